@@ -1,0 +1,5 @@
+import sys
+
+from deskhand.client import main
+
+sys.exit(main())

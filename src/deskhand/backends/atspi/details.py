@@ -1,0 +1,119 @@
+"""Fetches what the objects that were kept still lack: labels, texts, numbers and the like."""
+
+import asyncio
+from collections.abc import Sequence
+
+from deskhand.backends.atspi import grids, protocol, texts
+from deskhand.backends.atspi.gateway import Gateway
+from deskhand.backends.atspi.protocol import State
+from deskhand.backends.atspi.quirks.base import Toolkit
+from deskhand.backends.atspi.raw import Raw, is_object, rect_of
+from deskhand.backends.base import Scope
+from deskhand.model import roles
+
+_NUMERIC = frozenset({"slider", "spinbutton", "progressbar"})
+_TYPED = frozenset({"textbox", "spinbutton", "terminal"})
+_LABELLED = roles.FIELDS | roles.COLLECTIONS | {"switch", "progressbar"}
+_DESCRIBED = roles.FIELDS | roles.TOGGLES | {"button", "link", "image", "tab"}
+_PROSE = frozenset({"paragraph", "text", "heading"})
+_INLINE = _PROSE | roles.ITEMS | {"generic", "group", "document", "form", "region", "article"}
+_INLINE |= {"dialog", "alert", "status", "tooltip"}
+
+
+async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scope: Scope) -> None:
+    labelled, described, typed, prose, numeric, choices = [], [], [], [], [], []
+    for raw in raws:
+        role = toolkit.role(raw)
+        by_value = role == "combobox" and toolkit.names_combo_by_value
+        if role in _LABELLED and (by_value or not raw.name):
+            labelled.append(raw)
+        if role in _DESCRIBED and raw.description is None and (by_value or not raw.name):
+            described.append(raw)
+        if role in _NUMERIC:
+            numeric.append(raw)
+        if role in _TYPED or (role == "combobox" and raw.states & State.EDITABLE):
+            typed.append(raw)
+        elif role == "combobox" and not by_value:
+            choices.append(raw)
+        elif _holds_prose(raw, role, toolkit):
+            prose.append(raw)
+    jobs = (
+        (_labels, labelled),
+        (_descriptions, described),
+        (texts.read_fields, typed),
+        (texts.read_prose, prose),
+        (_numbers, numeric),
+        (_choices, choices),
+        (measure, [raw for raw in raws if not raw.extents] if scope.bounds else ()),
+        (_ids, raws if scope.ids else ()),
+    )
+    await asyncio.gather(*(job(gateway, toolkit, subjects) for job, subjects in jobs if subjects))
+
+
+def _holds_prose(raw: Raw, role: str, toolkit: Toolkit) -> bool:
+    if raw.position and raw.parent and grids.is_sheet(raw.parent):
+        return True
+    if toolkit.inline_text:
+        return role in _INLINE and (raw.in_page or role in _PROSE)
+    return role in _PROSE and not raw.name and not raw.children
+
+
+async def _labels(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
+    answers = await gateway.ask([(raw.ref, protocol.GET_RELATIONS) for raw in raws])
+    pairs = [
+        (raw, label)
+        for raw, relations in zip(raws, answers, strict=True)
+        for label in dict(relations or ()).get(protocol.LABELLED_BY, ())[:1]
+        if is_object(label)
+    ]
+    names = await gateway.ask([(label, protocol.NAME) for _, label in pairs])
+    for (raw, _), name in zip(pairs, names, strict=True):
+        raw.label = name or ""
+
+
+async def _descriptions(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
+    answers = await gateway.ask([(raw.ref, protocol.DESCRIPTION) for raw in raws])
+    for raw, description in zip(raws, answers, strict=True):
+        raw.description = description
+
+
+async def _numbers(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
+    answers = await gateway.ask([(raw.ref, protocol.VALUE) for raw in raws])
+    for raw, number in zip(raws, answers, strict=True):
+        raw.number = number
+
+
+async def _choices(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
+    """A drop-down's choice is what is selected in its list, which is hidden while it is closed."""
+    if not toolkit.picks_showing:
+        return
+    lists = await gateway.ask([(raw.ref, protocol.GET_CHILD, 0) for raw in raws])
+    holders = [held if is_object(held) else raw.ref for raw, held in zip(raws, lists, strict=True)]
+    chosen = await gateway.ask([(holder, protocol.SELECTED_CHILD, 0) for holder in holders])
+    answers = await gateway.ask(
+        [
+            (option, protocol.NAME) if is_object(option) else (raw.ref, protocol.GET_TEXT, 0, -1)
+            for raw, option in zip(raws, chosen, strict=True)
+        ]
+    )
+    for raw, text in zip(raws, answers, strict=True):
+        raw.text = (text or "").replace(protocol.EMBEDDED, "")
+
+
+async def measure(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
+    answers = await gateway.ask(
+        [(raw.ref, protocol.GET_EXTENTS, toolkit.coordinates) for raw in raws]
+    )
+    for raw, extents in zip(raws, answers, strict=True):
+        raw.extents = rect_of(extents)
+
+
+async def _ids(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
+    answers = await gateway.ask(
+        [
+            (raw.ref, protocol.GET_ATTRIBUTES if raw.in_page else protocol.ACCESSIBLE_ID)
+            for raw in raws
+        ]
+    )
+    for raw, answer in zip(raws, answers, strict=True):
+        raw.id = (answer.get("id") if isinstance(answer, dict) else answer) or None

@@ -1,0 +1,112 @@
+"""Where an element is right now, and what it would take to see it."""
+
+from deskhand.backends.atspi import grids, protocol
+from deskhand.backends.atspi.bus import App
+from deskhand.backends.atspi.protocol import Role
+from deskhand.backends.atspi.raw import Raw, is_object, rect_of
+from deskhand.model.geometry import Point, Rect
+
+_PANES = frozenset({Role.SCROLL_PANE, Role.VIEWPORT, Role.DOCUMENT_WEB, Role.LIST_BOX})
+_USUAL_CELL = Rect(0, 0, 80, 20)
+_DEEPEST = 60
+
+
+class Whereabouts:
+    """Extents of an object, its window and the panes between, in the toolkit's coordinates."""
+
+    def __init__(self, own: Rect | None, top: Rect | None, panes: list[tuple[Raw, Rect]]) -> None:
+        self.own, self.top, self.panes = own, top, panes
+
+    @classmethod
+    async def of(cls, app: App, raw: Raw) -> "Whereabouts":
+        panes, top = [], raw
+        while top.parent:
+            top = top.parent
+            clips = top.role in _PANES or top.grid or app.toolkit.clips(top)
+            if clips and top.floating == raw.floating:
+                panes.append(top)
+        own, window, *others = map(
+            rect_of,
+            await app.gateway.ask(
+                [
+                    (it.ref, protocol.GET_EXTENTS, app.toolkit.coordinates)
+                    for it in (raw, top, *panes)
+                ]
+            ),
+        )
+        return cls(own, window, [(it, at) for it, at in zip(panes, others, strict=True) if at])
+
+    def in_view(self) -> Rect | None:
+        seen = self.own
+        for _, pane in self.panes:
+            seen = seen and seen.overlap(pane)
+        return seen
+
+
+async def distance(app: App, raw: Raw, where: Whereabouts) -> tuple[Raw, Rect, int, int] | None:
+    """The innermost pane that hides the object, and how far to scroll to put it in the middle."""
+    if not where.own:
+        return await _distance_in_grid(app, raw, where)
+    seen = where.own
+    for pane, view in where.panes:
+        if not (overlap := seen.overlap(view)):
+            right = (
+                seen.center.x - view.center.x if seen.right <= view.x or seen.x >= view.right else 0
+            )
+            down = (
+                seen.center.y - view.center.y
+                if seen.bottom <= view.y or seen.y >= view.bottom
+                else 0
+            )
+            return pane, view, right, down
+        seen = overlap
+    return None
+
+
+async def _distance_in_grid(
+    app: App, raw: Raw, where: Whereabouts
+) -> tuple[Raw, Rect, int, int] | None:
+    """GTK 3 gives no place for a cell that is scrolled away, so rows are counted instead."""
+    cell = raw if raw.position else raw.parent
+    if not cell or not cell.position or not where.panes or not cell.parent:
+        return None
+    table, view = cell.parent, where.panes[0][1]
+    table.extents = view
+    rows, columns = await grids.in_view(app.gateway, app.toolkit, table)
+    if not rows:
+        return None
+    row, column = cell.position
+    down = 0 if row in rows[1:-1] else (row - rows[len(rows) // 2]) * view.height // len(rows)
+    right = 0 if down else (_USUAL_CELL.width if column > len(columns) // 2 else -_USUAL_CELL.width)
+    return table, view, right, down
+
+
+async def is_covered(app: App, raw: Raw, point: Point) -> bool:
+    """Whether a page's hit test finds something that is neither in the element nor around it."""
+    page = raw.ancestor(Role.DOCUMENT_WEB)
+    if not page or raw.floating:
+        return False
+    line = {raw.ref}
+    above = raw.parent
+    while above:
+        line.add(above.ref)
+        above = above.parent
+    hit = page.ref
+    for _ in range(_DEEPEST):
+        inner = await app.gateway.one(
+            hit, protocol.AT_POINT, point.x, point.y, app.toolkit.coordinates
+        )
+        if not is_object(inner) or inner == hit:
+            break
+        if (hit := inner) == raw.ref:
+            return False
+    if hit in line:
+        return False
+    # Browsers answer with the deepest object, or with a label that passes its clicks on.
+    for _ in range(_DEEPEST):
+        hit, role = await app.gateway.ask([(hit, protocol.PARENT), (hit, protocol.GET_ROLE)])
+        if hit == raw.ref or role == Role.LABEL or not is_object(hit):
+            return False
+        if hit in line:
+            return bool(await app.gateway.one(hit, protocol.GET_ROLE) != Role.LABEL)
+    return False

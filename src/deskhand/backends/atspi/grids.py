@@ -1,0 +1,130 @@
+"""Tables whose cells exist only when asked for, and so are read by position."""
+
+from collections.abc import Sequence
+
+from deskhand.backends.atspi import protocol
+from deskhand.backends.atspi.gateway import Gateway
+from deskhand.backends.atspi.protocol import Role, State
+from deskhand.backends.atspi.quirks.base import Sight, Toolkit
+from deskhand.backends.atspi.raw import Raw, is_object, rect_of
+from deskhand.backends.base import Reach
+from deskhand.model.geometry import Rect
+
+HEADER_ROW = -1
+# Cells that are simply all read, by reach.
+_ALL_UP_TO = {Reach.SCREEN: 12, Reach.SCROLLED: 600, Reach.EVERYTHING: 250_000}
+_FEW_COLUMNS = 24
+_MOST_IN_VIEW = 150
+# Headers, borders and scroll bars lie over the edges, so several depths are tried.
+_INSETS = (2, 8, 18, 28, 38, 50, 70)
+_SHEET_ROWS = 1 << 16
+
+
+def is_grid(raw: Raw, toolkit: Toolkit) -> bool:
+    table = raw.role in (Role.TABLE, Role.TREE_TABLE, Role.TREE, Role.LIST)
+    return table and toolkit.flat_tables and not raw.in_page
+
+
+def is_sheet(raw: Raw) -> bool:
+    """Whether it is a spreadsheet, nearly all of whose cells are empty."""
+    return bool(raw.grid and raw.grid[0] >= _SHEET_ROWS and raw.grid[1] > _FEW_COLUMNS * 4)
+
+
+def sight(cell: Raw) -> Sight:
+    """A cell's states say little: the reader goes by its extents."""
+    assert cell.position
+    if cell.position[0] == HEADER_ROW and not cell.states & State.SHOWING:
+        return Sight.HIDDEN
+    return Sight.SHOWN
+
+
+def weight(raw: Raw) -> int:
+    """What an object that is left out adds to the count, in which a row is one."""
+    return int(not raw.position or (raw.position[1] == 0 and raw.position[0] != HEADER_ROW))
+
+
+async def size(gateway: Gateway, table: Raw) -> tuple[int, int] | None:
+    rows, columns = await gateway.ask(
+        [(table.ref, protocol.ROW_COUNT), (table.ref, protocol.COLUMN_COUNT)]
+    )
+    return None if rows is None or columns is None else (rows, columns)
+
+
+async def cells(gateway: Gateway, toolkit: Toolkit, table: Raw, reach: Reach) -> list[Raw]:
+    """The headers and the cells within reach. Sets `grid` if the table has one."""
+    table.grid = await size(gateway, table)
+    if not table.grid:
+        return []
+    table.extents = table.extents or rect_of(
+        await gateway.one(table.ref, protocol.GET_EXTENTS, toolkit.coordinates)
+    )
+    rows, columns = range(table.grid[0]), range(table.grid[1])
+    if is_sheet(table):
+        return await at(gateway, table, *await in_view(gateway, toolkit, table))
+    if len(rows) * len(columns) > _ALL_UP_TO[reach]:
+        rows, columns = await in_view(gateway, toolkit, table)
+        table.omitted += table.grid[0] - len(rows)
+    headed = range(HEADER_ROW, 0 if table.role != Role.LIST else HEADER_ROW)
+    return await at(gateway, table, [*headed, *rows], columns)
+
+
+async def at(gateway: Gateway, table: Raw, rows: Sequence[int], columns: range) -> list[Raw]:
+    positions = [(row, column) for row in rows for column in columns]
+    refs = await gateway.ask(
+        [
+            (table.ref, protocol.COLUMN_HEADER, column)
+            if row == HEADER_ROW
+            else (table.ref, protocol.GET_CELL, row, column)
+            for row, column in positions
+        ]
+    )
+    found = []
+    for position, ref in zip(positions, refs, strict=True):
+        if is_object(ref):
+            found.append(cell := Raw(ref, table))
+            cell.position = position
+    return found
+
+
+async def in_view(gateway: Gateway, toolkit: Toolkit, table: Raw) -> tuple[range, range]:
+    """The rows and columns on screen, from the cells at the table's corners."""
+    assert table.grid
+    row_count, column_count = table.grid
+    view = table.extents and (table.extents.overlap(table.clip) if table.clip else table.extents)
+    if not view:
+        return range(0), range(0)
+    near, far = await _corners(gateway, toolkit, table, view)
+    first_row, first_column = min(near, default=(0, 0))
+    last_row = max((row for row, _ in far), default=row_count - 1)
+    rows = range(max(first_row - 1, 0), min(last_row + 2, row_count, first_row + _MOST_IN_VIEW))
+    if column_count <= _FEW_COLUMNS:
+        return rows, range(column_count)
+    last_column = max((column for _, column in far), default=column_count - 1)
+    return rows, range(first_column, min(last_column + 1, first_column + _MOST_IN_VIEW))
+
+
+async def _corners(
+    gateway: Gateway, toolkit: Toolkit, table: Raw, view: Rect
+) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    near = [(view.x + min(inset, 40), view.y + inset) for inset in _INSETS]
+    far = [(view.x + 40, view.bottom - inset) for inset in _INSETS[:3]]
+    far += [(view.right - inset, view.bottom - inset) for inset in _INSETS[:3]]
+    refs = await gateway.ask(
+        [(table.ref, protocol.AT_POINT, x, y, toolkit.coordinates) for x, y in near + far]
+    )
+    hits = list({ref: None for ref in refs if is_object(ref) and ref != table.ref})
+    indexes = await gateway.ask([(ref, protocol.GET_INDEX) for ref in hits])
+    answers = await gateway.ask(
+        [
+            (table.ref, method, index or 0)
+            for index in indexes
+            for method in (protocol.ROW_OF, protocol.COLUMN_OF)
+        ]
+    )
+    positions = {
+        ref: (row, column)
+        for ref, row, column in zip(hits, answers[::2], answers[1::2], strict=True)
+        if row is not None and row >= 0
+    }
+    found = [positions.get(ref) for ref in refs]
+    return [at for at in found[: len(near)] if at], [at for at in found[len(near) :] if at]

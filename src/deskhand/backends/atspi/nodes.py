@@ -1,0 +1,138 @@
+"""Turns what an app said into nodes of the common vocabulary."""
+
+from collections.abc import Callable
+from itertools import groupby
+from typing import NamedTuple
+
+from deskhand.backends.atspi import grids
+from deskhand.backends.atspi.bus import App
+from deskhand.backends.atspi.protocol import EMBEDDED, Role, State
+from deskhand.backends.atspi.quirks.base import Toolkit
+from deskhand.backends.atspi.raw import Raw
+from deskhand.backends.atspi.vocabulary import CHECKABLE, states_of, tidy
+from deskhand.model import roles
+from deskhand.model.cells import cell_name
+from deskhand.model.geometry import Rect
+from deskhand.model.native import Node
+
+Place = Callable[[Rect], Rect]
+
+_WITH_VALUE = roles.FIELDS | {"progressbar", "terminal"}
+
+
+class Handle(NamedTuple):
+    """What a node keeps in `native`."""
+
+    app: App
+    raw: Raw
+
+
+class Maker:
+    def __init__(self, app: App, toolkit: Toolkit, place: Place | None) -> None:
+        self._app, self._toolkit, self._place = app, toolkit, place
+
+    def node(self, raw: Raw) -> Node:
+        toolkit = self._toolkit
+        role = toolkit.role(raw)
+        node = Node(
+            raw.ref,
+            role,
+            tidy(raw.name or raw.label),
+            None,
+            set(states_of(role, raw.states)),
+            [self.node(child) for child in raw.children],
+            raw.omitted,
+            floating=raw.floating,
+            native=Handle(self._app, raw),
+        )
+        if raw.description:
+            node.description = tidy(raw.description)
+        if raw.away:
+            node.states.add("offscreen")
+        elif self._place and raw.extents:
+            node.bounds = self._place(raw.extents)
+        node.id, node.position = raw.id, raw.position
+        node.checkable = raw.role in CHECKABLE or bool(raw.states & State.CHECKABLE)
+        node.has_popup = raw.role == Role.PUSH_BUTTON_MENU or bool(raw.states & State.HAS_POPUP)
+        if role in _WITH_VALUE:
+            node.editable = bool(raw.states & State.EDITABLE)
+            self._set_value(raw, node)
+        elif raw.position and raw.parent and grids.is_sheet(raw.parent):
+            # The object behind a sheet's cell changes from call to call.
+            node.key = (raw.parent.ref, raw.position)
+            node.name, node.value = cell_name(*raw.position), raw.text or ""
+            node.states -= {"selected"} if "focused" in node.states else set()
+        elif raw.text:
+            self._add_prose(raw, node)
+        if raw.grid:
+            self._arrange(raw, node)
+        toolkit.correct(raw, node)
+        return node
+
+    def _set_value(self, raw: Raw, node: Node) -> None:
+        if raw.masked:
+            node.states.add("password")
+            node.parts, node.length = [], raw.length
+        elif raw.text or raw.number is None:
+            node.value, node.length = raw.text, raw.length
+        else:
+            # Browsers keep these in single precision.
+            node.value = f"{raw.number:.7g}" if abs(raw.number) < 1e7 else f"{raw.number:.0f}"
+        if node.role == "combobox" and self._toolkit.names_combo_by_value:
+            node.name, node.value = tidy(raw.label), tidy(raw.name)
+
+    def _add_prose(self, raw: Raw, node: Node) -> None:
+        assert raw.text
+        if EMBEDDED not in raw.text and not node.parts:
+            if node.role in ("text", "heading") or (node.role in roles.ITEMS and not node.name):
+                node.name = tidy(raw.text)
+                return
+            if tidy(raw.text) == node.name:
+                return
+        parts = {child.index: part for child, part in zip(raw.children, node.parts, strict=True)}
+        states = {"offscreen"} if raw.away else set()
+        node.parts = []
+        for index, piece in enumerate(raw.text.split(EMBEDDED)):
+            if words := tidy(piece):
+                text = Node((raw.ref, index), "text", words, None, set(states), native=node.native)
+                text.bounds, text.floating = node.bounds, node.floating
+                node.parts.append(text)
+            if index in parts:
+                node.parts.append(parts.pop(index))
+        node.parts += parts.values()
+
+    def _arrange(self, raw: Raw, table: Node) -> None:
+        """Give a flat run of cells the shape that a person sees: a list, a tree or rows."""
+        assert raw.grid
+        if grids.is_sheet(raw):
+            table.parts = [cell for cell in table.parts if cell.value or "focused" in cell.states]
+            return
+        for cell in table.parts:
+            # A cell that is drawn in pieces, such as an icon and a word, holds a cell for each.
+            for piece in cell.parts:
+                if piece.role == "cell":
+                    cell.states |= piece.states & {"checked", "expanded", "collapsed"}
+                    piece.role, piece.states = "text", piece.states & {"offscreen"}
+        if raw.grid[1] == 1:
+            nested = raw.role in (Role.TREE, Role.TREE_TABLE)
+            table.role = "tree" if nested else "list"
+            for cell in table.parts:
+                if cell.role == "cell":
+                    cell.role = "treeitem" if nested else "listitem"
+            return
+        table.role = "table"
+        rows = groupby(table.parts, lambda cell: cell.position and cell.position[0])
+        table.parts = [self._row(list(cells)) for _, cells in rows]
+
+    def _row(self, cells: list[Node]) -> Node:
+        first = cells[0]
+        shared = set.intersection(*(cell.states for cell in cells)) & {"selected", "offscreen"}
+        for cell in cells:
+            cell.states -= shared & {"selected"}
+            if cell.role in roles.ROWS:
+                cell.role = "cell"
+        row = Node(("row", first.key), "row", states=shared, parts=cells, native=first.native)
+        if places := [cell.bounds for cell in cells if cell.bounds]:
+            width = places[-1].right - places[0].x
+            row.bounds = Rect(places[0].x, places[0].y, width, places[0].height)
+        return row

@@ -1,0 +1,53 @@
+"""From a toolkit's coordinates to screen pixels.
+
+Toolkits count from the screen or from the window, with or without its frame, in pixels or in
+scaled units, and may not know that the window has moved. Comparing the window's own extents with
+where the window system has it settles all of that at once.
+"""
+
+from typing import NamedTuple
+
+from deskhand.model.geometry import Point, Rect
+from deskhand.model.native import Frame
+
+# Pixels of border that a toolkit may draw and leave out of its extents.
+_BORDER = 24
+
+
+class Placement(NamedTuple):
+    x: float
+    y: float
+    scale: float
+    # How far the sizes are from agreeing, in pixels.
+    misfit: float
+
+    @classmethod
+    def of(cls, extents: Rect, frame: Frame) -> "Placement | None":
+        fits = [_fit(extents, rect) for rect in (frame.content, frame.bounds) if rect]
+        return min(fits, key=lambda fit: fit.misfit, default=None)
+
+    def to_screen(self, rect: Rect) -> Rect:
+        x, y, scale, _ = self
+        return Rect(
+            round(x + rect.x * scale),
+            round(y + rect.y * scale),
+            round(rect.width * scale),
+            round(rect.height * scale),
+        )
+
+    def from_screen(self, point: Point) -> Point:
+        return Point(round((point.x - self.x) / self.scale), round((point.y - self.y) / self.scale))
+
+
+def _fit(extents: Rect, rect: Rect) -> Placement:
+    exact = rect.width / extents.width
+    scale: float = max(round(exact), 1)
+    if abs(rect.width - extents.width * scale) > _BORDER * scale:
+        scale = exact
+    spare_x, spare_y = rect.width - extents.width * scale, rect.height - extents.height * scale
+    return Placement(
+        rect.x + spare_x / 2 - extents.x * scale,
+        rect.y + spare_y / 2 - extents.y * scale,
+        scale,
+        abs(spare_x) + abs(spare_y),
+    )

@@ -1,0 +1,97 @@
+"""What a toolkit that follows the AT-SPI specification does. Each real one says how it differs."""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import ClassVar
+
+from deskhand.backends.atspi.protocol import SCREEN_COORDINATES, Role, State
+from deskhand.backends.atspi.raw import Raw
+from deskhand.backends.atspi.vocabulary import ROLE_NAMES
+from deskhand.backends.base import Pace
+from deskhand.model.native import Node
+
+
+class Sight(Enum):
+    HIDDEN = 0
+    SHOWN = 1
+    # Scrolled away.
+    AWAY = 2
+
+
+class Toolkit:
+    pace = Pace(quiet=0.02, patience=0.3)
+    coordinates = SCREEN_COORDINATES
+    has_cache = True
+    varies_by_window = False
+    # Whether Collection.GetMatches can be relied on to pick out what shows.
+    picks_showing = False
+    # Whether tables outside web pages are flat lists of cells, to be read by position.
+    flat_tables = True
+    # Whether the text of a container is only in its Text interface, and not in children.
+    inline_text = False
+    # Whether GetText gives a masked field's secret, with nothing to say that it is one.
+    leaks_masked_text = False
+    # Whether only the selected tab tells which of a browser's pages is in front.
+    background_tabs_look_shown = False
+    # Whether a combo box is named after its choice, in place of its label.
+    names_combo_by_value = False
+    # Whether the button that accepts a dialog comes last (-1) or first (0); None if neither.
+    accepting_button: int | None = None
+
+    # The actions that do what a click does, best first, by role.
+    presses: ClassVar[dict[str, tuple[str, ...]]] = dict.fromkeys(
+        ("button", "checkbox", "radio", "switch", "link", "menu", "menuitem", "combobox", "tab"),
+        ("click", "press", "toggle", "jump", "showmenu"),
+    )
+    expands: tuple[str, ...] = ("expand or contract", "toggleexpand")
+    # The other calls that work, and that the app's own handlers hear of.
+    sets_text = True
+    sets_numbers = True
+    selects = True
+    focuses = True
+    scrolls_to = False
+    presses_closed_menus = True
+
+    def __init__(self, version: tuple[int, ...]) -> None:
+        self.version = version
+
+    def for_window(self, children: Sequence[Raw]) -> "Toolkit":
+        """The quirks that hold for one window, if `varies_by_window`."""
+        return self
+
+    def sight(self, raw: Raw) -> Sight:
+        """What the states alone say. The object's role is not known yet."""
+        return Sight.SHOWN if raw.states & State.SHOWING else Sight.HIDDEN
+
+    def is_leaf(self, raw: Raw) -> bool:
+        """Whether the children are of no interest."""
+        return raw.role in (Role.SCROLL_BAR, Role.SEPARATOR, Role.SLIDER, Role.PASSWORD_TEXT)
+
+    def clips(self, raw: Raw) -> bool:
+        """Whether the object hides what reaches beyond it."""
+        return raw.role in (Role.SCROLL_PANE, Role.VIEWPORT)
+
+    def doubts(self, raw: Raw) -> bool:
+        """Whether the object may be hidden, whatever its states say, if it takes up no room."""
+        return raw.role == Role.MENU_BAR
+
+    def may_be_covered(self, raw: Raw) -> bool:
+        """Whether only a hit test can tell that the object is on view."""
+        return False
+
+    def offers(self, option: Raw) -> bool:
+        """Whether an item of a closed menu would be there if it were opened."""
+        return True
+
+    def role(self, raw: Raw) -> str:
+        return ROLE_NAMES.get(raw.role, "generic")
+
+    def correct(self, raw: Raw, node: Node) -> None:
+        """Put right a node whose parts are already made."""
+
+    def pace_of(self, node: Node) -> Pace:
+        return self.pace
+
+    def text_length(self, text: str) -> int:
+        """The length that InsertText wants."""
+        return len(text.encode())

@@ -1,0 +1,10 @@
+"""Chromium, and so Electron."""
+
+from deskhand.backends.atspi.protocol import Role
+from deskhand.backends.atspi.quirks.web import Web
+from deskhand.backends.atspi.raw import Raw
+
+
+class Chromium(Web):
+    def is_leaf(self, raw: Raw) -> bool:
+        return (raw.role == Role.STATIC and bool(raw.name)) or super().is_leaf(raw)

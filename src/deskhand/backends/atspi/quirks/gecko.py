@@ -1,0 +1,39 @@
+"""Firefox and Thunderbird."""
+
+from collections.abc import Sequence
+
+from deskhand.backends.atspi.protocol import Role, State
+from deskhand.backends.atspi.quirks.base import Sight, Toolkit
+from deskhand.backends.atspi.quirks.web import Web
+from deskhand.backends.atspi.raw import Raw
+
+
+class Gecko(Web):
+    inline_text = True
+    varies_by_window = True
+
+    def for_window(self, children: Sequence[Raw]) -> Toolkit:
+        real = (child for child in children if child.role in (Role.TOOL_BAR, Role.PANEL))
+        if any(child.states & State.SHOWING for child in real):
+            return self
+        return CoveredGecko(self.version)
+
+
+class CoveredGecko(Gecko):
+    """While another window covers it wholly nothing has SHOWING, so extents must tell."""
+
+    picks_showing = False
+    background_tabs_look_shown = True
+
+    def sight(self, raw: Raw) -> Sight:
+        return Sight.SHOWN if raw.states & State.VISIBLE else Sight.HIDDEN
+
+    def clips(self, raw: Raw) -> bool:
+        return raw.role in (Role.DOCUMENT_WEB, Role.LIST_BOX)
+
+    def doubts(self, raw: Raw) -> bool:
+        return super().doubts(raw) or raw.role == Role.MENU_ITEM
+
+    def is_leaf(self, raw: Raw) -> bool:
+        # The menu bar that Alt reveals has a size even while it is put away.
+        return super().is_leaf(raw) or raw.role == Role.MENU_BAR

@@ -1,0 +1,47 @@
+"""GTK 3, and GTK 2, which shares its bridge."""
+
+from deskhand.backends.atspi.protocol import Role, State
+from deskhand.backends.atspi.quirks.base import Sight, Toolkit
+from deskhand.backends.atspi.raw import Raw
+from deskhand.backends.base import Pace
+from deskhand.model.native import Node
+
+
+class Gtk3(Toolkit):
+    pace = Pace()
+    names_combo_by_value = True
+    accepting_button = -1
+
+    def sight(self, raw: Raw) -> Sight:
+        if raw.states & State.SHOWING:
+            return Sight.SHOWN
+        # In a viewport, what is scrolled away has the states of what is hidden. Only the second
+        # has no extents, which `doubts` has looked at.
+        if raw.states & State.VISIBLE and raw.ancestor(Role.VIEWPORT):
+            return Sight.AWAY
+        return Sight.HIDDEN
+
+    def doubts(self, raw: Raw) -> bool:
+        return raw.role == Role.MENU_BAR or (raw.away and not raw.position)
+
+    def is_leaf(self, raw: Raw) -> bool:
+        # A button's label and icon say nothing that its name does not.
+        return super().is_leaf(raw) or (raw.role == Role.PUSH_BUTTON and bool(raw.name))
+
+    def offers(self, option: Raw) -> bool:
+        return bool(option.states & State.VISIBLE)
+
+    def role(self, raw: Raw) -> str:
+        # A file chooser holds a second node with a dialog's role.
+        return "generic" if raw.role == Role.DIALOG and raw.parent else super().role(raw)
+
+    def correct(self, raw: Raw, node: Node) -> None:
+        if raw.role == Role.PAGE_TAB:
+            # A tab is sensitive only while its label is on view.
+            if not raw.name:
+                node.states.discard("disabled")
+        elif raw.role == Role.MENU_ITEM and not node.name and not node.parts:
+            node.role = "separator"
+        elif raw.role == Role.SLIDER:
+            # The description is the value as it is drawn.
+            node.description = ""

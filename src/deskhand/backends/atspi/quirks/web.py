@@ -1,0 +1,67 @@
+"""What Chromium and Firefox have in common."""
+
+from typing import ClassVar
+
+from deskhand.backends.atspi.protocol import Role, State
+from deskhand.backends.atspi.quirks.base import Sight, Toolkit
+from deskhand.backends.atspi.raw import Raw
+from deskhand.backends.base import Pace
+from deskhand.model.native import Node
+
+_NAMED_BY_CONTENT = frozenset({"cell", "row", "columnheader", "rowheader", "text"})
+
+
+class Web(Toolkit):
+    # The page lives in another process, which reports its changes in batches.
+    pace = Pace(quiet=0.04, patience=0.6, starts_slowly=True)
+    picks_showing = True
+    flat_tables = False
+    presses: ClassVar[dict[str, tuple[str, ...]]] = dict.fromkeys(
+        ("button", "checkbox", "radio", "switch", "link"),
+        ("press", "click", "jump", "check", "uncheck", "select"),
+    )
+    # Chromium has no EditableText. Firefox accepts writes and drops them, and chooses an option
+    # without a change event.
+    sets_text = False
+    selects = False
+    scrolls_to = True
+    presses_closed_menus = False
+
+    def sight(self, raw: Raw) -> Sight:
+        if raw.states & State.SHOWING:
+            return Sight.SHOWN
+        return Sight.AWAY if raw.in_page and raw.states & State.VISIBLE else Sight.HIDDEN
+
+    def is_leaf(self, raw: Raw) -> bool:
+        if raw.role == Role.COMBO_BOX and not raw.states & State.EXPANDED:
+            # Firefox shows the list of a closed drop-down as if it were open.
+            return True
+        named_button = raw.role == Role.PUSH_BUTTON and bool(raw.name) and raw.in_page
+        return named_button or raw.role in (Role.ENTRY, Role.SPIN_BUTTON) or super().is_leaf(raw)
+
+    def clips(self, raw: Raw) -> bool:
+        return False
+
+    def doubts(self, raw: Raw) -> bool:
+        # Hidden parts of the browser claim SHOWING, with no size.
+        return not raw.in_page and raw.role not in (Role.SECTION, Role.PANEL, Role.SEPARATOR)
+
+    def role(self, raw: Raw) -> str:
+        # An element that is only contenteditable keeps the role of its tag.
+        editable = State.EDITABLE | State.FOCUSABLE
+        if raw.states & editable == editable and raw.role in (Role.SECTION, Role.PARAGRAPH):
+            return "textbox"
+        return super().role(raw)
+
+    def correct(self, raw: Raw, node: Node) -> None:
+        if node.role in _NAMED_BY_CONTENT and node.parts:
+            # The name only repeats the parts, the values of fields among them.
+            node.name = ""
+            if node.role == "text":
+                node.role = "generic"
+        if raw.states & State.READ_ONLY and raw.states & State.FOCUSABLE:
+            # Chromium takes ENABLED and SENSITIVE from a read-only field.
+            node.states.discard("disabled")
+        if raw.role == Role.ALERT and raw.in_page and raw.states & State.MODAL:
+            node.role = "dialog"
+            node.states.add("modal")

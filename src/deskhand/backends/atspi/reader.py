@@ -1,0 +1,240 @@
+"""Reads a tree a level at a time: from the app's cache where it can, else by pipelined calls."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from deskhand.backends.atspi import grids, longlists, protocol
+from deskhand.backends.atspi.bus import App
+from deskhand.backends.atspi.protocol import Ref, Role, State
+from deskhand.backends.atspi.quirks.base import Sight
+from deskhand.backends.atspi.raw import Raw, is_object, rect_of, state_bits
+from deskhand.backends.base import Reach
+from deskhand.model.errors import check_size
+
+MOST_OBJECTS = 250_000
+_DEEPEST = 200
+# Below this size the cache is always the faster way; above it, only if this share of it is needed.
+_SMALL_CACHE = 600
+_WORTHWHILE_SHARE = 1 / 7
+_MAY_BE_LONG = frozenset(
+    {Role.TABLE, Role.TREE_TABLE, Role.TREE, Role.LIST, Role.LIST_BOX, Role.MENU_ITEM}
+)
+_MENUS = frozenset({Role.MENU, Role.POPUP_MENU, Role.MENU_ITEM, Role.COMBO_BOX})
+_ITEM_LENGTH = 10
+
+
+class Reader:
+    """One reading. It keeps nothing for the next, so nothing in it can be stale."""
+
+    def __init__(self, app: App, reach: Reach) -> None:
+        self.toolkit = app.toolkit
+        self.gateway = app.gateway
+        self.reach = reach
+        # Everything that was kept, parents before their children.
+        self.kept: list[Raw] = []
+        self._app = app
+        self._items: dict[Ref, Any] = {}
+        self._listed: defaultdict[Ref, list[Any]] = defaultdict(list)
+        self._seen: set[Ref] = set()
+
+    async def load_cache(self) -> None:
+        app = self._app
+        needed = app.needed.get(self.reach, app.cached)
+        wasteful = app.cached > _SMALL_CACHE and needed < app.cached * _WORTHWHILE_SHARE
+        if wasteful or not self.toolkit.has_cache:
+            return
+        items = await self.gateway.one((self.gateway.name, protocol.CACHE), protocol.GET_ITEMS)
+        if items and len(items[0]) == _ITEM_LENGTH:
+            app.cached = len(items)
+            self._items = {item[0]: item for item in items}
+            for item in items:
+                self._listed[item[2]].append(item)
+
+    def note_cost(self) -> None:
+        self._app.needed[self.reach] = len(self.kept)
+
+    def is_new(self, raw: Raw) -> bool:
+        return raw.ref not in self._seen
+
+    async def describe(self, raws: Sequence[Raw]) -> None:
+        """Fill in states, role and name."""
+        await self._learn_states(raws)
+        await self._learn_roles(raws)
+
+    async def children_of(self, parents: Sequence[Raw]) -> list[Raw]:
+        """Every child, hidden or not, described and attached to nothing."""
+        children = await self._list(parents)
+        await self.describe(children)
+        return children
+
+    async def descend(self, tops: Sequence[Raw]) -> None:
+        """Read what is below objects that are already described."""
+        level = [top for top in tops if top.ref not in self._seen]
+        self._seen.update(top.ref for top in level)
+        for _ in range(_DEEPEST):
+            if not level:
+                return
+            self.kept += level
+            check_size("the window", len(self.kept), MOST_OBJECTS, "elements")
+            is_leaf = self.toolkit.is_leaf
+            children = await self._list(
+                [raw for raw in level if raw.count != 0 and not is_leaf(raw)]
+            )
+            level = await self._sift(children)
+
+    async def _list(self, parents: Sequence[Raw]) -> list[Raw]:
+        await self.count([raw for raw in parents if raw.count is None and _may_be_long(raw)])
+        children: list[Raw] = []
+        unlisted: list[Raw] = []
+        for parent in parents:
+            if parent.role == Role.DOCUMENT_WEB:
+                parent.in_page = True
+            if grids.is_grid(parent, self.toolkit) and (
+                cells := await grids.cells(self.gateway, self.toolkit, parent, self.reach)
+            ):
+                children += cells
+            elif parent.grid:
+                continue
+            elif longlists.is_long(parent.count, self.reach):
+                children += await longlists.in_view(self.gateway, self.toolkit, parent)
+            elif refs := self._from_cache(parent):
+                children += [Raw(ref, parent, index) for index, ref in enumerate(refs)]
+            elif parent.count != 0:
+                parent.uncached_children = True
+                unlisted.append(parent)
+        answers = await self.gateway.ask([(raw.ref, protocol.GET_CHILDREN) for raw in unlisted])
+        for parent, refs in zip(unlisted, answers, strict=True):
+            parent.count = len(refs or ())
+            if longlists.is_long(parent.count, self.reach):
+                children += await longlists.in_view(self.gateway, self.toolkit, parent)
+            elif refs:
+                children += [Raw(ref, parent, i) for i, ref in enumerate(refs) if is_object(ref)]
+        return children
+
+    async def count(self, raws: Sequence[Raw]) -> None:
+        counts = await self.gateway.ask([(raw.ref, protocol.CHILD_COUNT) for raw in raws])
+        for raw, count in zip(raws, counts, strict=True):
+            raw.count = count or 0
+
+    def _from_cache(self, parent: Raw) -> list[Ref] | None:
+        """A cache may lack children or misplace them, so only a full, ordered set is believed."""
+        listed = self._listed.get(parent.ref)
+        if not listed or len(listed) != parent.count:
+            return None
+        by_index = {item[3]: item[0] for item in listed}
+        try:
+            return [by_index[index] for index in range(len(listed))]
+        except KeyError:
+            return None
+
+    async def _learn_states(self, raws: Sequence[Raw]) -> None:
+        unknown = []
+        for raw in raws:
+            if item := self._items.get(raw.ref):
+                _, _, _, _, count, _, raw.name, raw.role, raw.description, states = item
+                raw.states, raw.known = states[0] | states[1] << 32, True
+                raw.count = count if count >= 0 else None
+            else:
+                unknown.append(raw)
+        answers = await self.gateway.ask([(raw.ref, protocol.GET_STATE) for raw in unknown])
+        for raw, states in zip(unknown, answers, strict=True):
+            raw.states = state_bits(states) or State.DEFUNCT
+
+    async def _learn_roles(self, raws: Sequence[Raw]) -> None:
+        unknown = [raw for raw in raws if not raw.known]
+        answers = await self.gateway.ask(
+            [(raw.ref, fact) for raw in unknown for fact in (protocol.GET_ROLE, protocol.NAME)]
+        )
+        for raw, role, name in zip(unknown, answers[::2], answers[1::2], strict=True):
+            raw.role, raw.name, raw.known = role or 0, name or "", True
+
+    async def _sift(self, children: list[Raw]) -> list[Raw]:
+        """Attach the children that are within reach to their parents, and count the others."""
+        await self._learn_states(children)
+        on_screen_only = self.reach is Reach.SCREEN
+        candidates, doubtful = [], []
+        for raw in children:
+            assert raw.parent
+            if raw.ref in self._seen or raw.states & State.DEFUNCT:
+                continue
+            sight = grids.sight(raw) if raw.position else self.toolkit.sight(raw)
+            if sight is Sight.HIDDEN:
+                continue
+            raw.away = raw.away or sight is Sight.AWAY
+            if raw.away and on_screen_only and raw.in_page:
+                raw.parent.omitted += 1
+            else:
+                candidates.append(raw)
+        await self._learn_roles(candidates)
+        for raw in candidates:
+            self._inherit(raw)
+            if raw.clip or self.toolkit.clips(raw) or self.toolkit.doubts(raw):
+                doubtful.append(raw)
+        hidden = await self._measure(doubtful)
+        if self.toolkit.background_tabs_look_shown:
+            hidden |= await self._background_tabs(candidates)
+        kept = []
+        for raw in candidates:
+            assert raw.parent
+            if raw in hidden or raw.ref in self._seen:
+                continue
+            if raw.away and on_screen_only:
+                raw.parent.omitted += grids.weight(raw)
+            else:
+                self._seen.add(raw.ref)
+                raw.parent.children.append(raw)
+                kept.append(raw)
+        return kept
+
+    def _inherit(self, raw: Raw) -> None:
+        parent = raw.parent
+        assert parent
+        if parent.role in _MENUS and raw.role in (*_MENUS, Role.LIST, Role.CHECK_MENU_ITEM):
+            raw.floating = True
+        if raw.floating and not parent.floating:
+            return
+        raw.clip = parent.clip
+        if parent.extents and (parent.grid or self.toolkit.clips(parent)):
+            within = parent.extents.overlap(parent.clip) if parent.clip else parent.extents
+            raw.clip = within or parent.clip
+
+    async def _measure(self, raws: Sequence[Raw]) -> set[Raw]:
+        """Mark what lies outside its panes, and return what turns out to be hidden."""
+        toolkit = self.toolkit
+        answers = await self.gateway.ask(
+            [(raw.ref, protocol.GET_EXTENTS, toolkit.coordinates) for raw in raws]
+        )
+        hidden, testable = set(), []
+        for raw, extents in zip(raws, answers, strict=True):
+            raw.extents = place = rect_of(extents)
+            if not place:
+                if raw.position:
+                    raw.away = True
+                elif toolkit.doubts(raw):
+                    hidden.add(raw)
+            elif raw.clip and not place.overlap(raw.clip):
+                raw.away = True
+            elif toolkit.may_be_covered(raw):
+                testable.append((raw, place.center))
+        answers = await self.gateway.ask(
+            [(raw.ref, protocol.CONTAINS, at.x, at.y, toolkit.coordinates) for raw, at in testable]
+        )
+        return hidden | {
+            raw for (raw, _), hit in zip(testable, answers, strict=True) if hit is False
+        }
+
+    async def _background_tabs(self, raws: Sequence[Raw]) -> set[Raw]:
+        hidden = set()
+        for raw in raws:
+            if raw.role == Role.SCROLL_PANE and not raw.in_page:
+                relations = dict(await self.gateway.one(raw.ref, protocol.GET_RELATIONS) or ())
+                tabs = relations.get(protocol.LABELLED_BY, ())
+                states = await self.gateway.ask([(tab, protocol.GET_STATE) for tab in tabs])
+                if not any(state_bits(words) & State.SELECTED for words in states):
+                    hidden.add(raw)
+        return hidden
+
+
+def _may_be_long(raw: Raw) -> bool:
+    return raw.role in _MAY_BE_LONG or bool(raw.states & State.MANAGES_DESCENDANTS)

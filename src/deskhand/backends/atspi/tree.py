@@ -1,0 +1,155 @@
+"""The `Tree` of Linux desktops: `reading`, with places and the calls that act."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dbus_fast import Variant
+
+from deskhand.backends.atspi import geometry, grids, protocol, sheets
+from deskhand.backends.atspi.bus import App
+from deskhand.backends.atspi.geometry import Whereabouts
+from deskhand.backends.atspi.placement import Placement
+from deskhand.backends.atspi.protocol import Ref, Role, State
+from deskhand.backends.atspi.raw import Raw, rect_of
+from deskhand.backends.atspi.reading import Reading, handle, while_alive
+from deskhand.backends.atspi.wire import Method
+from deskhand.backends.base import Bearing
+from deskhand.model.geometry import Point, Rect
+from deskhand.model.native import Frame, Node
+
+_ANYWHERE = 6
+_MOST_ACTIONS = 6
+
+
+class AtspiTree(Reading):
+    async def locate(self, frame: Frame, node: Node) -> Rect | None:
+        where, placement = await self._where(frame, node)
+        seen = where.in_view()
+        return placement.to_screen(seen) if placement and seen else None
+
+    async def bearing(self, frame: Frame, node: Node) -> Bearing | None:
+        where, placement = await self._where(frame, node)
+        with while_alive():
+            found = await geometry.distance(*handle(node), where)
+        if not found or not placement:
+            return None
+        _, view, right, down = found
+        return Bearing(placement.to_screen(view), right, down)
+
+    async def covered(self, frame: Frame, node: Node, point: Point) -> bool:
+        app, raw = handle(node)
+        if not raw.in_page:
+            return False
+        _, placement = await self._where(frame, node)
+        with while_alive():
+            return bool(
+                placement and await geometry.is_covered(app, raw, placement.from_screen(point))
+            )
+
+    async def press(self, node: Node) -> bool:
+        app, raw = handle(node)
+        return await _do(app, raw.ref, app.toolkit.presses.get(node.role, ()))
+
+    async def set_text(self, node: Node, text: str) -> bool:
+        app, raw = handle(node)
+        if raw.position and raw.parent and grids.is_sheet(raw.parent):
+            with while_alive():
+                return await sheets.set_cell(app, raw, text)
+        takes_text = app.toolkit.sets_text and raw.states & State.EDITABLE
+        return bool(takes_text) and await _deliver(app, raw.ref, protocol.SET_TEXT, text)
+
+    async def insert_text(self, node: Node, text: str) -> bool:
+        app, raw = handle(node)
+        if not app.toolkit.sets_text:
+            return False
+        place = protocol.CARET if "focused" in node.states else protocol.CHARACTER_COUNT
+        with while_alive():
+            offset = await app.gateway.one(raw.ref, place)
+        length = app.toolkit.text_length(text)
+        return offset is not None and await _deliver(
+            app, raw.ref, protocol.INSERT_TEXT, offset, text, length
+        )
+
+    async def set_number(self, node: Node, number: float) -> bool:
+        app, raw = handle(node)
+        return app.toolkit.sets_numbers and await _deliver(
+            app, raw.ref, protocol.SET_VALUE, Variant("d", number)
+        )
+
+    async def set_expanded(self, node: Node, expanded: bool) -> bool:
+        app, raw = handle(node)
+        # The arrow of a tree's row may be on one of the pieces that the row is drawn in.
+        for part in (raw, *raw.children):
+            if part.states & State.EXPANDABLE and await _do(app, part.ref, app.toolkit.expands):
+                return True
+        return False
+
+    async def select(self, node: Node) -> bool:
+        app, raw = handle(node)
+        if not app.toolkit.selects or not raw.parent:
+            return False
+        if combo := raw.ancestor(Role.COMBO_BOX):
+            return await _deliver(app, combo.ref, protocol.SELECT_CHILD, raw.index)
+        holder = raw.parent
+        if holder.states & State.MULTISELECTABLE:
+            await _deliver(app, holder.ref, protocol.CLEAR_SELECTION)
+        if raw.position:
+            return await _deliver(app, holder.ref, protocol.ADD_ROW_SELECTION, raw.position[0])
+        return await _deliver(app, holder.ref, protocol.SELECT_CHILD, raw.index)
+
+    async def select_all(self, node: Node) -> bool:
+        app, raw = handle(node)
+        return app.toolkit.selects and await _deliver(app, raw.ref, protocol.SELECT_ALL)
+
+    async def focus(self, node: Node) -> bool:
+        app, raw = handle(node)
+        return app.toolkit.focuses and await _deliver(app, raw.ref, protocol.GRAB_FOCUS)
+
+    async def reveal(self, node: Node) -> bool:
+        app, raw = handle(node)
+        if app.toolkit.scrolls_to:
+            return await _deliver(app, raw.ref, protocol.SCROLL_TO, _ANYWHERE)
+        with while_alive():
+            if raw.position and raw.parent and grids.is_sheet(raw.parent):
+                return await _deliver(app, raw.ref, protocol.GRAB_FOCUS)
+            found = await geometry.distance(app, raw, await Whereabouts.of(app, raw))
+            return found is not None and await _move_scroll_bars(app, found[0], *found[2:])
+
+    async def _where(self, frame: Frame, node: Node) -> tuple[Whereabouts, Placement | None]:
+        with while_alive():
+            where = await Whereabouts.of(*handle(node))
+        return where, Placement.of(where.top, frame) if where.top else None
+
+
+async def _deliver(app: App, ref: Ref, method: Method, *args: Any) -> bool:
+    with while_alive():
+        return await app.gateway.deliver(ref, method, *args)
+
+
+async def _do(app: App, ref: Ref, wanted: Sequence[str]) -> bool:
+    if not wanted:
+        return False
+    with while_alive():
+        count = min(await app.gateway.one(ref, protocol.ACTION_COUNT) or 0, _MOST_ACTIONS)
+        answers = await app.gateway.ask([(ref, protocol.ACTION_NAME, i) for i in range(count)])
+    names = [(name or "").lower() for name in answers]
+    index = next((names.index(name) for name in wanted if name in names), None)
+    return index is not None and await _deliver(app, ref, protocol.DO_ACTION, index)
+
+
+async def _move_scroll_bars(app: App, pane: Raw, right: int, down: int) -> bool:
+    """Scroll by setting the value of a pane's scroll bar, which counts pixels."""
+    scroller = pane if pane.role == Role.SCROLL_PANE else pane.ancestor(Role.SCROLL_PANE)
+    bars = [raw for raw in scroller.children if raw.role == Role.SCROLL_BAR] if scroller else []
+    for bar in bars:
+        place = rect_of(
+            await app.gateway.one(bar.ref, protocol.GET_EXTENTS, app.toolkit.coordinates)
+        )
+        if not place or not (shift := down if place.height > place.width else right):
+            continue
+        # In GTK 4 the value is on the bar's only child.
+        for ref in (bar.ref, *(await app.gateway.one(bar.ref, protocol.GET_CHILDREN) or ())):
+            value = await app.gateway.one(ref, protocol.VALUE)
+            if value is not None:
+                return await _deliver(app, ref, protocol.SET_VALUE, Variant("d", value + shift))
+    return False

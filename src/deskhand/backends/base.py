@@ -1,0 +1,261 @@
+"""The seam between the engine and a platform: a desktop is a composition of small protocols."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal, NamedTuple, Protocol, TypeVar
+
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Point, Rect
+from deskhand.model.keys import Chord
+from deskhand.model.native import Frame, Node
+
+Button = Literal["left", "middle", "right"]
+Direction = Literal["up", "down", "left", "right"]
+Wake = Callable[[], None]
+Part = TypeVar("Part")
+
+# Seconds that an app may leave a call of the present command unanswered.
+STALL_LIMIT: ContextVar[float] = ContextVar("stall_limit", default=5.0)
+
+
+class Reach(IntEnum):
+    """How much of a window is read."""
+
+    SCREEN = 0
+    # Also what is scrolled away, but for the far rows of very long lists.
+    SCROLLED = 1
+    EVERYTHING = 2
+
+
+class Scope(NamedTuple):
+    reach: Reach = Reach.SCREEN
+    bounds: bool = False
+    ids: bool = False
+
+
+class Pace(NamedTuple):
+    """How fast an app shows what it has done, in seconds."""
+
+    # It is at rest once it has been silent for this long.
+    quiet: float = 0.005
+    # If nothing has changed after this long, nothing was going to.
+    patience: float = 0.15
+    # It carries out a press this long after taking it.
+    lag: float = 0.0
+    # Its window is up well before it can be used.
+    starts_slowly: bool = False
+
+
+class Grid(NamedTuple):
+    rows: int
+    columns: int
+    # Whether it is a spreadsheet, whose size says nothing of how much is filled.
+    is_sheet: bool = False
+
+
+class Bearing(NamedTuple):
+    """The pane that hides an element, and about how many pixels it must scroll right and down."""
+
+    pane: Rect
+    right: int
+    down: int
+
+
+class Tree(Protocol):
+    """Reads and drives elements, with no focus or pointer.
+
+    A method that acts returns False when it has no route that can be trusted, and then nothing
+    has happened. True means only that the app took the call. One that goes unanswered raises
+    `app_unresponsive`, with `delivered` set to "unknown". A method with a body may be left out.
+    """
+
+    async def is_available(self) -> bool:
+        return True
+
+    async def read(self, frame: Frame, scope: Scope) -> Node | None:
+        """A window with its open popups, or None if it publishes no tree."""
+
+    async def reread(self, node: Node, scope: Scope) -> Node | None:
+        """One element and what is below it, or None if it is gone or hidden."""
+
+    async def locate(self, frame: Frame, node: Node) -> Rect | None:
+        """The part of an element that is in view."""
+
+    async def bearing(self, frame: Frame, node: Node) -> Bearing | None:
+        """Where a scrolled-away element lies; None if it is in view or that cannot be told."""
+        return None
+
+    async def covered(self, frame: Frame, node: Node, point: Point) -> bool:
+        """Whether something else in the same window would take a click at the point."""
+        return False
+
+    async def text(self, node: Node) -> str | None:
+        """The whole of a value that was cut."""
+        return None
+
+    async def limits(self, node: Node) -> tuple[float, float] | None:
+        """The least and greatest value of a slider or spin button."""
+        return None
+
+    async def options(self, node: Node) -> list[Node]:
+        """What a menu or drop-down holds, as far as that can be told while it is closed."""
+        return []
+
+    async def grid(self, table: Node) -> Grid | None:
+        """The size of a table whose cells can be read by position."""
+        return None
+
+    async def cells(self, table: Node, rows: range, columns: range) -> list[Node]:
+        return []
+
+    async def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
+        """Which of a dialog's row of buttons accepts it, if the toolkit has a convention."""
+        return None
+
+    async def press(self, node: Node) -> bool:
+        return False
+
+    async def set_text(self, node: Node, text: str) -> bool:
+        return False
+
+    async def insert_text(self, node: Node, text: str) -> bool:
+        return False
+
+    async def set_number(self, node: Node, number: float) -> bool:
+        return False
+
+    async def set_expanded(self, node: Node, expanded: bool) -> bool:
+        return False
+
+    async def select(self, node: Node) -> bool:
+        """Make an item, tab or option the only chosen one."""
+        return False
+
+    async def select_all(self, node: Node) -> bool:
+        return False
+
+    async def focus(self, node: Node) -> bool:
+        return False
+
+    async def reveal(self, node: Node) -> bool:
+        """Scroll an element into view."""
+        return False
+
+    def pace(self, node: Node | None) -> Pace:
+        """How fast the node's app answers a press on it."""
+
+    def follow(self, frame: Frame, wake: Wake) -> AbstractContextManager[None]:
+        """Call `wake` whenever the window's app reports a change."""
+
+
+class Windows(Protocol):
+    async def frames(self) -> list[Frame]:
+        """Every window, oldest first."""
+
+    async def at(self, point: Point) -> Frame | None:
+        """The window that would take a click, be it through one of its popups."""
+
+    async def activate(self, frame: Frame) -> bool:
+        """Bring a window to the front and give it the keyboard; False if that was refused."""
+
+    async def responds(self, frame: Frame, within: float) -> bool | None:
+        """Whether the app has read all input sent so far; None if it cannot be asked."""
+
+    async def close(self, frame: Frame) -> None:
+        """Ask a window to close, as its close button does."""
+
+    def watch(self, wake: Wake) -> AbstractContextManager[None]:
+        """Call `wake` whenever a window comes, goes or changes."""
+
+
+class Input(Protocol):
+    """The real pointer and keyboard. What is aimed at a frame goes there or nowhere."""
+
+    def exclusive(self) -> AbstractAsyncContextManager[None]:
+        """Keep every other session of this desktop from using them."""
+
+    async def pointer(self) -> Point: ...
+
+    async def move(self, point: Point) -> None: ...
+
+    async def click(
+        self, frame: Frame, point: Point, button: Button, count: int, modifiers: Sequence[str]
+    ) -> None: ...
+
+    async def button(self, frame: Frame | None, button: Button, down: bool) -> None: ...
+
+    async def wheel(self, frame: Frame, point: Point, direction: Direction, steps: int) -> None: ...
+
+    async def type(self, frame: Frame, text: str, pause: Callable[[], float] | None) -> None:
+        """Type text, waiting `pause()` seconds after each character."""
+
+    async def press(self, frame: Frame, chords: Sequence[Chord]) -> None: ...
+
+    async def key(self, frame: Frame | None, key: str, down: bool) -> None: ...
+
+    @property
+    def holding(self) -> bool:
+        """Whether a key or button was left down on purpose."""
+
+    async def release(self) -> None:
+        """Let go of every key and button."""
+
+
+class Clipboard(Protocol):
+    def lend(
+        self, text: str
+    ) -> AbstractAsyncContextManager[Callable[[Frame, float], Awaitable[bool]]]:
+        """Offer text for a while, and then put back whatever was there.
+
+        Yields a function that waits, for so many seconds, until a window's app has read the text.
+        """
+
+
+class Started(Protocol):
+    """A program that was just launched."""
+
+    @property
+    def names(self) -> frozenset[str]:
+        """What its windows may call their app, in lower case."""
+
+    def owns(self, pid: int) -> bool: ...
+
+    def exit_status(self) -> int | None:
+        """Set once it and all that it started have ended."""
+
+    def last_output(self) -> str: ...
+
+
+class Apps(Protocol):
+    async def start(
+        self, app: str, arguments: Sequence[str], env: Mapping[str, str], cwd: str
+    ) -> Started:
+        """Run a program with its accessibility turned on."""
+
+
+@dataclass
+class Desktop:
+    """The parts that one desktop has. A part that it lacks is None."""
+
+    backend: str
+    display: str | None
+    tree: Tree
+    windows: Windows
+    # Returns when the desktop has gone away.
+    ended: Callable[[], Awaitable[object]]
+    virtual: bool = False
+    input: Input | None = None
+    apps: Apps | None = None
+    clipboard: Clipboard | None = None
+    # The variables that put a program on this desktop.
+    env: dict[str, str] = field(default_factory=dict)
+
+    def need(self, part: Part | None, what: str) -> Part:
+        if part is None:
+            raise DeskhandError(
+                "unsupported", f"the {self.backend} backend has no {what}", "deskhand status"
+            )
+        return part

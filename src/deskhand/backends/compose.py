@@ -1,0 +1,61 @@
+"""The one place that picks concrete backends and puts them together."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from deskhand.backends.base import Desktop
+from deskhand.model.errors import DeskhandError
+
+
+async def open_desktop(backend: str, env: Mapping[str, str], folder: Path) -> Desktop:
+    """Connect to the desktop that the variables name. `folder` is private to the user."""
+    if backend == "mock":
+        from deskhand.backends.mock import mock_desktop
+
+        return mock_desktop()
+    if env.get("WAYLAND_DISPLAY"):
+        # Through DISPLAY only some of its windows would be seen, and none that covers them.
+        raise DeskhandError(
+            "no_desktop", "Wayland sessions are not supported", "deskhand session open --virtual"
+        )
+    if env.get("DISPLAY"):
+        return await _x11(env, folder)
+    raise DeskhandError(
+        "no_desktop",
+        "there is no desktop here: DISPLAY is not set",
+        "deskhand session open --virtual",
+    )
+
+
+async def _x11(env: Mapping[str, str], folder: Path) -> Desktop:
+    from deskhand.backends.atspi.bus import address_from_session
+    from deskhand.backends.atspi.tree import AtspiTree
+    from deskhand.backends.linux_apps import LinuxApps
+    from deskhand.backends.x11.connection import Connection
+    from deskhand.backends.x11.input import X11Input
+    from deskhand.backends.x11.windows import X11Windows
+
+    display = env["DISPLAY"]
+    x = Connection(display)
+    windows = await X11Windows.open(x)
+
+    async def find_bus() -> str | None:
+        # The display's own word comes first: the session bus may belong to another desktop.
+        if announced := await x.run(lambda: x.get(x.root, "AT_SPI_BUS")):
+            return bytes(announced).decode()
+        session_bus = env.get("DBUS_SESSION_BUS_ADDRESS")
+        return await address_from_session(session_bus) if session_bus else None
+
+    tree = AtspiTree(find_bus, windows.frames)
+    await tree.connect()
+    lock_file = folder / f"input-{display.rpartition(':')[2].partition('.')[0]}.lock"
+    return Desktop(
+        backend="x11",
+        display=display,
+        tree=tree,
+        windows=windows,
+        ended=x.closed.wait,
+        input=await x.run(lambda: X11Input(x, windows, lock_file)),
+        apps=LinuxApps(),
+        env=dict(env),
+    )

@@ -1,0 +1,1 @@
+"""Windows and real input on an X server."""

@@ -1,0 +1,148 @@
+"""The real pointer and keyboard, through XTEST."""
+
+import asyncio
+import contextlib
+import fcntl
+from collections.abc import AsyncIterator, Callable, Sequence
+from pathlib import Path
+
+from Xlib import X
+
+from deskhand.backends.base import Button, Direction
+from deskhand.backends.x11.connection import Connection
+from deskhand.backends.x11.guard import Guard, Leftovers, undo
+from deskhand.backends.x11.keyboard import Keyboard
+from deskhand.backends.x11.windows import X11Windows
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Point
+from deskhand.model.keys import Chord
+from deskhand.model.native import Frame
+
+_BUTTONS = {"left": 1, "middle": 2, "right": 3}
+_WHEEL = {"up": 4, "down": 5, "left": 6, "right": 7}
+_LOCK_POLL = 0.005
+
+
+class X11Input:
+    """Made on the connection's thread."""
+
+    def __init__(self, x: Connection, windows: X11Windows, lock_file: Path) -> None:
+        self._x, self._windows, self._lock_file = x, windows, lock_file
+        self._guard = Guard(x.name)
+        self._keyboard = Keyboard(x, windows, self._guard)
+        self._turn = asyncio.Lock()
+
+    @contextlib.asynccontextmanager
+    async def exclusive(self) -> AsyncIterator[None]:
+        async with self._turn:
+            with self._lock_file.open("w") as lock:
+                while True:
+                    try:
+                        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        break
+                    except BlockingIOError:
+                        await asyncio.sleep(_LOCK_POLL)
+                yield
+
+    async def pointer(self) -> Point:
+        return await self._x.run(self._pointer)
+
+    async def move(self, point: Point) -> None:
+        def move() -> None:
+            self._move(point)
+            self._x.display.sync()
+
+        await self._x.run(move)
+
+    async def click(
+        self, frame: Frame, point: Point, button: Button, count: int, modifiers: Sequence[str]
+    ) -> None:
+        await self._x.run(
+            lambda: self._tap(frame, point, self._physical(_BUTTONS[button]), count, modifiers)
+        )
+
+    async def wheel(self, frame: Frame, point: Point, direction: Direction, steps: int) -> None:
+        await self._x.run(
+            lambda: self._tap(frame, point, self._physical(_WHEEL[direction]), steps, ())
+        )
+
+    async def button(self, frame: Frame | None, button: Button, down: bool) -> None:
+        def change() -> None:
+            number, leftovers = self._physical(_BUTTONS[button]), self._guard.leftovers
+            others = [held for held in leftovers.buttons if held != number]
+            with self._x.frozen():
+                if frame:
+                    self._check_aim(frame, self._pointer())
+                if down:
+                    leftovers.buttons = [*others, number]
+                    self._guard.note()
+                self._x.display.xtest_fake_input(X.ButtonPress if down else X.ButtonRelease, number)
+            if not down:
+                leftovers.buttons = others
+                self._guard.note()
+
+        await self._x.run(change)
+
+    async def type(self, frame: Frame, text: str, pause: Callable[[], float] | None) -> None:
+        await self._keyboard.send(frame, [Chord((), char) for char in text], pause)
+
+    async def press(self, frame: Frame, chords: Sequence[Chord]) -> None:
+        await self._keyboard.send(frame, chords)
+
+    async def key(self, frame: Frame | None, key: str, down: bool) -> None:
+        await self._keyboard.hold(frame, key, down)
+
+    @property
+    def holding(self) -> bool:
+        return bool(self._guard.leftovers.keys or self._guard.leftovers.buttons)
+
+    async def release(self) -> None:
+        def release() -> None:
+            leftovers = self._guard.leftovers
+            undo(self._x.display, Leftovers(leftovers.keys, leftovers.buttons))
+            leftovers.keys, leftovers.buttons = [], []
+            self._keyboard.forget_held()
+            self._guard.note()
+
+        if self.holding:
+            await self._x.run(release)
+
+    # What follows runs on the connection's thread.
+
+    def _pointer(self) -> Point:
+        reply = self._x.root.query_pointer()
+        return Point(reply.root_x, reply.root_y)
+
+    def _move(self, point: Point) -> None:
+        self._x.display.xtest_fake_input(X.MotionNotify, x=point.x, y=point.y)
+
+    def _physical(self, logical: int) -> int:
+        """XTEST presses buttons before the swap that left-handed users set."""
+        mapping = list(self._x.display.get_pointer_mapping())
+        return mapping.index(logical) + 1 if logical in mapping else logical
+
+    def _check_aim(self, frame: Frame, point: Point) -> None:
+        if not self._windows.takes_click(frame, point):
+            raise DeskhandError(
+                "covered", f"another window is on top at {point}", "deskhand windows"
+            )
+
+    def _tap(
+        self, frame: Frame, point: Point, button: int, count: int, modifiers: Sequence[str]
+    ) -> None:
+        fake = self._x.display.xtest_fake_input
+        codes = self._keyboard.modifier_codes(modifiers)
+        with self._x.frozen():
+            self._check_aim(frame, point)
+            self._move(point)
+            if self._pointer() != point:
+                raise DeskhandError(
+                    "covered", f"the pointer cannot reach {point}", "deskhand windows"
+                )
+            for code in codes:
+                fake(X.KeyPress, code)
+            for _ in range(count):
+                fake(X.ButtonPress, button)
+                fake(X.ButtonRelease, button)
+            for code in reversed(codes):
+                fake(X.KeyRelease, code)

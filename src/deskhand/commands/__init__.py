@@ -1,0 +1,6 @@
+"""The commands, a module a family. Importing this package declares them, in the order of help."""
+
+import importlib
+
+for _family in ("look", "wait", "click", "text", "controls", "menus", "windows", "apps", "about"):
+    importlib.import_module(f"{__name__}.{_family}")

@@ -1,0 +1,77 @@
+"""About deskhand"""
+
+import dataclasses
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Struct
+
+from deskhand import __version__
+from deskhand.commands import helptext, lines
+from deskhand.commands.declare import Arg, command
+from deskhand.commands.look import Prose
+from deskhand.commands.windows import current_of
+from deskhand.engine.call import Call
+from deskhand.model.elements import Window
+
+
+class Status(Struct):
+    version: str
+    platform: str
+    backend: str
+    display: str | None
+    virtual: bool
+    session: str
+    window: Window | None
+    permissions: dict[str, bool]
+    capabilities: list[str]
+
+
+class Version(Struct):
+    version: str
+
+
+def _status_text(status: Status) -> list[str]:
+    desktop = f"{status.backend} {status.display or ''}".strip() + " (virtual)" * status.virtual
+    return [
+        f"deskhand {status.version} on {status.platform}",
+        f"session: {status.session}",
+        f"desktop: {desktop}",
+        f"window: {lines.window(status.window) if status.window else 'none'}",
+        f"can use: {', '.join(status.capabilities)}",
+        *(f"missing: {name}" for name, granted in status.permissions.items() if not granted),
+    ]
+
+
+@command(aliases=["info"], example="status", text=_status_text)
+async def status(call: Call) -> Status:
+    """Say which desktop and window commands go to."""
+    desktop = call.desktop
+    current = current_of(call, await call.session.frames())
+    parts = (field.name for field in dataclasses.fields(desktop) if field.default is None)
+    return Status(
+        __version__,
+        sys.platform,
+        desktop.backend,
+        desktop.display,
+        desktop.virtual,
+        call.session.name,
+        call.window(current) if current else None,
+        {"accessibility": await desktop.tree.is_available()},
+        ["tree", "windows", *(part for part in parts if getattr(desktop, part))],
+    )
+
+
+@command(local=True, example="version", text=lambda result: [f"deskhand {result.version}"])
+async def version(_: object) -> Version:
+    """Print the version."""
+    return Version(__version__)
+
+
+@command(local=True, example="help selectors", text=lambda result: result.text.split("\n"))
+async def help(
+    _: object, topic: Annotated[Sequence[str], Arg("a command, selectors, windows or errors")] = ()
+) -> Prose:
+    """Explain a command or a topic."""
+    return Prose(helptext.about(" ".join(topic)))

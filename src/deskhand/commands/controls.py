@@ -1,0 +1,59 @@
+"""Controls"""
+
+from typing import Annotated
+
+from deskhand.commands import lines
+from deskhand.commands.common import OptionalTarget, TargetArg
+from deskhand.commands.declare import Arg, command
+from deskhand.engine.actions import choose
+from deskhand.engine.actions.toggle import set_checked, set_expanded
+from deskhand.engine.call import Call
+from deskhand.engine.perform import Action, perform
+from deskhand.model import roles
+from deskhand.model.elements import Outcome
+
+
+@command(effect="action", example="check Subscribe", text=lines.outcome("checked"))
+async def check(call: Call, target: TargetArg) -> Outcome:
+    """Turn a check box, switch, radio button or toggle button on, unless it is."""
+    return await perform(call, target, Action(lambda act: set_checked(act, True), roles.TOGGLES))
+
+
+@command(effect="action", example="uncheck @c1", text=lines.outcome("unchecked"))
+async def uncheck(call: Call, target: TargetArg) -> Outcome:
+    """Turn it off, unless it is."""
+    return await perform(call, target, Action(lambda act: set_checked(act, False), roles.TOGGLES))
+
+
+@command(effect="action", example="toggle @c1", text=lines.outcome("toggled"))
+async def toggle(call: Call, target: TargetArg) -> Outcome:
+    """Turn it on if it is off, and off if it is on."""
+    return await perform(call, target, Action(lambda act: set_checked(act, None), roles.TOGGLES))
+
+
+@command(effect="action", example="select Country Norway", text=lines.outcome("selected in"))
+async def select(
+    call: Call, target: TargetArg, option: Annotated[str, Arg("the option's whole name")]
+) -> Outcome:
+    """Choose an option of a drop-down, list, tab list or group of radio buttons."""
+    return await perform(
+        call, target, Action(lambda act: choose.select(act, option), choose.HOLDERS)
+    )
+
+
+@command(effect="action", example="select-all @t1", text=lines.outcome("selected all"))
+async def select_all(call: Call, target: OptionalTarget = None) -> Outcome:
+    """Select all the text of a field, or all the items of a list."""
+    return await perform(call, target, Action(choose.select_all, roles.FIELDS | roles.COLLECTIONS))
+
+
+@command(effect="action", example="expand @o2", text=lines.outcome("expanded"))
+async def expand(call: Call, target: TargetArg) -> Outcome:
+    """Open a tree's branch, a folded section or a drop-down, unless it is open."""
+    return await perform(call, target, Action(lambda act: set_expanded(act, True)))
+
+
+@command(effect="action", example="collapse @o2", text=lines.outcome("collapsed"))
+async def collapse(call: Call, target: TargetArg) -> Outcome:
+    """Close it, unless it is closed."""
+    return await perform(call, target, Action(lambda act: set_expanded(act, False)))

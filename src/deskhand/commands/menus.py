@@ -1,0 +1,110 @@
+"""Menus and dialogs"""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from deskhand.commands import lines
+from deskhand.commands.declare import Arg, command
+from deskhand.engine.act import Act
+from deskhand.engine.actions import dialogs, menus
+from deskhand.engine.actions.menus import MenuItem, parse_path
+from deskhand.engine.call import Call
+from deskhand.engine.finder import Finder
+from deskhand.engine.perform import Action, perform
+from deskhand.model.elements import Element, Outcome, Window
+from deskhand.model.quoting import escape_lines, quote
+
+_PATH = Arg('names with ">" between them', parse_path, "PATH")
+
+
+class Items(Struct):
+    items: list[MenuItem]
+
+
+class Dialog(Struct):
+    # For a dialog that is drawn inside a page, the window that holds it.
+    dialog: Window | None
+    title: str = ""
+    text: str = ""
+    buttons: list[Element] = []
+
+
+@command(effect="action", example='menu "File > Save As"', text=lines.outcome("chose"))
+async def menu(call: Call, path: Annotated[tuple[str, ...], _PATH]) -> Outcome:
+    """Choose from a menu bar, a menu button or an open context menu."""
+    return await perform(call, None, Action(lambda act: menus.choose(act, path)))
+
+
+def _items_text(result: Items) -> list[str]:
+    return [
+        quote(item.name)
+        + " >" * item.submenu
+        + (f" [{' '.join(item.states)}]" if item.states else "")
+        for item in result.items
+    ] or ["it is empty"]
+
+
+@command(name="menu list", effect="action", example="menu list File", text=_items_text)
+async def menu_list(call: Call, path: Annotated[tuple[str, ...], _PATH] = ()) -> Items:
+    """List a window's menus, or what is in one. A menu that had to be opened is closed again."""
+    items: list[MenuItem] = []
+
+    async def run(act: Act) -> None:
+        items.extend(await menus.items(act, path))
+
+    await perform(call, None, Action(run, reports=False))
+    return Items(items)
+
+
+def _dialog_text(result: Dialog) -> list[str]:
+    if not result.dialog:
+        return ["no dialog is open"]
+    said = (f"  | {line}" for line in escape_lines(result.text) if line)
+    buttons = (f"  {lines.element(button)}" for button in result.buttons)
+    return [f"{result.dialog.ref} dialog {quote(result.title)}", *said, *buttons]
+
+
+@command(aliases=["alert"], example="dialog", text=_dialog_text)
+async def dialog(call: Call) -> Dialog:
+    """Show the open dialog's words and buttons."""
+    finder = await Finder.begin(call)
+    view = await finder.look(dialogs.frame_of(finder), call.scope())
+    if not (top := dialogs.inside(view)):
+        return Dialog(None)
+    buttons = call.shown(view, dialogs.buttons_of(top))
+    return Dialog(call.window(view.frame), top.name, dialogs.words_of(top), buttons)
+
+
+@command(
+    name="dialog accept", effect="action", example="dialog accept", text=lines.outcome("clicked")
+)
+async def dialog_accept(call: Call) -> Outcome:
+    """Press the dialog's OK button, in any language. It never guesses which that is."""
+    return await dialogs.answer(call, dialogs.accept)
+
+
+@command(
+    name="dialog cancel",
+    effect="action",
+    aliases=["dialog dismiss"],
+    example="dialog cancel",
+    text=lines.outcome("cancelled"),
+)
+async def dialog_cancel(call: Call) -> Outcome:
+    """Cancel the dialog."""
+    return await dialogs.answer(call, dialogs.cancel)
+
+
+@command(
+    name="dialog file",
+    effect="action",
+    example="dialog file notes.txt",
+    text=lines.outcome("entered the path"),
+)
+async def dialog_file(
+    call: Call, path: Annotated[str, Arg("from the folder that you are in")]
+) -> Outcome:
+    """Enter a path in a file chooser, and confirm. An overwrite question is left to you."""
+    full = dialogs.full_path(call.caller.cwd, path)
+    return await dialogs.answer(call, lambda act, top: dialogs.choose_file(act, top, full))

@@ -1,0 +1,134 @@
+"""Text and keys"""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated
+
+from deskhand.commands import lines
+from deskhand.commands.common import TargetArg, TextArg, parse_short_duration
+from deskhand.commands.declare import Arg, Text, command
+from deskhand.engine.act import Act
+from deskhand.engine.actions import fill, focus, keys
+from deskhand.engine.call import Call
+from deskhand.engine.perform import Action, perform
+from deskhand.engine.selectors import Target, parse_target
+from deskhand.model.elements import Outcome
+from deskhand.model.errors import DeskhandError, check_size
+from deskhand.model.keys import Chord, parse_chord, parse_key
+
+MOST_KEYS = 100_000
+Into = Annotated[Target | None, Arg("focus this first", parse_target, "TARGET")]
+Key = Annotated[str, Arg("one key, such as shift", parse_key)]
+
+
+def _with_plain_newlines(text: Text) -> str:
+    return text.value.replace("\r\n", "\n")
+
+
+@command(
+    name="fill",
+    effect="action",
+    aliases=["set-value", "ensure-text", "set"],
+    example='fill @t1 "Ada"',
+    text=lines.outcome("filled"),
+)
+async def fill_(call: Call, target: TargetArg, text: TextArg) -> Outcome:
+    """Replace the value of a field, slider or cell, and read it back."""
+
+    async def run(act: Act) -> None:
+        value = _with_plain_newlines(text)
+        if text.piped and "multiline" not in act.node.states:
+            value = value.removesuffix("\n")
+        await fill.fill(act, value, text.secret)
+
+    return await perform(call, target, Action(run, fill.FILLABLE))
+
+
+@command(effect="action", example="clear @t1", text=lines.outcome("cleared"))
+async def clear(call: Call, target: TargetArg) -> Outcome:
+    """Empty a field or cell."""
+    return await fill_(call, target, Text(""))
+
+
+@command(name="focus", effect="action", example="focus @t1", text=lines.outcome("focused"))
+async def focus_(call: Call, target: TargetArg) -> Outcome:
+    """Give an element its window's keyboard focus."""
+    return await perform(call, target, Action(focus.focus, keys.EDITABLE))
+
+
+@command(effect="action", example='type "hello" --into @t1 --submit', text=lines.outcome("typed"))
+async def type_(
+    call: Call,
+    text: TextArg,
+    *,
+    into: Into = None,
+    submit: Annotated[bool, Arg("press Enter afterwards")] = False,
+    delay: Annotated[float | None, Arg("time between keys", parse_short_duration, "T")] = None,
+) -> Outcome:
+    """Type with real keys, at the current window's focus. What is there stays."""
+    value = _with_plain_newlines(text)
+    check_size("the text to type", len(value), MOST_KEYS)
+    if found := re.search(r"[\0-\x08\x0b-\x1f\x7f-\x9f]", value):
+        raise DeskhandError(
+            "usage",
+            f"character {found.start() + 1} is a control character, which no key types",
+            "deskhand press KEY, or deskhand paste TEXT",
+        )
+    action = Action(lambda act: keys.type_text(act, value, submit, delay), keys.EDITABLE)
+    return await perform(call, into, action)
+
+
+@command(effect="action", example="paste --stdin", text=lines.outcome("pasted"))
+async def paste(call: Call, text: TextArg, *, into: Into = None) -> Outcome:
+    """Paste text at the focus, and then put the old clipboard back. A secret is typed instead."""
+    if text.secret:
+        return await type_(call, text, into=into)
+    action = Action(lambda act: keys.paste_text(act, _with_plain_newlines(text)), keys.EDITABLE)
+    return await perform(call, into, action)
+
+
+@command(
+    effect="action",
+    aliases=["key", "hotkey"],
+    example="press ctrl+s",
+    text=lines.outcome("pressed"),
+)
+async def press(
+    call: Call,
+    chords: Annotated[Sequence[Chord], Arg("such as enter or ctrl+shift+t", parse_chord, "CHORD")],
+    *,
+    repeat: Annotated[int, Arg("press them all N times", metavar="N", span=(1, MOST_KEYS))] = 1,
+) -> Outcome:
+    """Press keys in the current window. `mod` is cmd on macOS, and ctrl elsewhere."""
+    check_size("the sequence", len(chords) * repeat, MOST_KEYS, "keys")
+    return await perform(call, None, Action(lambda act: keys.press_chords(act, [*chords] * repeat)))
+
+
+@command(
+    effect="action", aliases=["keydown"], example="key-down shift", text=lines.outcome("held a key")
+)
+async def key_down(call: Call, key: Key) -> Outcome:
+    """Hold a key down until `key-up`, or until the session ends."""
+
+    async def run(act: Act) -> None:
+        await act.by_input("keys", lambda device: device.key(act.frame, key, True))
+
+    return await perform(call, None, Action(run))
+
+
+@command(
+    effect="action", aliases=["keyup"], example="key-up shift", text=lines.outcome("released a key")
+)
+async def key_up(call: Call, key: Key) -> Outcome:
+    """Let go of a key."""
+    device = call.desktop.need(call.desktop.input, "real input")
+
+    async def run(act: Act) -> None:
+        await act.device(activate=False)
+        await act.by_input("keys", lambda _: device.key(None, key, False))
+
+    try:
+        return await perform(call, None, Action(run))
+    finally:
+        # It must come up even if its window has gone.
+        await device.key(None, key, False)

@@ -1,0 +1,93 @@
+"""Windows"""
+
+import asyncio
+from dataclasses import replace
+from typing import Annotated
+
+from msgspec import Struct
+
+from deskhand.commands import lines
+from deskhand.commands.declare import Arg, command
+from deskhand.engine import windows
+from deskhand.engine.call import Call
+from deskhand.engine.options import TARGET_WAIT
+from deskhand.engine.pulse import Pulse, persist
+from deskhand.model.elements import Window
+from deskhand.model.errors import DeskhandError
+from deskhand.model.native import Frame
+
+_ANSWER_LIMIT = 1.0
+
+
+class Windows(Struct):
+    windows: list[Window]
+    # The ref of the current window.
+    current: str | None
+
+
+class OneWindow(Struct):
+    window: Window | None
+
+
+def _list_text(result: Windows) -> list[str]:
+    marked = (lines.window(it) + " (current)" * (it.ref == result.current) for it in result.windows)
+    return list(marked) or ["no windows"]
+
+
+def current_of(call: Call, frames: list[Frame]) -> Frame | None:
+    by_key = {frame.key: frame for frame in frames}
+    return next((by_key[key] for key in call.session.current if key in by_key), None)
+
+
+@command(
+    name="windows", aliases=["list-windows", "window-list"], example="windows", text=_list_text
+)
+async def windows_(
+    call: Call,
+    *,
+    first_other: Annotated[bool, Arg("only the newest window that is not the current one")] = False,
+) -> Windows:
+    """List the windows."""
+    frames = await call.session.frames()
+    current = current_of(call, frames)
+    if call.options.app:
+        frames = windows.of_app(call.options.app, frames)
+    if call.options.window:
+        frames = windows.matching(call, call.options.window, frames)
+    if first_other:
+        frames = [frame for frame in frames if frame is not current][-1:]
+        if not frames:
+            raise DeskhandError(
+                "not_found", "there is no other window", "deskhand windows", candidates=[]
+            )
+    answers = await asyncio.gather(
+        *(call.desktop.windows.responds(it, _ANSWER_LIMIT) for it in frames)
+    )
+    listed = [
+        call.window(replace(it, states=it.states | {"unresponsive"}) if answer is False else it)
+        for it, answer in zip(frames, answers, strict=True)
+    ]
+    return Windows(listed, call.refs.of_window(current) if current else None)
+
+
+@command(example="grab title=Settings", text=lambda result: [lines.window(result.window)])
+async def grab(
+    call: Call, selector: Annotated[str, Arg("see `deskhand help windows`", metavar="SEL")]
+) -> OneWindow:
+    """Make a window the current one, without raising it."""
+
+    async def attempt() -> OneWindow:
+        frames = await call.session.frames()
+        frame = windows.select(call, selector, frames)
+        call.session.make_current(frame, frames)
+        return OneWindow(call.window(frame))
+
+    with Pulse(call.desktop) as pulse:
+        return await persist(pulse, attempt, call.options.timeout_or(TARGET_WAIT), "not_found")
+
+
+@command(example="ungrab", text=lambda _: ["there is no current window now"])
+async def ungrab(call: Call) -> OneWindow:
+    """Forget the current window."""
+    call.session.current = []
+    return OneWindow(None)

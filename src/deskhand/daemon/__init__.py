@@ -1,0 +1,1 @@
+"""The process that serves a session, and its life cycle."""

@@ -1,0 +1,249 @@
+"""Sessions and the daemon"""
+
+import contextlib
+import json
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from msgspec import Struct
+
+from deskhand import client
+from deskhand.commands.declare import Arg, command
+from deskhand.daemon import lifecycle
+from deskhand.daemon import virtual as desktops
+from deskhand.daemon.places import Place, Record
+from deskhand.engine.options import Caller, Options
+from deskhand.engine.session import Memory
+from deskhand.model.errors import DeskhandError
+
+Name = Annotated[str | None, Arg("the session (default: the one of this desktop)")]
+
+
+@dataclass
+class Local:
+    """The context of a command that runs in the caller's own process."""
+
+    options: Options
+    caller: Caller
+
+    def place(self, name: str | None = None) -> Place:
+        return Place.of(name or self.options.session, self.caller.env)
+
+
+class SessionInfo(Struct):
+    name: str
+    backend: str
+    display: str | None
+    virtual: bool
+    running: bool
+    # The home folder of a virtual desktop's apps.
+    home: str | None
+
+
+class Sessions(Struct):
+    sessions: list[SessionInfo]
+
+
+class Closed(Struct):
+    name: str
+    closed: bool
+
+
+class Environment(Struct):
+    env: dict[str, str]
+    unset: list[str]
+
+
+class Daemon(Struct):
+    running: bool
+    pid: int | None
+    socket: str
+    log: str
+
+
+def _info(place: Place, record: Record) -> SessionInfo:
+    return SessionInfo(
+        place.name,
+        record.backend,
+        record.env.get("DISPLAY") or None if record.backend != "mock" else None,
+        record.virtual is not None,
+        lifecycle.daemon_pid(place) is not None,
+        record.virtual.home if record.virtual else None,
+    )
+
+
+def _info_text(it: SessionInfo) -> list[str]:
+    desktop = (
+        f"virtual desktop {it.display}" if it.virtual else f"desktop {it.display or it.backend}"
+    )
+    return [f"session {it.name}: {desktop}" + ("" if it.running else " (daemon not running)")]
+
+
+@command(
+    name="session open",
+    local=True,
+    effect="changes",
+    example="session open --virtual",
+    text=_info_text,
+)
+async def session_open(
+    local: Local,
+    name: Name = None,
+    *,
+    virtual: Annotated[bool, Arg("on a desktop of its own, with no screen")] = False,
+    size: Annotated[
+        str | None,
+        Arg(f"of that desktop (default: {desktops.DEFAULT_SIZE})", desktops.parse_size, "WxH"),
+    ] = None,
+    backend: Annotated[Literal["native", "mock"], Arg("mock is a pretend desktop")] = "native",
+) -> SessionInfo:
+    """Open a session. Only a virtual or mock one needs this; others open by themselves.
+
+    After opening one with a NAME, pass `--session NAME` or set DESKHAND_SESSION.
+    """
+    if (size and not virtual) or (virtual and backend == "mock"):
+        why = "--size goes with --virtual, and --backend mock with neither"
+        raise DeskhandError("usage", why, "deskhand session open --help")
+    place, env = local.place(name), local.caller.env
+    with place.locked():
+        record = place.record()
+        if record and record.virtual and desktops.is_alive(record.virtual):
+            if backend != "native" or size not in (None, record.virtual.size):
+                message = f"the session is already open, on a {record.virtual.size} virtual desktop"
+                raise DeskhandError("usage", message, "deskhand session close")
+        elif virtual or backend != (record.backend if record else "native"):
+            _end(place)
+            record = Record.of_caller(env, backend)
+            if virtual:
+                record = desktops.start(
+                    place, desktops.plan(place, size or desktops.DEFAULT_SIZE), env
+                )
+            lifecycle.start(place, record, env)
+    lifecycle.ensure(place, env)
+    record = place.record()
+    assert record
+    return _info(place, record)
+
+
+@command(
+    name="session list",
+    local=True,
+    example="session list",
+    text=lambda it: [line for info in it.sessions for line in _info_text(info)] or ["no sessions"],
+)
+async def session_list(local: Local) -> Sessions:
+    """List the sessions."""
+    folder = local.place().folder
+    places = (Place(folder, path.stem) for path in sorted(folder.glob("*.json")))
+    return Sessions([_info(place, record) for place in places if (record := place.record())])
+
+
+@command(
+    name="session close",
+    local=True,
+    effect="changes",
+    example="session close",
+    text=lambda it: [
+        f"closed session {it.name}" if it.closed else f"session {it.name} was not open"
+    ],
+)
+async def session_close(
+    local: Local,
+    name: Name = None,
+    *,
+    force: Annotated[bool, Arg("even if an app of the virtual desktop has unsaved work")] = False,
+) -> Closed:
+    """End a session, and its virtual desktop if it has one. A real desktop's apps stay open."""
+    place = local.place(name)
+    was_open = place.file("json").exists()
+    record = None if force else place.record()
+    if record and record.virtual and desktops.is_alive(record.virtual):
+        _quit_apps(place, local.caller.env)
+    with place.locked():
+        _end(place)
+    return Closed(place.name, was_open)
+
+
+def _quit_apps(place: Place, env: Mapping[str, str]) -> None:
+    request = client.command_line(["quit-all", "--json", "--session", place.name], env)
+    _, _, out, _ = lifecycle.ask(place, request, env)
+    if error := json.loads(out).get("error"):
+        raise DeskhandError(
+            error["code"],
+            f"the session is still open: {error['message']}",
+            f"{error['hint']}, or deskhand session close --force to lose what is unsaved",
+            delivered=error["delivered"],
+        )
+
+
+def _end(place: Place) -> None:
+    lifecycle.stop(place)
+    counters: dict[str, int] = {}
+    with contextlib.suppress(DeskhandError):
+        if (record := place.record()) and record.virtual:
+            desktops.stop(place, record.virtual)
+        counters = place.memory().counters
+    # Refs go on from where they were, so that an old one can never name something new.
+    place.save(Memory(counters))
+    for ending in ("json", "sock", "log"):
+        place.file(ending).unlink(missing_ok=True)
+
+
+def _env_text(result: Environment) -> list[str]:
+    exports = [f"export {name}={shlex.quote(value)}" for name, value in result.env.items()]
+    return exports + ([f"unset {' '.join(result.unset)}"] if result.unset else [])
+
+
+@command(name="session env", local=True, example="session env", text=_env_text)
+async def session_env(local: Local, name: Name = None) -> Environment:
+    """Print the variables that put a program on the session's desktop, for `eval`."""
+    place = local.place(name)
+    lifecycle.ensure(place, local.caller.env)
+    record = place.record()
+    assert record
+    env = record.env | {"DESKHAND_SESSION": place.name, "DESKHAND_RUNTIME_DIR": str(place.folder)}
+    return Environment(
+        {key: it for key, it in env.items() if it}, [key for key in env if not env[key]]
+    )
+
+
+def _daemon_text(it: Daemon) -> list[str]:
+    if not it.running:
+        return ["not running"]
+    return [f"running, pid {it.pid}", f"socket: {it.socket}", f"log: {it.log}"]
+
+
+@command(name="daemon status", local=True, example="daemon status", text=_daemon_text)
+async def daemon_status(local: Local) -> Daemon:
+    """Say whether the session's daemon runs, without starting it."""
+    place = local.place()
+    pid = lifecycle.daemon_pid(place)
+    return Daemon(pid is not None, pid, str(place.socket), str(place.file("log")))
+
+
+@command(
+    name="daemon start", local=True, effect="changes", example="daemon start", text=_daemon_text
+)
+async def daemon_start(local: Local) -> Daemon:
+    """Start the daemon. Any command does this by itself."""
+    lifecycle.ensure(local.place(), local.caller.env)
+    return await daemon_status(local)
+
+
+@command(name="daemon stop", local=True, effect="changes", example="daemon stop", text=_daemon_text)
+async def daemon_stop(local: Local) -> Daemon:
+    """Stop the daemon. Apps, a virtual desktop and the current window stay; refs go stale."""
+    with local.place().locked():
+        lifecycle.stop(local.place())
+    return await daemon_status(local)
+
+
+@command(
+    name="daemon restart", local=True, effect="changes", example="daemon restart", text=_daemon_text
+)
+async def daemon_restart(local: Local) -> Daemon:
+    """Stop the daemon, and start it again."""
+    await daemon_stop(local)
+    return await daemon_start(local)

@@ -1,0 +1,105 @@
+"""A session's files, in a folder that only its user can enter."""
+
+import contextlib
+import fcntl
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from deskhand import client
+from deskhand.engine.session import Memory
+from deskhand.model.errors import DeskhandError
+
+Stored = TypeVar("Stored", bound=msgspec.Struct)
+
+# The variables that say which desktop a program is on.
+DESKTOP_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS")
+
+
+class Virtual(msgspec.Struct):
+    size: str
+    home: str
+    # Each process's id and start time. Empty while the desktop is put away for being idle.
+    processes: list[tuple[int, float]] = []
+
+
+class Record(msgspec.Struct):
+    """Which desktop a session is on. A variable that is empty must be unset."""
+
+    backend: str
+    env: dict[str, str]
+    virtual: Virtual | None = None
+
+    @classmethod
+    def of_caller(cls, env: Mapping[str, str], backend: str = "native") -> "Record":
+        return cls(backend, {name: env.get(name, "") for name in DESKTOP_VARIABLES})
+
+
+@dataclass(frozen=True)
+class Place:
+    folder: Path
+    name: str
+
+    @classmethod
+    def of(cls, session: str | None, env: Mapping[str, str]) -> "Place":
+        name = client.session_name(session, env)
+        if not client.is_session_name(name):
+            raise DeskhandError(
+                "usage",
+                "a session's name is up to 40 letters, digits, dots, dashes and underscores",
+                "deskhand session list",
+            )
+        return cls(Path(client.runtime_folder(env)), name)
+
+    def file(self, ending: str) -> Path:
+        return self.folder / f"{self.name}.{ending}"
+
+    @property
+    def socket(self) -> Path:
+        return self.file("sock")
+
+    def record(self) -> Record | None:
+        return self._load("json", Record)
+
+    def memory(self) -> Memory:
+        return self._load("memory", Memory) or Memory()
+
+    def save(self, stored: Record | Memory) -> None:
+        path = self.file("json" if isinstance(stored, Record) else "memory")
+        draft = self.file(f"{os.getpid()}.new")
+        draft.write_bytes(msgspec.json.encode(stored))
+        draft.replace(path)
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Held while the daemon or its desktop is started or stopped, so that racers get one."""
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            private = client.is_private(str(self.folder))
+        except OSError:
+            private = False
+        if not private:
+            raise DeskhandError(
+                "permission",
+                f"{self.folder} must be a folder of your own that nobody else can enter",
+                "remove it, or set XDG_RUNTIME_DIR to another folder",
+            )
+        with self.file("lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+    def _load(self, ending: str, kind: type[Stored]) -> Stored | None:
+        try:
+            if not client.is_private(str(self.folder)):
+                return None
+            return msgspec.json.decode(self.file(ending).read_bytes(), type=kind)
+        except FileNotFoundError:
+            return None
+        except msgspec.DecodeError:
+            raise DeskhandError(
+                "session_lost", f"{self.file(ending)} is damaged", "deskhand session close --force"
+            ) from None

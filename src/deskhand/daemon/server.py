@@ -1,0 +1,166 @@
+"""The daemon's socket: requests in, answers out, until it is idle or its desktop has gone."""
+
+import asyncio
+import contextlib
+import gc
+import marshal
+import os
+import signal
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from deskhand import client
+from deskhand.backends.compose import open_desktop
+from deskhand.daemon import virtual
+from deskhand.daemon.lifecycle import credentials
+from deskhand.daemon.places import Place, Record
+from deskhand.engine.session import Session
+from deskhand.model.durations import parse_duration
+from deskhand.model.errors import DeskhandError
+
+Message = tuple[Any, ...]
+ReadInput = Callable[[], Awaitable[bytes]]
+Handler = Callable[[Session, Message, ReadInput], Awaitable[Message]]
+
+_LARGEST_MESSAGE = client.MOST_INPUT + (8 << 20)
+_IDLE_LIMIT = "30m"
+_CHECK_EVERY = 30.0
+_PARTING_LIMIT = 2.0
+
+
+class Server:
+    def __init__(self, place: Place, record: Record, session: Session, handle: Handler) -> None:
+        self.place, self.record, self.session, self.handle = place, record, session, handle
+        self.stamp = client.stamp()
+        self.connections: set[_Connection] = set()
+        self.last_used = time.monotonic()
+        self._remembered = session.memory()
+
+    def remember(self) -> None:
+        """Called before each answer leaves, so that no ref in it can be handed out again."""
+        if (memory := self.session.memory()) != self._remembered:
+            self.place.save(memory)
+            self._remembered = memory
+
+    async def until_idle(self) -> None:
+        limit = parse_duration(os.environ.get("DESKHAND_IDLE") or _IDLE_LIMIT)
+        identity = self.place.socket.stat().st_ino
+        while True:
+            await asyncio.sleep(min(limit, _CHECK_EVERY))
+            if not self.place.socket.exists() or self.place.socket.stat().st_ino != identity:
+                return
+            has_windows = self.record.virtual and await self.session.desktop.windows.frames()
+            if not (has_windows or self.connections or time.monotonic() < self.last_used + limit):
+                self._put_away()
+                return
+
+    def _put_away(self) -> None:
+        with self.place.locked():
+            self.place.socket.unlink()
+            if desktop := self.record.virtual:
+                # It has no windows, so nothing is lost; the next command starts it again.
+                virtual.stop(self.place, desktop)
+                desktop.processes = []
+                self.place.save(self.record)
+
+
+class _Connection(asyncio.Protocol):
+    """Serves one request at a time. A client that hangs up cancels its request."""
+
+    def __init__(self, server: Server) -> None:
+        self.task: asyncio.Task[None] | None = None
+        self._server = server
+        self._buffer = bytearray()
+        self._input: asyncio.Future[bytes] | None = None
+        self._transport: asyncio.Transport
+        self._heartbeat: asyncio.TimerHandle
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        assert isinstance(transport, asyncio.Transport)
+        self._transport = transport
+        if credentials(transport.get_extra_info("socket"))[1] != os.getuid():
+            transport.abort()
+        self._server.connections.add(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._server.connections.discard(self)
+        if self.task:
+            self.task.cancel()
+
+    def data_received(self, data: bytes) -> None:
+        self._buffer += data
+        size = int.from_bytes(self._buffer[:4])
+        if size > _LARGEST_MESSAGE:
+            self._transport.abort()
+        elif len(self._buffer) >= 4 + size:
+            body, self._buffer = self._buffer[4 : 4 + size], self._buffer[4 + size :]
+            try:
+                self._dispatch(marshal.loads(body))
+            except (ValueError, EOFError, TypeError, IndexError, KeyError):
+                self._transport.abort()
+
+    def _dispatch(self, message: Message) -> None:
+        if self._input and not self._input.done():
+            self._input.set_result(message[0])
+        elif self.task:
+            self._transport.abort()
+        elif message[0] != self._server.stamp:
+            self._send(("outdated",))
+        else:
+            self.task = asyncio.create_task(self._serve(message[1:]))
+
+    async def _serve(self, request: Message) -> None:
+        server = self._server
+        self._heartbeat = asyncio.get_running_loop().call_later(client.HEARTBEAT, self._beat)
+        try:
+            reply = await server.handle(server.session, request, self._read_input)
+            server.remember()
+            self._send(reply)
+        except BaseException:
+            self._transport.abort()
+            raise
+        finally:
+            self._heartbeat.cancel()
+            self.task, server.last_used = None, time.monotonic()
+
+    async def _read_input(self) -> bytes:
+        self._input = asyncio.get_running_loop().create_future()
+        self._send(("stdin",))
+        return await self._input
+
+    def _beat(self) -> None:
+        self._send(("working",))
+        self._heartbeat = asyncio.get_running_loop().call_later(client.HEARTBEAT, self._beat)
+
+    def _send(self, message: Message) -> None:
+        self._transport.write(client.pack(message))
+
+
+async def serve(place: Place, handle: Handler, announce: Callable[[], None]) -> None:
+    record = place.record()
+    assert record
+    desktop = await open_desktop(record.backend, record.env, place.folder)
+    desktop.virtual = record.virtual is not None
+    server = Server(place, record, Session(place.name, desktop, place.memory()), handle)
+    parse_duration(os.environ.get("DESKHAND_IDLE") or _IDLE_LIMIT)
+    loop = asyncio.get_running_loop()
+    listener = await loop.create_unix_server(lambda: _Connection(server), place.socket)
+    place.socket.chmod(0o600)
+    told_to_stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        loop.add_signal_handler(number, told_to_stop.set)
+    # A reading makes thousands of short-lived objects, and would set the collector off mid-way.
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 10)
+    announce()
+    endings = (told_to_stop.wait(), desktop.ended(), server.until_idle())
+    await asyncio.wait(map(asyncio.ensure_future, endings), return_when=asyncio.FIRST_COMPLETED)
+    listener.close()
+    if tasks := [connection.task for connection in server.connections if connection.task]:
+        for task in tasks if told_to_stop.is_set() else ():
+            task.cancel()
+        await asyncio.wait(tasks, timeout=_PARTING_LIMIT)
+    if desktop.input:
+        with contextlib.suppress(DeskhandError):
+            await desktop.input.release()

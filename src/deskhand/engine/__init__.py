@@ -1,0 +1,1 @@
+"""Resolve, check, act, settle, diff. Nothing here knows a platform."""

@@ -1,0 +1,1 @@
+"""What can be done to an element: each a short list of routes, and a read-back."""

@@ -1,0 +1,151 @@
+"""Choosing among options: drop-downs, lists, tabs and groups of radio buttons."""
+
+from collections.abc import Sequence
+
+from deskhand.backends.base import Reach
+from deskhand.engine.act import Act
+from deskhand.engine.actions import aim, keys, pointer, popups, toggle
+from deskhand.engine.actions.focus import editor_of, take_focus
+from deskhand.engine.outline import plain
+from deskhand.model import roles
+from deskhand.model.errors import DeskhandError
+from deskhand.model.native import Node
+from deskhand.model.quoting import quote
+
+HOLDERS = roles.COLLECTIONS | {"combobox", "tablist", "group", "radio"}
+_OPTIONS = roles.ROWS | {"tab", "radio", "cell"}
+_MOST_LISTED = 40
+
+
+def one_named(options: Sequence[Node], name: str, holder: str, kind: str = "option") -> Node:
+    found = [it for it in options if plain(it.name) == plain(name)]
+    found = [it for it in found if it.name == name] or found
+    if len(found) == 1:
+        return found[0]
+    if found:
+        message = f"{holder} has {len(found)} entries named {quote(name)}"
+        raise DeskhandError("ambiguous", message, "deskhand snapshot, and click one by its ref")
+    names = [option.name for option in options if option.name]
+    near = sorted(names, key=lambda it: plain(name) not in plain(it))[:_MOST_LISTED]
+    more = f", and {len(names) - len(near)} more" if len(names) > len(near) else ""
+    there = f"it has {', '.join(map(quote, near))}{more}" if names else "it has none with a name"
+    raise DeskhandError(
+        "not_found",
+        f"{holder} has no {kind} {quote(name)}; {there}",
+        "give one of those names" if names else "deskhand screenshot",
+        candidates=[{"name": it} for it in near],
+    )
+
+
+async def select(act: Act, name: str) -> None:
+    if act.node.role == "combobox":
+        await _from_drop_down(act, name)
+        return
+    holder = act.node.parent if act.node.role == "radio" and act.node.parent else act.node
+    if holder.omitted:
+        view = await act.call.session.look(act.frame, act.call.scope(Reach.EVERYTHING))
+        holder = view.by_key.get(holder.key, holder)
+    # Toolkits that show radio buttons as check boxes have only those to offer.
+    options = [it for it in holder.walk() if it is not holder and it.role in _OPTIONS]
+    options = options or [it for it in holder.walk() if it.role == "checkbox"]
+    if not options and act.node.role not in roles.COLLECTIONS:
+        raise act.fail("unsupported", "has nothing to choose from")
+    option = one_named(options, name, act.describe())
+    if "disabled" in option.states:
+        raise act.fail("disabled", f"has {quote(option.name)} disabled")
+    if option.role in roles.TOGGLES:
+        act.node = act.view.by_key.get(option.key, option)
+        await toggle.set_checked(act, True)
+    else:
+        await _select_item(act, option, holder)
+
+
+async def select_all(act: Act) -> None:
+    node = act.node
+    if node.role in roles.COLLECTIONS:
+        await _select_all_items(act)
+        return
+    if node is not act.view.root:
+        if node.role not in keys.EDITABLE | {"document"}:
+            raise act.fail("unsupported", "has nothing to select")
+        if node.role != "document":
+            await take_focus(act, editor_of(node))
+    await keys.press(act, "mod+a")
+
+
+async def _select_all_items(act: Act) -> None:
+    node = act.node
+
+    def goal(fresh: Node) -> bool:
+        items = [it for it in fresh.walk() if it.role in roles.ROWS and not _is_header(it)]
+        return bool(items) and all(map(_is_selected, items))
+
+    async def by_keys() -> bool:
+        first = next(
+            (it for it in node.walk() if it.role in roles.ROWS and not _is_header(it)), None
+        )
+        return (
+            bool(first) and await pointer.tap(act, first or node) and await keys.press(act, "mod+a")
+        )
+
+    by_call = lambda: act.by_call(lambda: act.tree.select_all(node))  # noqa: E731
+    if not await act.pursue(goal, by_call, by_keys, repeatable=True):
+        raise act.fail("no_effect", "did not select all its items")
+
+
+def _is_header(row: Node) -> bool:
+    return any(child.role == "columnheader" for child in row.children)
+
+
+def _is_selected(item: Node) -> bool:
+    return "selected" in item.states or (
+        item.role == "row" and any("selected" in cell.states for cell in item.children)
+    )
+
+
+async def _select_item(act: Act, option: Node, holder: Node) -> None:
+    chosen = [it for it in holder.walk() if "selected" in it.states]
+    if chosen and all(it is option or it is option.parent for it in chosen):
+        act.verified = True
+        return
+    await aim.reveal(act, option, must=False)
+
+    async def by_call() -> bool:
+        return await act.by_call(lambda: act.tree.select(option)) or await act.by_call(
+            lambda: act.tree.press(option), option
+        )
+
+    routes = (by_call, lambda: pointer.tap(act, option))
+    if not await act.pursue(_is_selected, *routes, node=option, repeatable=True):
+        raise act.fail("no_effect", f"did not select {quote(option.name)}")
+
+
+async def _from_drop_down(act: Act, name: str) -> None:
+    node = act.node
+
+    def goal(fresh: Node) -> bool:
+        return plain(fresh.value or "") == plain(name)
+
+    if node.value == name:
+        act.verified = True
+        return
+    # Some apps fill the list only when it is opened, so what is missing here may yet be there.
+    known = [it for it in await act.tree.options(node) if plain(it.name) == plain(name)]
+    if len(known) == 1 and "disabled" not in known[0].states:
+        if await act.by_call(lambda: act.tree.select(known[0])):
+            if await act.reaches(goal, patience=0):
+                act.verified = True
+                return
+    try:
+        choices = [it for it in node.walk() if it.floating and it.name]
+        option = one_named(choices or await popups.open_popup(act, node), name, act.describe())
+        if "disabled" in option.states:
+            raise act.fail("disabled", f"has {quote(option.name)} disabled")
+        await pointer.tap(act, option)
+    except DeskhandError:
+        await popups.close_popups(act)
+        raise
+    if not await act.reaches(goal):
+        await popups.close_popups(act)
+        raise act.fail("no_effect", f"did not change to {quote(name)}")
+    act.verified = True if await act.current() else None

@@ -1,0 +1,243 @@
+"""Replacing the value of a field, slider or cell."""
+
+import math
+import re
+from functools import partial
+
+from deskhand.engine.act import Act
+from deskhand.engine.actions import aim, choose, keys, pointer
+from deskhand.engine.actions.focus import editor_of, take_focus
+from deskhand.model import roles
+from deskhand.model.errors import DeskhandError
+from deskhand.model.native import Node
+from deskhand.model.quoting import quote
+
+FILLABLE = roles.FIELDS | {"cell"}
+_MOST_STEPS = 2000
+_SYNC_PATIENCE = 0.0
+_LAST_PATIENCE = 2.0
+
+
+async def fill(act: Act, text: str, secret: bool = False) -> None:
+    node = act.node
+    if node.role not in FILLABLE and not node.position:
+        raise act.fail("unsupported", "has no value to fill")
+    if node.role == "slider" or (node.role == "spinbutton" and _number(text) is not None):
+        keys.check_writable(act, node)
+        await _fill_number(act, text)
+    elif node.role == "combobox" and editor_of(node) is node and not node.editable:
+        await choose.select(act, text)
+    elif node.role in roles.ITEMS:
+        await _fill_cell(act, text)
+    else:
+        await fill_text(act, editor_of(node), text, secret)
+
+
+async def fill_text(act: Act, field: Node, text: str, secret: bool) -> None:
+    keys.check_writable(act, field)
+    if "\n" in text and "multiline" not in field.states:
+        raise act.fail(
+            "usage", "holds one line, and the text has more", "to send it, use `type --submit`"
+        )
+    old = await keys.whole_value(act, field)
+    await aim.reveal(act, field, must=False)
+    if await act.by_call(lambda: act.tree.set_text(field, text)):
+        last = not act.may_input
+        if await _judge(act, field, old, text, _LAST_PATIENCE if last else _SYNC_PATIENCE, last):
+            return
+    await take_focus(act, field)
+    await replace_by_keys(act, text, secret or "password" in field.states)
+    await _judge(act, field, old, text, _LAST_PATIENCE, True)
+
+
+async def replace_by_keys(act: Act, text: str, secret: bool) -> None:
+    # Enter may send what is there and Tab may leave the field, so text with either is pasted.
+    pastes = bool(re.search(r"[\0-\x1f\x7f-\x9f]", text)) or (len(text) > 2000 and not secret)
+    if pastes and secret:
+        raise act.fail(
+            "unsupported",
+            "takes text only as keys, and a secret with a tab or line break cannot be typed",
+        )
+    await keys.press(act, "mod+a")
+    if not text:
+        await keys.press(act, "backspace")
+    elif pastes:
+        await keys.send_pasted(act, text)
+    else:
+        await keys.send_text(act, text)
+
+
+async def _judge(
+    act: Act, field: Node, old: str | None, text: str, patience: float, last: bool
+) -> bool:
+    """Read the field back. False if it is untouched, and another route may be tried."""
+    value = old
+    hidden = False
+
+    async def arrived() -> bool:
+        nonlocal value, hidden
+        if not (fresh := await act.current(field)):
+            hidden = True
+            return True
+        if hidden := "password" in fresh.states:
+            act.changed = act.changed or fresh.length != field.length
+            return (fresh.length or 0) in (len(text), len(text.encode("utf-16-le")) // 2)
+        value = await keys.whole_value(act, fresh)
+        return _same_text(value or "", text)
+
+    if await act.settle(arrived, patience):
+        act.verified = None if hidden else True
+    elif value != old and not hidden and _is_reformatted(value or "", text):
+        act.verified = None
+    elif last or value != old:
+        now = "" if hidden else f"; it holds {quote((value or '')[:200])}"
+        raise act.fail("no_effect", f"did not take the text{now}")
+    else:
+        return False
+    return True
+
+
+def _same_text(value: str, text: str) -> bool:
+    # Rich editors keep spaces as no-break ones, and a line break at the end to hold their height.
+    return text in (
+        value,
+        value.replace("\xa0", " ").removesuffix("\n"),
+        value.replace("\xa0", " "),
+    )
+
+
+def _is_reformatted(value: str, text: str) -> bool:
+    """Whether the app has only dressed up a number, as with a date, a price or a phone number."""
+    if (number := _number(text)) is not None and number == _number(re.sub(r"[^\d.+-]", "", value)):
+        return True
+    digits = re.sub(r"\D", "", text)
+    return bool(digits) and not re.search(r"[^\W\d]", text) and digits == re.sub(r"\D", "", value)
+
+
+def _number(text: str | None) -> float | None:
+    try:
+        number = float(text or "")
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def _shown_number(node: Node) -> float | None:
+    """The number in a value that may have a unit, or a decimal comma."""
+    found = re.search(r"-?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?", (node.value or "").replace("\u2212", "-"))
+    return float(found[0].replace(",", ".")) if found else None
+
+
+async def _fill_number(act: Act, text: str) -> None:
+    node, wanted = act.node, _number(text)
+    limits = await act.tree.limits(node)
+    if wanted is None or (limits and not limits[0] <= wanted <= limits[1]):
+        span = f" from {limits[0]:g} to {limits[1]:g}" if limits else ""
+        details = {"minimum": limits[0], "maximum": limits[1]} if limits else {}
+        raise act.fail("usage", f"takes a number{span}", "give a number in that range", **details)
+    old = _shown_number(node)
+
+    def goal(fresh: Node) -> bool:
+        now = _shown_number(fresh)
+        return now is not None and math.isclose(now, wanted, rel_tol=1e-6, abs_tol=1e-9)
+
+    async def by_keys() -> bool:
+        await take_focus(act, node)
+        if node.role == "slider":
+            return await _step_to(act, wanted)
+        await replace_by_keys(act, text, False)
+        # The number is taken when the field is left.
+        return await keys.press(act, "tab")
+
+    if goal(node):
+        act.verified = True
+        return
+    await aim.reveal(act, node, must=False)
+    routes = (lambda: act.by_call(lambda: act.tree.set_number(node, wanted)), by_keys)
+    if await act.pursue(goal, *routes, repeatable=True):
+        return
+    fresh = await act.current()
+    now = _shown_number(fresh) if fresh else None
+    # The app may round to its own steps, which shows as a value much nearer than the old one.
+    if now is None or old is None or abs(now - wanted) > abs(old - wanted) / 2:
+        raise act.fail("no_effect", f"did not take {wanted:g}; it is at {fresh and fresh.value}")
+
+
+async def _step_to(act: Act, wanted: float) -> bool:
+    """Work a slider with the arrow keys, learning from one step how many it takes."""
+
+    async def position() -> float:
+        fresh = await act.current()
+        return (_shown_number(fresh) if fresh else None) or 0.0
+
+    start = await position()
+    for key in ("right", "up") if wanted > start else ("left", "down"):
+        await keys.press(act, key)
+        await act.reaches(lambda fresh: _shown_number(fresh) != start, patience=0)
+        if step := await position() - start:
+            count = round((wanted - start - step) / step)
+            back = {"right": "left", "left": "right", "up": "down", "down": "up"}[key]
+            if 0 < abs(count) <= _MOST_STEPS:
+                await keys.press(act, *[key if count > 0 else back] * abs(count))
+            break
+    return True
+
+
+async def _fill_cell(act: Act, text: str) -> None:
+    cell = act.node
+    if cell.value is not None:
+        await _fill_sheet_cell(act, text)
+        return
+    await pointer.tap(act, cell)
+    await act.settle()
+    editor = None
+    # Toolkits open a cell's editor on F2, or on a second click.
+    for opener in (partial(keys.press, act, "f2"), partial(pointer.tap, act, cell)):
+        if editor := _new_editor(act):
+            break
+        await opener()
+        await act.settle(lambda: _has_new_editor(act))
+    if not (editor or _new_editor(act)):
+        raise act.fail("read_only", "cannot be edited")
+    await replace_by_keys(act, text, False)
+    await keys.press(act, "enter")
+    if not await act.reaches(lambda fresh: fresh.name == " ".join(text.split())):
+        fresh = await act.current()
+        if not fresh or not _is_reformatted(fresh.name, text):
+            raise act.fail("no_effect", "did not take the text")
+    else:
+        act.verified = True if await act.current() else None
+
+
+def _new_editor(act: Act) -> Node | None:
+    focused = act.now.focused
+    is_new = focused and focused.role in roles.FIELDS and focused.key not in act.view.by_key
+    return focused if is_new else None
+
+
+async def _has_new_editor(act: Act) -> bool:
+    return _new_editor(act) is not None
+
+
+async def _fill_sheet_cell(act: Act, text: str) -> None:
+    cell = act.node
+    if not text or not await act.by_call(lambda: act.tree.set_text(cell, text)):
+        await take_focus(act, cell)
+        if text:
+            await keys.send_text(act, text)
+            # Delete drops whatever the app has offered to complete the text with.
+            await keys.press(act, "delete", "enter")
+        else:
+            await keys.press(act, "delete")
+    await act.reaches(lambda fresh: fresh.value == text or fresh.value != cell.value, patience=1.0)
+    fresh = await act.current()
+    value = fresh.value if fresh else None
+    computed = text.startswith(("=", "'")) or bool(re.search(r"\d", text))
+    if value == text:
+        act.verified = True
+    elif not value or not computed or act.scene.opened_since(act.before):
+        raise DeskhandError(
+            "no_effect",
+            f"{act.describe()} did not take the text; it shows {quote(value or '')}",
+            "deskhand snapshot",
+        )

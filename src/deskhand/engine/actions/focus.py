@@ -1,0 +1,92 @@
+"""Giving an element the keyboard focus."""
+
+from deskhand.engine.act import Act
+from deskhand.engine.actions import aim, pointer
+from deskhand.engine.pulse import persist
+from deskhand.model import roles
+from deskhand.model.errors import DeskhandError
+from deskhand.model.keys import Chord
+from deskhand.model.native import Node
+
+_MOST_TABS = 150
+_FOCUS_LIMIT = 1.5
+# A click does nothing to these but focus them.
+_CLICKABLE = frozenset({"textbox", "terminal", "cell"})
+
+
+def editor_of(node: Node) -> Node:
+    """The text field inside an editable combo box, or else the node itself."""
+    if node.role != "combobox":
+        return node
+    inner = (it for it in node.walk_parts() if it.role == "textbox" and not it.floating)
+    return next(inner, node)
+
+
+async def take_focus(act: Act, node: Node) -> bool:
+    """Make sure that keys will go to the node. Says whether it had the focus already."""
+    # Only the active window shows where its focus is.
+    await act.device()
+    if await _gets_focus(act, node, 0):
+        return True
+    await aim.reveal(act, node, must=False)
+    if await act.tree.focus(node) and await _gets_focus(act, node, _FOCUS_LIMIT):
+        return False
+    if node.role in _CLICKABLE or (node.role == "spinbutton" and node.value is not None):
+        await pointer.tap(act, node)
+        if await _gets_focus(act, node, _FOCUS_LIMIT):
+            return False
+    elif await _tab_to(act, node):
+        return False
+    raise DeskhandError(
+        "no_effect", f"{act.describe(node)} did not take the focus", "deskhand focused"
+    )
+
+
+async def focus(act: Act) -> None:
+    node = editor_of(act.node)
+    if node.role not in roles.CONTROLS | {"terminal"}:
+        raise act.fail("unsupported", "cannot take the focus")
+    act.moves_focus = True
+    if "focused" not in node.states:
+        if act.may_input:
+            await take_focus(act, node)
+            act.mark_sent(act.route or "api")
+        elif not await act.by_call(lambda: act.tree.focus(node)):
+            await act.device()
+        elif not await _gets_focus(act, node, _FOCUS_LIMIT):
+            raise act.fail("no_effect", "did not take the focus", "try again without --via api")
+        await act.reaches(_has_focus, node)
+    act.verified = True
+
+
+def _has_focus(node: Node) -> bool:
+    return any("focused" in part.states for part in node.walk_parts())
+
+
+async def _gets_focus(act: Act, node: Node, seconds: float) -> bool:
+    async def attempt() -> None:
+        fresh = await act.current(node)
+        if not fresh or not _has_focus(fresh):
+            raise DeskhandError("no_effect", "", "")
+
+    try:
+        await persist(act.pulse, attempt, seconds, "no_effect")
+    except DeskhandError as error:
+        if error.code != "no_effect":
+            raise
+        return False
+    return True
+
+
+async def _tab_to(act: Act, node: Node) -> bool:
+    """For toolkits that refuse to move the focus on request."""
+    # With ctrl, the key leaves a text area in place of typing a tab into it.
+    chord = Chord(("ctrl",), "tab")
+    if any(it.role == "document" for it in node.ancestors()):
+        return False
+    for _ in range(_MOST_TABS):
+        await act.by_input("keys", lambda device: device.press(act.frame, [chord]))
+        await act.call.desktop.windows.responds(act.frame, _FOCUS_LIMIT)
+        if await _gets_focus(act, node, 0):
+            return True
+    return False

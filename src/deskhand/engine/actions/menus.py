@@ -1,0 +1,163 @@
+"""Finding a way through menus: without opening them where the toolkit allows, else by hand."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec import Struct
+
+from deskhand.engine.act import Act
+from deskhand.engine.actions import pointer, popups
+from deskhand.engine.actions.choose import one_named
+from deskhand.model.errors import DeskhandError
+from deskhand.model.native import Node
+from deskhand.model.quoting import quote
+
+
+class MenuItem(Struct):
+    name: str
+    states: list[str]
+    submenu: bool
+
+
+def parse_path(text: str) -> tuple[str, ...]:
+    # With spaces around it, only that ">" divides, so that a name may hold one.
+    names = tuple(name.strip() for name in re.split(r"\s>\s" if " > " in text else ">", text))
+    if not all(names) or len(names) > 20:
+        raise DeskhandError(
+            "usage", "a menu path is names with > between them", "deskhand menu list"
+        )
+    return names
+
+
+async def choose(act: Act, path: Sequence[str]) -> None:
+    item = await _while_closed(act, path) if act.may_call else None
+    if item and item.role == "menuitem" and "disabled" not in item.states:
+        if await act.by_call(partial(act.tree.press, item), item):
+            act.node = act.view.adopt(item, act.view.root)
+            act.changed = item.checkable
+            return
+    try:
+        item = await _by_opening(act, path)
+        if item.role == "menu":
+            inner = await popups.open_popup(act, item)
+            raise _not_an_item(path, inner)
+        _check_enabled(item)
+        act.node = act.view.adopt(item, act.view.root)
+        opened = act.scene
+        await pointer.activate(act, item)
+        await act.settle(lambda: popups.differs(act, opened))
+        act.changed = item.checkable
+    except DeskhandError:
+        await _back_out(act)
+        raise
+
+
+async def items(act: Act, path: Sequence[str]) -> list[MenuItem]:
+    if not path:
+        return list(map(_item, _tops(act, listing=True)))
+    menu = await _while_closed(act, path)
+    if menu and (inside := await act.tree.options(menu)):
+        return list(map(_item, inside))
+    try:
+        menu = await _by_opening(act, path)
+        if not _opens(menu, len(path) == 1):
+            raise DeskhandError(
+                "unsupported", f"{quote(menu.name)} is an item, not a menu", "deskhand menu PATH"
+            )
+        return [_item(node) for node in await popups.open_popup(act, menu) if node.name]
+    finally:
+        await _back_out(act)
+
+
+def _tops(act: Act, *, listing: bool = False) -> list[Node]:
+    """Where a path can start: in the menu that is open, or else at a menu bar or menu button."""
+    nodes = [node for node in act.view.nodes if node.name]
+    if floating := [it for it in nodes if it.floating and it.role in ("menu", "menuitem")]:
+        return (
+            floating
+            if listing
+            else [*floating, *(it for it in nodes if it.role == "menu" and not it.floating)]
+        )
+    return [
+        it
+        for it in nodes
+        if it.role in ("menu", "menuitem") or (it.role == "button" and it.has_popup)
+    ]
+
+
+def _first(act: Act, path: Sequence[str]) -> Node:
+    tops = _tops(act)
+    try:
+        return one_named(tops, path[0], "the window", "menu")
+    except DeskhandError as error:
+        # Not every toolkit says which buttons open a menu.
+        buttons = [it for it in act.view.nodes if it.role == "button" and it.name == path[0]]
+        if error.code == "not_found" and len(buttons) == 1 and buttons[0].checkable:
+            return buttons[0]
+        raise
+
+
+def _opens(node: Node, is_top: bool) -> bool:
+    return node.role == "menu" or node.has_popup or (is_top and node.role == "button")
+
+
+async def _while_closed(act: Act, path: Sequence[str]) -> Node | None:
+    """None where opening is needed to be sure: apps fill and enable items when a menu opens."""
+    if act.frame.popups:
+        return None
+    node = _first(act, path)
+    for name in path[1:]:
+        if node.role != "menu" or "disabled" in node.states:
+            return None
+        try:
+            node = one_named(await act.tree.options(node), name, "")
+        except DeskhandError as error:
+            if error.code not in ("not_found", "ambiguous"):
+                raise
+            return None
+    return node
+
+
+async def _by_opening(act: Act, path: Sequence[str]) -> Node:
+    node = _first(act, path)
+    for depth, name in enumerate(path[1:], 1):
+        _check_enabled(node)
+        if not _opens(node, depth == 1):
+            raise DeskhandError(
+                "not_found",
+                f"{quote(node.name)} is an item, with nothing in it",
+                "deskhand menu list",
+                candidates=[],
+            )
+        shown = [child for child in node.children if child.floating]
+        inside = shown or await popups.open_popup(act, node)
+        node = one_named(inside, name, quote(" > ".join(path[:depth])), "item")
+    return node
+
+
+async def _back_out(act: Act) -> None:
+    if act.route:
+        await popups.close_popups(act)
+        # Opening a menu and closing it again has done nothing.
+        act.delivered = act.delivered if act.frame.popups else "no"
+
+
+def _check_enabled(item: Node) -> None:
+    if "disabled" in item.states:
+        raise DeskhandError("disabled", f"{quote(item.name)} is disabled", "deskhand menu list")
+
+
+def _not_an_item(path: Sequence[str], inside: Sequence[Node]) -> DeskhandError:
+    names = [node.name for node in inside if node.name]
+    return DeskhandError(
+        "ambiguous",
+        f"{quote(' > '.join(path))} is a menu; it has {', '.join(map(quote, names))}",
+        "add one of those to the path",
+        candidates=[{"name": name} for name in names],
+    )
+
+
+def _item(node: Node) -> MenuItem:
+    states: list[str] = [state for state in ("disabled", "checked") if state in node.states]
+    return MenuItem(node.name, states, node.role == "menu" or node.has_popup)

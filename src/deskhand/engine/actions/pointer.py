@@ -1,0 +1,166 @@
+"""Clicking, hovering, dragging and scrolling."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+
+from deskhand.backends.base import Button, Direction, Input
+from deskhand.engine.act import Act
+from deskhand.engine.actions import aim, motion
+from deskhand.engine.finder import Finder
+from deskhand.engine.scene import Scene
+from deskhand.engine.selectors import Target
+from deskhand.model import roles
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Point
+from deskhand.model.native import Node
+
+# Two clicks in one place within this time are a double click, in any toolkit's default settings.
+_DOUBLE_CLICK_TIME = 0.51
+_COUNTS_CLICKS = frozenset({"button", "checkbox", "switch", "radio", "menu", "menuitem"})
+_SMOOTH_PAUSE = 0.04
+_STILL = 0.06
+_STILL_LIMIT = 1.5
+# Toolkits start a drag only after a short move, and accept a drop only after a pause over it.
+_DRAG_START, _DROP_PAUSE = 0.06, 0.15
+
+
+async def activate(act: Act, node: Node) -> bool:
+    """A plain click, by the best route that there is."""
+    await aim.reveal(act, node, must=False)
+    if await act.by_call(lambda: act.tree.press(node), node):
+        return True
+    # Choosing a row is not all that a click on it does, so this is only the last resort.
+    if node.role in roles.ITEMS and not act.may_input:
+        if await act.by_call(lambda: act.tree.select(node)):
+            return True
+    return await tap(act, node)
+
+
+async def tap(
+    act: Act,
+    at: Node | Point,
+    button: Button = "left",
+    count: int = 1,
+    modifiers: Sequence[str] = (),
+) -> bool:
+    point = await _reach(act, at)
+    hands = act.call.session.hands
+    since = hands.since_click_at(point)
+    if since is not None and (
+        count > 1 or not isinstance(at, Node) or at.role not in _COUNTS_CLICKS
+    ):
+        await asyncio.sleep(_DOUBLE_CLICK_TIME - since)
+    await act.by_input("pointer", lambda it: it.click(act.frame, point, button, count, modifiers))
+    hands.last_click = point, time.monotonic()
+    return True
+
+
+async def click(
+    act: Act, point: Point | None, button: Button, count: int, modifiers: Sequence[str]
+) -> None:
+    if point or (button, count) != ("left", 1) or modifiers:
+        await tap(act, point or act.node, button, count, modifiers)
+    else:
+        await activate(act, act.node)
+    act.moves_focus = act.node.role == "textbox"
+
+
+async def hover(act: Act, point: Point | None) -> None:
+    goal = await _reach(act, point or act.node)
+    await act.by_input("pointer", lambda device: device.move(goal))
+    assert act.loan
+    act.loan.keep_pointer = act.loan.extended = True
+
+
+async def drag(act: Act, start: Point | None, destination: Target, seconds: float) -> None:
+    finder = await Finder.begin(act.call, acting=True, pulse=act.pulse)
+    view, node = await finder.one(destination)
+    if view.frame.key not in act.before.views:
+        act.before = act.scene = Scene(act.call, finder.frames, [*act.before.views.values(), view])
+    origin = await _reach(act, start or act.node)
+    if isinstance(destination, Point):
+        end = destination
+    else:
+        place = await act.tree.locate(view.frame, node) if node.native else view.frame.content
+        if not place:
+            raise DeskhandError(
+                "covered",
+                "the place to drop on is not on the screen",
+                f"deskhand scroll-to {destination}",
+            )
+        end = place.center
+    top = await act.call.desktop.windows.at(end)
+    if not top or top.key != view.frame.key:
+        raise DeskhandError("covered", f"another window is on top at {end}", "deskhand windows")
+
+    async def carry(device: Input) -> None:
+        await device.move(origin)
+        await device.button(act.frame, "left", True)
+        act.delivered = "yes"
+        try:
+            await asyncio.sleep(_DRAG_START)
+            await motion.glide(device, end, seconds, curved=act.call.options.human)
+            await asyncio.sleep(_DROP_PAUSE / 2)
+            # A target is asked whether it takes the drop at each move, and answers for the next.
+            await device.move(Point(end.x + 1, end.y))
+            await device.move(end)
+            await asyncio.sleep(_DROP_PAUSE)
+        finally:
+            await asyncio.shield(device.button(None, "left", False))
+
+    await act.by_input("pointer", carry)
+
+
+async def scroll(
+    act: Act, point: Point | None, direction: Direction, notches: int, smooth: bool
+) -> None:
+    if point:
+        await aim.uncover(act, point)
+    else:
+        node = act.node
+        if node is act.view.root:
+            node = max(act.view.nodes, key=lambda it: (it.role == "document", it.omitted))
+        pane = await act.tree.locate(act.frame, node) if node.native else act.frame.content
+        if not pane:
+            raise act.fail("covered", "is not on the screen")
+        point = await aim.wheel_point(act, pane)
+    at = point
+
+    async def turn(device: Input) -> None:
+        for _ in range(notches if smooth else 1):
+            await device.wheel(act.frame, at, direction, 1 if smooth else notches)
+            await asyncio.sleep(_SMOOTH_PAUSE if smooth else 0)
+
+    await act.by_input("pointer", turn)
+    if await act.settle():
+        await _until_still(act)
+
+
+async def scroll_to(act: Act) -> None:
+    await aim.reveal(act, act.node)
+    if "offscreen" in act.node.states:
+        act.mark_sent("pointer" if act.loan else "api")
+    act.verified = True
+
+
+async def _until_still(act: Act) -> None:
+    """Animated scrolling sends no events."""
+    deadline = time.monotonic() + _STILL_LIMIT
+    while time.monotonic() < deadline:
+        last = act.scene
+        await asyncio.sleep(_STILL)
+        if not (await act.look()).since(last):
+            return
+    act.settled = False
+
+
+async def _reach(act: Act, at: Node | Point) -> Point:
+    if isinstance(at, Point):
+        await aim.uncover(act, at)
+        point = at
+    else:
+        point = await aim.point_on(act, at)
+    if act.call.options.human:
+        await motion.approach(await act.device(), point)
+    return point

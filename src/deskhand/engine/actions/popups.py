@@ -1,0 +1,74 @@
+"""Opening and closing the menus and lists that float over a window."""
+
+import contextlib
+from functools import partial
+
+from deskhand.backends.base import Reach
+from deskhand.engine.act import Act
+from deskhand.engine.actions import keys, pointer
+from deskhand.engine.scene import Scene
+from deskhand.engine.view import View
+from deskhand.model import roles
+from deskhand.model.errors import DeskhandError
+from deskhand.model.native import Node
+
+_CHOICES = roles.ROWS | roles.TOGGLES | {"menu", "menuitem", "button", "cell", "link"}
+_OPEN_LIMIT = 2.0
+_DEEPEST = 8
+
+
+def offered(view: View, old: View) -> list[Node]:
+    """The choices that were not there before."""
+    return [
+        node
+        for node in view.nodes
+        if node.role in _CHOICES and node.key not in old.by_key and not _is_popup(node)
+    ]
+
+
+async def open_popup(act: Act, opener: Node) -> list[Node]:
+    """Click, and return the choices that appear, with those that are scrolled away."""
+    session, scope = act.call.session, act.call.scope(Reach.SCROLLED)
+    old = await session.look(act.frame, scope)
+    # A popup that opens while its window is not active may close at once, or take no clicks.
+    if act.may_input:
+        await act.device()
+    await pointer.activate(act, opener)
+    choices: list[Node] = []
+
+    async def opened() -> bool:
+        nonlocal choices
+        view = await session.look(act.frame, scope)
+        act.scene.views[act.frame.key] = view
+        choices = offered(view, old)
+        return any("offscreen" not in choice.states for choice in choices)
+
+    await act.settle(opened, _OPEN_LIMIT)
+    return choices
+
+
+async def close_popups(act: Act) -> None:
+    """Press Escape for as long as something that this action opened is still there."""
+    with contextlib.suppress(DeskhandError):
+        for _ in range(_DEEPEST):
+            await act.look()
+            here = act.now
+            if not act.frame.popups and not any(_left_open(it, act.view) for it in here.nodes):
+                return
+            await keys.press(act, "escape")
+            await act.settle(partial(differs, act, act.scene))
+
+
+async def differs(act: Act, last: Scene) -> bool:
+    popups = [view.frame.popups for view in last.views.values()]
+    return bool(act.scene.since(last)) or popups != [
+        it.frame.popups for it in act.scene.views.values()
+    ]
+
+
+def _left_open(node: Node, old: View) -> bool:
+    return node.role == "menuitem" and node.key not in old.by_key
+
+
+def _is_popup(node: Node) -> bool:
+    return node.role == "menu" and not node.name

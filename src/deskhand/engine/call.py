@@ -1,0 +1,109 @@
+"""One command's dealings with its session: how it was asked, and what it shows the caller."""
+
+import re
+import time
+from collections.abc import Iterable
+
+from deskhand.backends.base import Reach, Scope
+from deskhand.engine.options import Caller, Options
+from deskhand.engine.refs import Entry, Sighting
+from deskhand.engine.session import Session
+from deskhand.engine.view import View
+from deskhand.model import roles
+from deskhand.model.elements import Element, Window
+from deskhand.model.native import Frame, Node
+
+_WINDOW_STATES = ("focused", "minimized", "maximized", "fullscreen", "modal", "unresponsive")
+
+
+class Call:
+    def __init__(self, session: Session, options: Options, caller: Caller) -> None:
+        self.session, self.options, self.caller = session, options, caller
+        self.desktop, self.refs = session.desktop, session.refs
+        self.log: list[str] = []
+        self._began = time.monotonic()
+        self._showing: dict[str, tuple[Entry, Sighting]] = {}
+
+    def note(self, step: str) -> None:
+        """Keep a line for `--verbose`. It must hold no text that the caller typed."""
+        if self.options.verbose:
+            self.log.append(f"{(time.monotonic() - self._began) * 1000:7.1f} ms  {step}")
+
+    def scope(self, reach: Reach = Reach.SCREEN, *, ids: bool = False) -> Scope:
+        """Bounds and ids cost a call each, and only JSON shows them."""
+        return Scope(reach, bounds=self.options.json, ids=ids or self.options.json)
+
+    def window(self, frame: Frame) -> Window:
+        states = [state for state in _WINDOW_STATES if state in frame.states]
+        ref = self.refs.of_window(frame)
+        return Window(ref, frame.id, frame.title, frame.app, frame.pid, frame.bounds, states)
+
+    def ref(self, view: View, node: Node) -> str:
+        if node is view.root:
+            return self.refs.of_window(view.frame)
+        return self.refs.entry_for(view, node).ref
+
+    def element(self, view: View, node: Node) -> Element:
+        parent = self.ref(view, node.parent) if node.parent else None
+        return self._element(view, node, sum(1 for _ in node.ancestors()), parent)
+
+    def elements(self, view: View, nodes: Iterable[Node], *, pruned: bool = True) -> list[Element]:
+        """Describe nodes that come in reading order, each under the nearest one that is there."""
+        made: dict[Node, Element] = {}
+        for node in nodes:
+            above = node.parent if pruned else node.whole
+            while above and above not in made:
+                above = above.parent if pruned else above.whole
+            if above:
+                made[node] = self._element(view, node, made[above].depth + 1, made[above].ref)
+            else:
+                parent = self.ref(view, node.parent) if node.parent else None
+                made[node] = self._element(view, node, 0, parent)
+        return list(made.values())
+
+    def on_screen(self, view: View) -> list[Element]:
+        return self.elements(view, (it for it in view.nodes if "offscreen" not in it.states))
+
+    def showing(self, view: View, elements: Iterable[Element]) -> None:
+        """Say that the answer describes these elements. `commit` sees which of them got there."""
+        for element in elements:
+            entry = self.refs.entry(element.ref)
+            if entry and entry.window == view.frame.key and (node := view.by_key.get(entry.key)):
+                now = Sighting.of(view, node)
+                if now.identity == entry.seen.identity:
+                    if now != entry.seen:
+                        self.refs.show(entry, now)
+                else:
+                    self._showing[entry.ref] = entry, now
+
+    def shown(self, view: View, nodes: Iterable[Node]) -> list[Element]:
+        elements = [self.element(view, node) for node in nodes]
+        self.showing(view, elements)
+        return elements
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self._showing)
+
+    def commit(self, output: str) -> None:
+        """From now on, each ref in the output means what the output says."""
+        if self._showing:
+            for ref in self._showing.keys() & set(re.findall(r"@[a-z]\d+", output)):
+                self.refs.show(*self._showing[ref])
+
+    def _element(self, view: View, node: Node, depth: int, parent: str | None) -> Element:
+        states = node.states
+        return Element(
+            self.ref(view, node),
+            node.role,
+            node.name,
+            node.value,
+            [state for state in roles.STATES if state in states] if states else [],
+            node.bounds,
+            node.id,
+            depth,
+            parent,
+            node.source,
+            node.omitted,
+            None if "password" in states else node.length,
+        )

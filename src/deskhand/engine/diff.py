@@ -1,0 +1,86 @@
+"""How one list of elements differs from another."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from deskhand.model import roles
+from deskhand.model.elements import Diff, Element
+
+_MOST_ADDED, _MOST_CHANGED, _MOST_REMOVED = 50, 30, 12
+
+
+def compare(old: Sequence[Element], new: Sequence[Element], *, first_focus: bool = False) -> Diff:
+    """An element that has moved among the others counts as changed.
+
+    Focus comes and goes with the window's own, so only a move from one element to another counts,
+    or with `first_focus` its arrival too.
+    """
+    before = {element.ref: (index, element) for index, element in enumerate(old)}
+    kept = [element for element in new if element.ref in before]
+    moved = _out_of_order([before[element.ref][0] for element in kept])
+    focus_counts = first_focus or any("focused" in element.states for element in old)
+    changed = []
+    for position, element in enumerate(kept):
+        was = before[element.ref][1]
+        gained = focus_counts and "focused" in element.states and "focused" not in was.states
+        if gained or position in moved or content(was) != content(element):
+            changed.append(element)
+    staying = {element.ref for element in kept}
+    return Diff(
+        [element for element in new if element.ref not in before],
+        [element for element in old if element.ref not in staying],
+        changed,
+    )
+
+
+def content(element: Element) -> tuple[object, ...]:
+    states = [state for state in element.states if state != "focused"]
+    return element.role, element.name, element.value, element.length, states
+
+
+def merge(diffs: Sequence[Diff]) -> Diff:
+    return Diff(
+        [element for diff in diffs for element in diff.added],
+        [element for diff in diffs for element in diff.removed],
+        [element for diff in diffs for element in diff.changed],
+    )
+
+
+def abridge(diff: Diff) -> Diff:
+    """Keep a diff short when a whole page has changed, and count what is left out."""
+    removed = diff.removed
+    if len(removed) > _MOST_REMOVED:
+        gone = {element.ref for element in removed}
+        removed = [element for element in removed if element.parent not in gone][:_MOST_REMOVED]
+    added, changed = _foremost(diff.added, _MOST_ADDED), _foremost(diff.changed, _MOST_CHANGED)
+    total = len(diff.added) + len(diff.removed) + len(diff.changed)
+    return Diff(added, removed, changed, total - len(added) - len(removed) - len(changed))
+
+
+def _foremost(elements: list[Element], most: int) -> list[Element]:
+    """The rows of lists, and what is in them, give way to everything else."""
+    if len(elements) <= most:
+        return elements
+    in_rows: set[str | None] = set()
+    for element in elements:
+        if element.role in roles.ROWS or element.role == "cell" or element.parent in in_rows:
+            in_rows.add(element.ref)
+    chosen = {it.ref for it in sorted(elements, key=lambda it: it.ref in in_rows)[:most]}
+    return [element for element in elements if element.ref in chosen]
+
+
+def _out_of_order(numbers: list[int]) -> set[int]:
+    """The positions that are not part of a longest rising run."""
+    if numbers == sorted(numbers):
+        return set()
+    tails: list[int] = []
+    previous = []
+    for position, number in enumerate(numbers):
+        length = bisect_left(tails, number, key=numbers.__getitem__)
+        previous.append(tails[length - 1] if length else -1)
+        tails[length : length + 1] = [position]
+    moved, position = set(range(len(numbers))), tails[-1]
+    while position >= 0:
+        moved.remove(position)
+        position = previous[position]
+    return moved

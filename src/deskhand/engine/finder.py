@@ -1,0 +1,294 @@
+"""Finds, in the live desktop, what a caller has named."""
+
+import shlex
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from deskhand.backends.base import Reach, Scope
+from deskhand.engine import matching, tables, windows
+from deskhand.engine.call import Call
+from deskhand.engine.outline import prune
+from deskhand.engine.pulse import Pulse
+from deskhand.engine.refs import Entry
+from deskhand.engine.selectors import WORDS, Selector, Target
+from deskhand.engine.view import View
+from deskhand.model.cells import parse_cell
+from deskhand.model.elements import Element
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Point
+from deskhand.model.native import Frame, Node
+from deskhand.model.quoting import quote
+
+_MOST_CANDIDATES = 12
+
+
+class Found(NamedTuple):
+    view: View
+    node: Node
+
+
+class Matches(NamedTuple):
+    view: View
+    nodes: list[Node]
+
+
+class Finder:
+    """One attempt, on the windows as they were when it began."""
+
+    def __init__(
+        self, call: Call, frames: list[Frame], *, acting: bool = False, pulse: Pulse | None = None
+    ) -> None:
+        self.call, self.frames, self._acting, self._pulse = call, frames, acting, pulse
+
+    @classmethod
+    async def begin(
+        cls, call: Call, *, acting: bool = False, pulse: Pulse | None = None
+    ) -> "Finder":
+        return cls(call, await call.session.frames(), acting=acting, pulse=pulse)
+
+    def front(self) -> Frame:
+        chosen = windows.chosen(self.call, self.frames, acting=self._acting)
+        return windows.front(chosen, self.frames)
+
+    async def frame_of(self, target: Target | None) -> Frame:
+        """The window in which a target is looked for first."""
+        if isinstance(target, Point):
+            return await self._frame_at(target)
+        return self._frame_of_ref(target.ref) if target and target.ref else self.front()
+
+    async def look(self, frame: Frame, scope: Scope) -> View:
+        if self._pulse:
+            self._pulse.follow(frame)
+        view = await self.call.session.look(frame, scope)
+        self.call.note(f"read {len(view.everything)} objects of {self.call.refs.of_window(frame)}")
+        return view
+
+    async def one(
+        self, target: Target, fits: Collection[str] = (), reach: Reach = Reach.SCREEN
+    ) -> Found:
+        if isinstance(target, Point):
+            return await self._at(target)
+        view, nodes = await self.all(target, loose=False, reach=reach)
+        nodes = matching.foremost(view, nodes, fits)
+        if len(nodes) == 1:
+            return Found(view, nodes[0])
+        if not nodes:
+            raise await self.missing(view, target)
+        candidates = self.call.shown(view, nodes[:_MOST_CANDIDATES])
+        raise DeskhandError(
+            "ambiguous",
+            f"{len(nodes)} elements match {_spelt(target)}; nothing was done",
+            f"name one by its ref, such as {candidates[0].ref}",
+            candidates=candidates,
+            places=[_place(view, node) for node in nodes[:_MOST_CANDIDATES]],
+        )
+
+    async def glance(self, target: Target) -> Found:
+        """Like `one`, but where a ref is given, reads only its element."""
+        if isinstance(target, Selector) and target.is_ref:
+            assert target.ref
+            view = self.call.session.latest.get(self._frame_of_ref(target.ref).key)
+            entry = self.call.refs.entry(target.ref)
+            if view and entry and (old := view.by_key.get(entry.key)):
+                if not old.children and (node := await refreshed(self.call, old)):
+                    self.call.session.secrets.mask_nodes([node])
+                    if (node.role, node.name) == (old.role, old.name):
+                        return Found(view, node)
+        return await self.one(target)
+
+    async def all(self, selector: Selector, *, loose: bool, reach: Reach = Reach.SCREEN) -> Matches:
+        """What matches in the front window, or failing that in one of its family."""
+        frame = await self.frame_of(selector)
+        first = await self._in(frame, selector, loose, reach)
+        if first.nodes or selector.ref or "modal" in frame.states:
+            return first
+        for other in windows.family(frame, self.frames):
+            if (found := await self._in(other, selector, loose, reach)).nodes:
+                return found
+        return first
+
+    async def match(self, view: View, selector: Selector, *, loose: bool) -> list[Node]:
+        if selector.uses("css"):
+            raise DeskhandError(
+                "unsupported",
+                "css= needs the DevTools protocol, which this version does not speak",
+                "name the element by role= and name=, or by id=",
+            )
+        if selector.uses("value", "value~") or (loose and selector.uses(WORDS)):
+            await self.complete_values(view.nodes)
+        found: list[Node] = []
+        for number, step in enumerate(selector.steps):
+            if number == 0 and selector.ref:
+                pool = [node] if (node := self._by_ref(view, selector.ref)) else []
+            else:
+                pool = matching.inside(view, found) if number else view.nodes
+            for key, value in step:
+                if key == "cell":
+                    pool = await tables.cells_at(
+                        self.call, view, [*found, *pool], parse_cell(value)
+                    )
+            last = number == len(selector.steps) - 1
+            found = matching.pick(pool, step, loose=loose and last)
+        return found
+
+    async def complete_values(self, nodes: Sequence[Node]) -> None:
+        for node in nodes:
+            if node.length and "password" not in node.states:
+                node.value, node.length = await self.call.desktop.tree.text(node), None
+                self.call.session.secrets.mask_nodes([node])
+
+    async def missing(self, view: View, selector: Selector) -> DeskhandError:
+        if self._acting and "modal" in view.frame.states and not selector.ref:
+            for owner in windows.family(view.frame, self.frames):
+                if (await self._in(owner, selector, False, Reach.SCREEN)).nodes:
+                    return blocked(self.call, view.frame)
+        near = self.call.shown(view, matching.near_misses(view.nodes, selector.steps[-1]))
+        where = f"{self.call.refs.of_window(view.frame)} {quote(view.frame.title)}"
+        why = "" if view.has_tree else ", which publishes no accessibility tree"
+        message = f"nothing matches {_spelt(selector)} in {where}{why}"
+        return DeskhandError("not_found", message, "deskhand snapshot", candidates=near)
+
+    async def _in(self, frame: Frame, selector: Selector, loose: bool, least: Reach) -> Matches:
+        # A ref is mostly on screen. Anything else may have a twin that is scrolled away.
+        reach = max(least, Reach.SCREEN if selector.is_ref else Reach.SCROLLED)
+        while True:
+            view = await self.look(frame, self.call.scope(reach, ids=selector.uses("id", "id~")))
+            nodes = await self.match(view, selector, loose=loose)
+            unread = view.omitted and reach < Reach.EVERYTHING
+            if not unread or (nodes and (selector.is_ref or not _may_recur(nodes, selector))):
+                break
+            reach = Reach(reach + 1)
+        if selector.ref and not self._by_ref(view, selector.ref):
+            raise self._gone(selector.ref, view)
+        return Matches(view, nodes)
+
+    def _frame_of_ref(self, ref: str) -> Frame:
+        refs = self.call.refs
+        if ref[1] == "w":
+            return windows.select(self.call, ref, self.frames)
+        entry = refs.entry(ref)
+        frame = next((it for it in self.frames if entry and it.key == entry.window), None)
+        if not frame:
+            raise self._gone(ref, None)
+        named = windows.named(self.call, self.frames)
+        if named and frame is not named and frame not in windows.family(named, self.frames):
+            raise DeskhandError(
+                "usage",
+                f"{ref} is in {refs.of_window(frame)}, not in the window that was named",
+                "leave out --app and --window: a ref knows its window",
+            )
+        return frame
+
+    def _by_ref(self, view: View, ref: str) -> Node | None:
+        if ref[1] == "w":
+            return view.root if self.call.refs.windows.get(view.frame.key) == ref else None
+        entry = self.call.refs.entry(ref)
+        node = entry and entry.window == view.frame.key and self.call.refs.node_of(entry, view)
+        if entry and node and self._acting and not self.call.refs.still_means(entry, view, node):
+            raise self._changed(entry, view, node)
+        return node or None
+
+    def _gone(self, ref: str, view: View | None) -> DeskhandError:
+        refs = self.call.refs
+        if not refs.was_issued(ref):
+            message = f"{ref} has not been given to any element in this session"
+            return DeskhandError("not_found", message, "deskhand snapshot", candidates=[])
+        entry, alike = refs.entry(ref), list[Element]()
+        if not entry or not view:
+            return DeskhandError("stale_ref", f"{ref} is gone", "deskhand snapshot", candidates=[])
+        if view.modal and self._acting and entry.seen.identity.container != view.modal.key:
+            return blocked(self.call, view.frame, self.call.element(view, view.modal))
+        _, role, name, _, _ = entry.seen.identity
+        nodes = [node for node in view.nodes if (node.role, node.name) == (role, name)]
+        alike = [self.call.element(view, node) for node in nodes[:_MOST_CANDIDATES]]
+        return DeskhandError(
+            "stale_ref",
+            f"{ref} {role} {quote(name)} is gone or hidden",
+            f"deskhand snapshot, or {alike[0].ref} if that is what you mean"
+            if len(alike) == 1
+            else "deskhand snapshot",
+            candidates=alike,
+            places=[_place(view, node) for node in nodes[:_MOST_CANDIDATES]],
+        )
+
+    def _changed(self, entry: Entry, view: View, node: Node) -> DeskhandError:
+        then = entry.seen.identity
+        now = view.identity(node, entry.seen.among_twins)
+        if (then.role, then.name) != (now.role, now.name):
+            change = f"was {then.role} {quote(then.name)}, and is now {now.role} {quote(now.name)}"
+        else:
+            rows = (quote(" ".join(identity.row)[:120]) for identity in (then, now))
+            change = "stood with {}, and now stands with {}".format(*rows)
+        return DeskhandError(
+            "stale_ref",
+            f"{entry.ref} {change}; nothing was done",
+            f"deskhand find {shlex.quote(entry.ref)}",
+            candidates=[self.call.element(view, node)],
+        )
+
+    async def _frame_at(self, point: Point) -> Frame:
+        """A point is in the window that was named, or else in whichever is on top there."""
+        named = windows.named(self.call, self.frames)
+        if frame := named or await self.call.desktop.windows.at(point):
+            return next((it for it in self.frames if it.key == frame.key), frame)
+        raise DeskhandError(
+            "not_found", f"there is no window at {point}", "deskhand windows", candidates=[]
+        )
+
+    async def _at(self, point: Point) -> Found:
+        view = await self.look(await self._frame_at(point), self.call.scope()._replace(bounds=True))
+        under = [node for node in view.nodes if node.bounds and node.bounds.contains(point)]
+        under = [node for node in under if node.floating] or under
+        if view.modal in under:
+            under = [node for node in view.modal.walk() if node in under]
+
+        def area(node: Node) -> int:
+            return node.bounds.width * node.bounds.height if node.bounds else 0
+
+        return Found(view, min(reversed(under), key=area, default=view.root))
+
+
+async def refreshed(call: Call, old: Node) -> Node | None:
+    """A node as it is now, wherever it is, in the old one's place in the tree."""
+    if old.native is None:
+        return None
+    node = await call.desktop.tree.reread(old, Scope())
+    if not node or old.whole is None:
+        return node
+    prune(Node(None, "window", parts=[node]))
+    node.parent, node.whole, node.bounds, node.id = old.parent, old.whole, old.bounds, old.id
+    # A name that was borrowed from a neighbour, or a role from its table, is not in this reading.
+    node.name = node.name or (old.name if old.value is not None else "")
+    node.role = old.role if old.position else node.role
+    return node
+
+
+def blocked(call: Call, frame: Frame, inner: Element | None = None) -> DeskhandError:
+    dialog = inner or call.window(frame)
+    title = inner.name if inner else frame.title
+    return DeskhandError(
+        "blocked_by_dialog",
+        f"the dialog {dialog.ref} {quote(title)} must be answered first",
+        "deskhand dialog",
+        dialog=dialog,
+    )
+
+
+def _may_recur(nodes: Sequence[Node], selector: Selector) -> bool:
+    """Whether a match is in a list of which only a part has been read."""
+    if selector.uses("cell"):
+        return False
+    return any(above.omitted for node in nodes for above in node.ancestors())
+
+
+def _spelt(selector: Selector) -> str:
+    return selector.text if selector.text.startswith('"') else quote(selector.text)
+
+
+def _place(view: View, node: Node) -> str:
+    """What tells a node from its twins, for a person who must choose."""
+    named = next((it for it in node.ancestors() if it.name and it.parent), None)
+    row = view.identity(node, True).row
+    if named and (not row or named.name in row):
+        return f"in {named.role} {quote(named.name)}"
+    return f"beside {quote(' '.join(row)[:80])}" if row else ""

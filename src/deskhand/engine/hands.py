@@ -1,0 +1,82 @@
+"""Borrowing the user's pointer and focus, and giving them back."""
+
+import contextlib
+import time
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+
+from deskhand.backends.base import Desktop, Input
+from deskhand.model.geometry import Point
+from deskhand.model.native import Frame
+
+
+@dataclass
+class Loan:
+    """Where things were before they were borrowed."""
+
+    active: Frame | None
+    pointer: Point
+    # Giving them back now would close what has just opened; a later action does it.
+    extended: bool = False
+    keep_pointer: bool = False
+    # Where the pointer was left, and which window was given the focus.
+    left_at: Point | None = None
+    used: Frame | None = None
+
+
+class Hands:
+    def __init__(self, desktop: Desktop) -> None:
+        self._desktop = desktop
+        self._loan: Loan | None = None
+        self.last_click: tuple[Point, float] | None = None
+
+    @property
+    def in_debt(self) -> bool:
+        return self._loan is not None
+
+    @contextlib.asynccontextmanager
+    async def borrowed(self) -> AsyncIterator[tuple[Input, Loan]]:
+        device = self._desktop.need(self._desktop.input, "real input")
+        async with device.exclusive():
+            active, pointer = await self._active(), await device.pointer()
+            loan = self._loan
+            if not loan or loan.left_at != pointer or not _same_app(active, loan.used):
+                # The user has moved on since, and what was owed is forgotten.
+                loan = Loan(active, pointer)
+            loan.extended = loan.keep_pointer = False
+            try:
+                yield device, loan
+            finally:
+                loan.left_at = await device.pointer()
+                if loan.keep_pointer:
+                    loan.pointer = loan.left_at
+                self._loan = loan if loan.extended or device.holding else None
+                if not self._loan:
+                    await self._give_back(device, loan)
+
+    def since_click_at(self, point: Point) -> float | None:
+        """Seconds since the last click, if that was close enough to make a double click."""
+        if not self.last_click:
+            return None
+        last, when = self.last_click
+        near = abs(last.x - point.x) <= 8 and abs(last.y - point.y) <= 8
+        return time.monotonic() - when if near else None
+
+    async def _active(self) -> Frame | None:
+        frames = await self._desktop.windows.frames()
+        return next((frame for frame in frames if "focused" in frame.states), None)
+
+    async def _give_back(self, device: Input, loan: Loan) -> None:
+        if loan.left_at != loan.pointer:
+            await device.move(loan.pointer)
+        if not loan.active or _same_app(loan.active, loan.used) or not loan.used:
+            return
+        for frame in await self._desktop.windows.frames():
+            if frame.key == loan.active.key and not frame.states & {"focused", "minimized"}:
+                await self._desktop.windows.activate(frame)
+
+
+def _same_app(first: Frame | None, second: Frame | None) -> bool:
+    if not first or not second:
+        return False
+    return first.id == second.id or (first.pid is not None and first.pid == second.pid)

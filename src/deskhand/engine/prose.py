@@ -1,0 +1,48 @@
+"""All that can be read in a part of a window, as plain text."""
+
+from deskhand.engine.tables import cell_text, rows_of
+from deskhand.model import roles
+from deskhand.model.native import Node
+
+_INLINE = frozenset({"text", "link"})
+
+
+def readable(top: Node) -> str:
+    if top.value is not None and top.role != "cell":
+        return top.value
+    lines: list[str] = []
+    last: Node | None = None
+    pending = list(reversed(top.children)) or [top]
+    while pending:
+        node = pending.pop()
+        if node.role == "table":
+            lines += ("\t".join(map(cell_text, row)) for row in rows_of(node))
+        elif line := _line(node):
+            if last and _in_one_paragraph(last, node):
+                lines[-1] += line if line[0] in ".,;:!?)" else " " + line
+            else:
+                lines.append(line)
+        last = node if node.role in _INLINE and node.name else None
+        if node.role != "table":
+            pending += reversed(node.children)
+    return "\n".join(lines)
+
+
+def _line(node: Node) -> str:
+    if node.role in roles.FIELDS | {"progressbar", "terminal", "cell"} and node.value:
+        return f"{node.name}: {node.value}" if node.name else node.value
+    return node.name
+
+
+def _in_one_paragraph(first: Node, second: Node) -> bool:
+    def paragraph(node: Node) -> Node | None:
+        box = node.whole
+        while box and box.role in _INLINE:
+            box = box.whole
+        return box if box and box.role == "paragraph" else None
+
+    return (
+        second.role in _INLINE
+        and (box := paragraph(first)) is not None
+        and box is paragraph(second)
+    )

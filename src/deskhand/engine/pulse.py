@@ -1,0 +1,85 @@
+"""Waiting for things to happen: woken by events, with a slow poll behind them."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Awaitable, Callable
+from typing import Self, TypeVar
+
+from deskhand.backends.base import Desktop
+from deskhand.model.errors import Code, DeskhandError
+from deskhand.model.native import Frame
+
+Result = TypeVar("Result")
+
+# Not every change comes with an event.
+POLL = 0.1
+
+
+class Pulse(contextlib.ExitStack):
+    """Beats whenever a window, or an app that it follows, reports a change."""
+
+    def __init__(self, desktop: Desktop) -> None:
+        super().__init__()
+        self.beats = 0
+        self.last_beat = time.monotonic()
+        self._desktop = desktop
+        self._followed: set[int | None] = set()
+        self._waiter: asyncio.Future[None] | None = None
+
+    def __enter__(self) -> Self:
+        self.enter_context(self._desktop.windows.watch(self._beat))
+        return self
+
+    def follow(self, frame: Frame) -> None:
+        if frame.pid not in self._followed:
+            self._followed.add(frame.pid)
+            self.enter_context(self._desktop.tree.follow(frame, self._beat))
+
+    async def after(self, beats: int, seconds: float) -> bool:
+        """Wait for a beat later than the given count, and say whether one came."""
+        if self.beats == beats and seconds > 0:
+            loop = asyncio.get_running_loop()
+            self._waiter = loop.create_future()
+            timer = loop.call_later(seconds, self._wake)
+            try:
+                await self._waiter
+            finally:
+                timer.cancel()
+        return self.beats != beats
+
+    async def rest(self, quiet: float, deadline: float) -> bool:
+        """Wait until there has been no beat for `quiet` seconds; False at the deadline."""
+        while (left := self.last_beat + quiet - time.monotonic()) > 0:
+            if time.monotonic() >= deadline:
+                return False
+            await asyncio.sleep(left)
+        return True
+
+    def _beat(self) -> None:
+        self.beats += 1
+        self.last_beat = time.monotonic()
+        self._wake()
+
+    def _wake(self) -> None:
+        if self._waiter and not self._waiter.done():
+            self._waiter.set_result(None)
+
+
+async def persist(
+    pulse: Pulse, attempt: Callable[[], Awaitable[Result]], seconds: float, *passing: Code
+) -> Result:
+    """Try again at each change, for as long as the attempt fails with a code that may pass."""
+    deadline = time.monotonic() + seconds
+    while True:
+        beats, began = pulse.beats, time.monotonic()
+        try:
+            return await attempt()
+        except DeskhandError as error:
+            if error.code not in passing or error.delivered != "no" or time.monotonic() >= deadline:
+                raise
+        now = time.monotonic()
+        stormy = pulse.beats > beats + 20
+        # In a storm of events, or on a huge window, the app must be left time for its own work.
+        await asyncio.sleep(min(now - began, deadline - now) if stormy else 0)
+        await pulse.after(beats, min(max(POLL, 3 * (now - began)), deadline - now))

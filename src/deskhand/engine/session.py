@@ -1,0 +1,84 @@
+"""What lasts from one command to the next: refs, the current window, and what was last shown."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import replace
+
+from msgspec import Struct
+
+from deskhand.backends.base import Desktop, Scope
+from deskhand.engine.hands import Hands
+from deskhand.engine.refs import Refs
+from deskhand.engine.secrets import Secrets
+from deskhand.engine.view import View
+from deskhand.model.elements import Element
+from deskhand.model.native import Frame
+
+FrameKey = tuple[int, int | None, int]
+
+
+class Memory(Struct):
+    """What outlasts the daemon."""
+
+    counters: dict[str, int] = {}
+    windows: list[tuple[FrameKey, str]] = []
+    # The current window, and then the windows that it is a dialog of.
+    current: list[FrameKey] = []
+
+
+class Session:
+    def __init__(self, name: str, desktop: Desktop, memory: Memory) -> None:
+        self.name, self.desktop = name, desktop
+        # Showings are counted afresh by each daemon.
+        windows: dict[Hashable, str] = {(id, pid, 0): ref for (id, pid, _), ref in memory.windows}
+        self.refs = Refs(dict(memory.counters), windows)
+        self.current: list[FrameKey] = [(id, pid, 0) for id, pid, _ in memory.current]
+        self.hands = Hands(desktop)
+        self.secrets = Secrets()
+        self.latest: dict[Hashable, View] = {}
+        self.last_shown: dict[Hashable, list[Element]] = {}
+        # One action at a time in each app, so that what was checked still holds when acted on.
+        self.turns: defaultdict[int | None, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    def memory(self) -> Memory:
+        windows = [(key, ref) for key, ref in self.refs.windows.items() if isinstance(key, tuple)]
+        return Memory(dict(self.refs.counters), windows, list(self.current))
+
+    async def frames(self) -> list[Frame]:
+        frames = await self.desktop.windows.frames()
+        if self.secrets:
+            frames = [replace(it, title=self.secrets.mask(it.title)) for it in frames]
+        living = {frame.key for frame in frames}
+        self.refs.keep_only(living)
+        for kept in (self.latest, self.last_shown):
+            for key in kept.keys() - living:
+                del kept[key]
+        return frames
+
+    async def look(self, frame: Frame, scope: Scope) -> View:
+        root = await self.desktop.tree.read(frame, scope)
+        if root and self.secrets:
+            self.secrets.mask_nodes(root.walk_parts())
+        view = View(frame, root, scope)
+        self.refs.observe(view)
+        self.latest[frame.key] = view
+        return view
+
+    def make_current(self, frame: Frame, frames: list[Frame]) -> None:
+        self.current = [it.key for it in (frame, *owners(frame, frames))]
+
+
+def owners(frame: Frame, frames: list[Frame]) -> list[Frame]:
+    """The window that a dialog belongs to, the one that that belongs to, and so on."""
+    by_id = {other.id: other for other in frames}
+    chain = [frame]
+    while chain[-1].is_dialog:
+        last = chain[-1]
+        # A dialog that names no owner belongs to its app as a whole.
+        mains = [it for it in frames if it.pid == last.pid and it.pid and not it.is_dialog]
+        owner = by_id.get(last.owner or 0) or (mains[-1] if mains else None)
+        if not owner or owner in chain:
+            break
+        chain.append(owner)
+    return chain[1:]

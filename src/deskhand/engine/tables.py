@@ -1,0 +1,143 @@
+"""Tables, lists and spreadsheets as rows of cells."""
+
+from collections.abc import Sequence
+
+from deskhand.backends.base import Reach, Scope
+from deskhand.engine.call import Call
+from deskhand.engine.outline import prune
+from deskhand.engine.view import View
+from deskhand.model import roles
+from deskhand.model.cells import cell_name
+from deskhand.model.errors import Code, DeskhandError, check_size
+from deskhand.model.native import Node
+
+MOST_CELLS = 100_000
+_CELLS = ("cell", "columnheader", "rowheader")
+
+
+def rows_of(table: Node) -> list[list[Node]]:
+    """The cells that have been read. They come from the unpruned tree, which keeps empty ones."""
+    rows = []
+    pending = list(reversed(table.parts))
+    while pending:
+        node = pending.pop()
+        if node.role in roles.ROWS or node.role in _CELLS:
+            rows.append(_cells_of(node) or [node])
+        if node.role != "row" and node.role not in _CELLS:
+            pending += reversed(node.parts)
+    return rows
+
+
+def cell_text(cell: Node) -> str:
+    if cell.value is not None:
+        return cell.value
+    words, pending = [], [cell]
+    while pending:
+        node = pending.pop()
+        if node.checkable or (node.role in roles.ITEMS and "checked" in node.states):
+            words.append("[x]" if "checked" in node.states else "[ ]")
+        if said := (node.value if node.role in roles.FIELDS else node.name):
+            words.append(said)
+        pending += (child for child in reversed(node.children) if child.role not in roles.ROWS)
+    return " ".join(words)
+
+
+async def cells_at(
+    call: Call, view: View, nodes: Sequence[Node], position: tuple[int, int]
+) -> list[Node]:
+    """The cell at a position in each table among the nodes."""
+    row, column = position
+    found = []
+    for table in dict.fromkeys(node for node in nodes if node.role == "table"):
+        grid = await call.desktop.tree.grid(table)
+        if grid and grid.is_sheet:
+            if row < grid.rows and column < grid.columns:
+                cells = await call.desktop.tree.cells(
+                    table, range(row, row + 1), range(column, column + 1)
+                )
+                call.session.secrets.mask_nodes(cells)
+                found += [view.adopt(cell, table) for cell in cells]
+        elif not table.omitted:
+            found += [
+                _filling(it) for cells in rows_of(table)[row:][:1] for it in cells[column:][:1]
+            ]
+    return found
+
+
+async def read(
+    call: Call, view: View, top: Node, span: tuple[range, range] | None
+) -> tuple[list[list[str]], list[str]]:
+    """The texts of the one table in or around a node, and notes on what they leave out."""
+    table = _only_table(call, view, top)
+    grid = await call.desktop.tree.grid(table)
+    if grid and grid.is_sheet:
+        if span:
+            if span[0].stop > grid.rows or span[1].stop > grid.columns:
+                raise _no_such_cells(grid.rows, grid.columns)
+            return await _read_sheet(call, table, *span), []
+        used = [cell.position for cell in table.children if cell.position and cell.value]
+        if not used:
+            return [], ["the cells on screen are empty; --range reads others"]
+        rows, columns = (range(min(it), max(it) + 1) for it in zip(*used, strict=True))
+        where = f"{cell_name(rows[0], columns[0])}:{cell_name(rows[-1], columns[-1])}"
+        note = f"this is {where}, which is what is on screen; --range reads any cells"
+        return await _read_sheet(call, table, rows, columns), [note]
+    if any(node.omitted for node in table.walk()):
+        view = await call.session.look(view.frame, Scope(Reach.EVERYTHING))
+        table = view.by_key.get(table.key, table)
+    texts = [[cell_text(cell) for cell in row] for row in rows_of(table)]
+    if span:
+        width = max(map(len, texts), default=0)
+        if span[0].start >= len(texts) or span[1].start >= width:
+            raise _no_such_cells(len(texts), width)
+        texts = [row[span[1].start : span[1].stop] for row in texts[span[0].start : span[0].stop]]
+    return texts, []
+
+
+def _only_table(call: Call, view: View, top: Node) -> Node:
+    if top.role in roles.COLLECTIONS:
+        return top
+    inside = [node for node in top.walk() if node.role in roles.COLLECTIONS]
+    found = [node for node in inside if node.role == "table"] or inside
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        code: Code = "not_found" if top is view.root else "unsupported"
+        raise DeskhandError(code, "there is no table or list here", "deskhand text", candidates=[])
+    candidates = call.shown(view, found[:12])
+    raise DeskhandError(
+        "ambiguous",
+        f"there are {len(found)} tables or lists here",
+        f"deskhand table {candidates[0].ref}",
+        candidates=candidates,
+    )
+
+
+def _no_such_cells(rows: int, columns: int) -> DeskhandError:
+    size = f"runs from A1 to {cell_name(rows - 1, columns - 1)}" if rows and columns else "is empty"
+    return DeskhandError("not_found", f"the table {size}", "deskhand table", candidates=[])
+
+
+async def _read_sheet(call: Call, table: Node, rows: range, columns: range) -> list[list[str]]:
+    check_size("the range", len(rows) * len(columns), MOST_CELLS, "cells")
+    texts = {}
+    for cell in await call.desktop.tree.cells(table, rows, columns):
+        prune(cell)
+        texts[cell.position] = cell_text(cell)
+    return [[texts.get((row, column), "") for column in columns] for row in rows]
+
+
+def _cells_of(row: Node) -> list[Node]:
+    cells, pending = [], list(reversed(row.parts))
+    while pending:
+        node = pending.pop()
+        if node.role in _CELLS:
+            cells.append(node)
+        elif node.role in ("generic", "group"):
+            pending += reversed(node.parts)
+    return cells
+
+
+def _filling(cell: Node) -> Node:
+    """A cell that holds nothing but one control stands for that control."""
+    return cell.children[0] if not cell.name and len(cell.children) == 1 else cell

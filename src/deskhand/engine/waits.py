@@ -1,0 +1,116 @@
+"""Waiting for an element, a window or rest."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from deskhand.backends.base import Scope
+from deskhand.engine import diff, windows
+from deskhand.engine.call import Call
+from deskhand.engine.finder import Finder
+from deskhand.engine.pulse import POLL, Pulse, persist
+from deskhand.engine.selectors import Selector, Term
+from deskhand.model.durations import format_duration
+from deskhand.model.elements import Element, Window
+from deskhand.model.errors import DeskhandError
+from deskhand.model.quoting import quote
+
+Result = TypeVar("Result")
+
+
+async def until(call: Call, awaited: str, attempt: Callable[[Finder], Awaitable[Result]]) -> Result:
+    """Try until an attempt stops failing with `not_found`, whose message says what it saw."""
+    seconds = call.options.timeout_or()
+    with Pulse(call.desktop) as pulse:
+
+        async def once() -> Result:
+            return await attempt(await Finder.begin(call, pulse=pulse))
+
+        try:
+            return await persist(pulse, once, seconds, "not_found", "app_unresponsive")
+        except DeskhandError as error:
+            if error.code != "not_found":
+                raise
+            message = f"waited {format_duration(seconds)} for {awaited}: {error.message}"
+            raise DeskhandError("timeout", message, error.hint, **error.details) from None
+
+
+async def for_element(call: Call, selector: Selector, conditions: list[Term]) -> Element:
+    wanted = selector.narrowed(*conditions)
+
+    async def attempt(finder: Finder) -> Element:
+        view, nodes = await finder.all(wanted, loose=True)
+        if nodes:
+            return call.shown(view, nodes[:1])[0]
+        if conditions and (others := await finder.match(view, selector, loose=True)):
+            seen = call.shown(view, others[:5])
+            raise DeskhandError(
+                "not_found", "it is there, but not so", "deskhand snapshot", candidates=seen
+            )
+        raise await finder.missing(view, selector)
+
+    return await until(call, quote(wanted.text), attempt)
+
+
+async def for_absence(call: Call, selector: Selector) -> None:
+    async def attempt(finder: Finder) -> None:
+        try:
+            view, nodes = await finder.all(selector, loose=True)
+        except DeskhandError as error:
+            if error.code in ("stale_ref", "window_gone"):
+                return
+            raise
+        if nodes:
+            seen = call.shown(view, nodes[:5])
+            raise DeskhandError(
+                "not_found", "it is still there", "deskhand snapshot", candidates=seen
+            )
+        if not view.has_tree:
+            raise DeskhandError(
+                "not_found", "the window has no tree to tell by", "deskhand snapshot"
+            )
+
+    await until(call, f"{quote(selector.text)} to go", attempt)
+
+
+async def for_window(call: Call, *, gone: bool, focused: bool) -> Window | None:
+    app, selector = call.options.app, call.options.window
+
+    async def attempt(finder: Finder) -> Window | None:
+        found = finder.frames if app is None else windows.of_app(app, finder.frames)
+        found = found if selector is None else windows.matching(call, selector, found)
+        wanted = [frame for frame in found if not focused or "focused" in frame.states]
+        if gone != bool(wanted):
+            return None if gone else call.window(wanted[-1])
+        why = "it is still open" if gone else "it lacks the focus" if found else "there is none"
+        candidates = [call.window(frame) for frame in found or finder.frames]
+        raise DeskhandError("not_found", why, "deskhand windows", candidates=candidates)
+
+    return await until(call, f"the window {quote(selector or app or '')}", attempt)
+
+
+async def for_rest(call: Call, idle: float) -> bool:
+    """Wait until the front window has looked the same for a while. False if time runs out."""
+    deadline = time.monotonic() + call.options.timeout_or()
+    last: list[Element] | None = None
+    since = time.monotonic()
+    with Pulse(call.desktop) as pulse:
+        while True:
+            beats = pulse.beats
+            finder = await Finder.begin(call, pulse=pulse)
+            try:
+                now = call.on_screen(await finder.look(finder.front(), Scope()))
+            except DeskhandError as error:
+                if error.code != "app_unresponsive" or time.monotonic() >= deadline:
+                    raise
+                last = None
+                continue
+            if last is None or diff.compare(last, now):
+                since = time.monotonic()
+            last = now
+            left = since + idle - time.monotonic()
+            if left <= 0 or time.monotonic() >= deadline:
+                return left <= 0
+            if await pulse.after(beats, min(left, POLL)):
+                await asyncio.sleep(min(left, POLL) / 4)

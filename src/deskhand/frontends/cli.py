@@ -1,0 +1,46 @@
+"""The command line's slow path: help, usage errors, local commands, and starting the daemon."""
+
+import asyncio
+import os
+import sys
+
+from deskhand import client
+from deskhand.commands import argv as command_line
+from deskhand.commands.answers import Answer
+from deskhand.commands.binding import Request
+from deskhand.daemon import lifecycle
+from deskhand.daemon.commands import Local
+from deskhand.daemon.places import Place
+from deskhand.engine.options import Caller
+from deskhand.frontends.terminal import Printed, printed, refused
+from deskhand.model.errors import DeskhandError
+
+
+def run(argv: list[str], last: str = "unsent") -> int:
+    """`last` is how the thin client's own try ended."""
+    return client.finish(*_answer(argv, dict(os.environ), last))
+
+
+def _answer(argv: list[str], env: dict[str, str], last: str) -> Printed:
+    line = client.command_line(argv, env)
+    try:
+        request = command_line.parse(argv, env)
+        if request.command.local:
+            return asyncio.run(_run_here(request, Caller(line[2], env, _read_input)))
+        _, status, out, err = lifecycle.ask(Place.of(request.options.session, env), line, env, last)
+    except DeskhandError as error:
+        return refused(argv, env, error)
+    except OSError as error:
+        hint = "check that the disk has room, and that the folder is yours"
+        return refused(argv, env, DeskhandError("permission", str(error), hint))
+    return status, out, err
+
+
+async def _run_here(request: Request, caller: Caller) -> Printed:
+    command = request.command
+    result = await command.run(Local(request.options, caller), **request.arguments)
+    return printed(Answer(command.name, result, request=request), request.options.json)
+
+
+async def _read_input() -> bytes:
+    return sys.stdin.buffer.read(client.MOST_INPUT + 1)

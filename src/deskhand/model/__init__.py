@@ -1,0 +1,1 @@
+"""Plain data, and parsers for it. No I/O."""

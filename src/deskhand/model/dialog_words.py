@@ -1,0 +1,32 @@
+"""What the standard buttons of dialogs are called, in lower case, in widely used languages."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(word.strip() for word in text.split(","))
+
+
+ACCEPTING = _words(
+    """ok, yes, save, open, select, choose, accept, confirm, continue, done,
+    ja, speichern, öffnen, auswählen, bestätigen, fortfahren,
+    oui, valider, enregistrer, ouvrir, sélectionner, confirmer, continuer,
+    sí, aceptar, guardar, abrir, seleccionar, confirmar, continuar,
+    sì, salva, apri, seleziona, conferma, sim, salvar, selecionar,
+    opslaan, openen, selecteren, tak, zapisz, otwórz, wybierz,
+    ок, да, сохранить, открыть, выбрать, гаразд, так, зберегти, відкрити,
+    tamam, evet, kaydet, aç, ano, uložit, otevřít, spara, öppna,
+    はい, 保存, 開く, 選択, 確認, 确定, 確定, 是, 打开, 開啟, 儲存, 选择, 确认,
+    확인, 예, 저장, 열기, موافق, حسنًا, نعم, احفظ, אישור, כן, שמירה"""
+)
+CANCELLING = _words(
+    """cancel, abbrechen, annuler, cancelar, annulla, annuleren, anuluj, отмена, отменить,
+    скасувати, i̇ptal, iptal, zrušit, avbryt, peru, mégse,
+    キャンセル, 取り消し, 取消, 취소, إلغاء, ألغ, ביטול"""
+)
+# These cancel only where the one other choice is to go on.
+REFUSING = _words(
+    "no, nein, non, não, nee, nie, нет, ні, hayır, ne, nej, いいえ, 否, 아니요, 아니오, لا, לא"
+)
+TITLE_BAR = _words(
+    """close, minimize, maximize, schließen, minimieren, maximieren, fermer, cerrar, chiudi,
+    fechar, sluiten, zamknij, закрыть, 閉じる, 最小化, 最大化, 关闭, 關閉, 닫기"""
+)

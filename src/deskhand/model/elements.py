@@ -1,0 +1,77 @@
+"""What callers are told about a desktop."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from deskhand.model.geometry import Rect
+
+Route = Literal["api", "pointer", "keys", "devtools"]
+
+
+class Element(Struct):
+    """One thing in a window."""
+
+    ref: str
+    role: str
+    name: str
+    value: str | None = None
+    states: list[str] = []
+    bounds: Rect | None = None
+    id: str | None = None
+    depth: int = 0
+    parent: str | None = None
+    source: str = "native"
+    # Children that are scrolled away or cut.
+    more: int = 0
+    # The whole length of a value that was too long to be read in passing.
+    length: int | None = None
+
+
+class Window(Struct):
+    """A top-level window. Its bounds include its frame."""
+
+    ref: str
+    id: int
+    title: str
+    app: str
+    pid: int | None
+    bounds: Rect | None
+    states: list[str]
+
+
+class Diff(Struct):
+    """How a window differs from before."""
+
+    added: list[Element] = []
+    removed: list[Element] = []
+    changed: list[Element] = []
+    # Differences that were left out to keep the answer short.
+    omitted: int = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.added or self.removed or self.changed)
+
+
+class Outcome(Struct):
+    """What an action did."""
+
+    target: Element | None
+    window: Window
+    # Null when the goal was already met, so that nothing was sent.
+    route: Route | None
+    changed: bool
+    settled: bool
+    verified: bool | None
+    diff: Diff
+    # What the app changed by itself between the last answer and this action.
+    earlier: Diff | None = None
+
+
+class Snapshot(Struct):
+    """A window's elements, in reading order."""
+
+    window: Window
+    elements: list[Element]
+    omitted: int
+    notes: list[str]

@@ -1,0 +1,55 @@
+"""Points and rectangles, in screen pixels."""
+
+import re
+
+from msgspec import Struct
+
+_POINT = re.compile(r"\s*(-?\d{1,6})\s*,\s*(-?\d{1,6})\s*", re.ASCII)
+
+
+class Point(Struct, frozen=True):
+    x: int
+    y: int
+
+    @classmethod
+    def parse(cls, text: str) -> "Point | None":
+        match = _POINT.fullmatch(text)
+        return cls(int(match[1]), int(match[2])) if match else None
+
+    def __str__(self) -> str:
+        return f"{self.x},{self.y}"
+
+
+class Rect(Struct, frozen=True):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    @property
+    def center(self) -> Point:
+        return Point(self.x + self.width // 2, self.y + self.height // 2)
+
+    def contains(self, point: Point) -> bool:
+        return self.x <= point.x < self.right and self.y <= point.y < self.bottom
+
+    def overlap(self, other: "Rect") -> "Rect | None":
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y
+        return Rect(x, y, width, height) if width > 0 and height > 0 else None
+
+    def grown(self, left: int, right: int, top: int, bottom: int) -> "Rect":
+        return Rect(
+            self.x - left, self.y - top, self.width + left + right, self.height + top + bottom
+        )
+
+    def __str__(self) -> str:
+        return f"{self.x},{self.y},{self.width},{self.height}"
