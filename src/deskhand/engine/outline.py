@@ -82,7 +82,7 @@ def _remains(node: Node) -> list[Node]:
 def _says_nothing(node: Node) -> bool:
     """Whether a node with no name is better left to its children."""
     if node.role == "cell":
-        return len(node.children) == 1
+        return len(node.children) <= 1 and not node.checkable and not node.states - {"offscreen"}
     if node.role in _CONTENT or node.role == "heading":
         return True
     if node.role == "tablist":
@@ -120,7 +120,8 @@ def _fold_label(node: Node) -> None:
             return
         node.name = said or " ".join(child.name for child in content)
     elif node.role == "tab":
-        return
+        # What else is in a tab may be its page.
+        content = [child for child in content if child.name == node.name]
     # Text that the name leaves out stays, such as the second line of a row.
     name = node.name.casefold()
     extra = node.role in roles.ITEMS

@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Sequence
 
-from deskhand.backends.atspi import grids, protocol, texts
+from deskhand.backends.atspi import grids, order, protocol, texts
 from deskhand.backends.atspi.gateway import Gateway
-from deskhand.backends.atspi.protocol import State
+from deskhand.backends.atspi.protocol import Role, State
 from deskhand.backends.atspi.quirks.base import Toolkit
 from deskhand.backends.atspi.raw import Raw, is_object, rect_of
 from deskhand.backends.base import Scope
@@ -22,8 +22,12 @@ _INLINE |= {"dialog", "alert", "status", "tooltip"}
 
 async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scope: Scope) -> None:
     labelled, described, typed, prose, numeric, choices = [], [], [], [], [], []
+    toggles: list[Raw] = []
     for raw in raws:
         role = toolkit.role(raw)
+        if toolkit.hides_toggles and _may_toggle(raw):
+            toggles.append(raw)
+            role = "switch" if role == "button" else role
         by_value = role == "combobox" and toolkit.names_combo_by_value
         if role in _LABELLED and (by_value or not raw.name):
             labelled.append(raw)
@@ -37,6 +41,8 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
             choices.append(raw)
         elif _holds_prose(raw, role, toolkit):
             prose.append(raw)
+    unsorted = [raw for raw in raws if toolkit.lists_out_of_order and order.is_free(raw)]
+    placed = raws if scope.bounds else [child for raw in unsorted for child in raw.children]
     jobs = (
         (_labels, labelled),
         (_descriptions, described),
@@ -44,10 +50,25 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
         (texts.read_prose, prose),
         (_numbers, numeric),
         (_choices, choices),
-        (measure, [raw for raw in raws if not raw.extents] if scope.bounds else ()),
+        (_toggles, toggles),
+        (measure, [raw for raw in placed if not raw.extents]),
         (_ids, raws if scope.ids else ()),
     )
     await asyncio.gather(*(job(gateway, toolkit, subjects) for job, subjects in jobs if subjects))
+    for raw in unsorted:
+        raw.children = order.by_place(raw.children)
+
+
+def _may_toggle(raw: Raw) -> bool:
+    if raw.role == Role.TABLE_CELL:
+        return not raw.name and not raw.children
+    return raw.role == Role.TOGGLE_BUTTON and not raw.children
+
+
+async def _toggles(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
+    answers = await gateway.ask([(raw.ref, protocol.ACTION_NAME, 0) for raw in raws])
+    for raw, action in zip(raws, answers, strict=True):
+        raw.toggles = action == "toggle"
 
 
 def _holds_prose(raw: Raw, role: str, toolkit: Toolkit) -> bool:

@@ -92,12 +92,19 @@ class Gateway:
             timer.cancel()
         return batch.answers
 
+    @property
+    def is_direct(self) -> bool:
+        return bool(self._direct_address)
+
     async def deliver(self, ref: Ref, method: Method, *args: Any) -> bool:
-        """Make a call that acts, once. False means that the app refused it."""
-        # A GTK 3 app reads nothing more from a connection while a dialog that was opened over it
-        # is up, so such a call gets a connection of its own.
+        """Make a call that acts, once. False means that the app refused it.
+
+        A GTK 3 app runs a dialog inside the call that opened it. For as long as that is up, it
+        reads nothing more from that connection, and if anything does arrive there, even a hang-up,
+        the next key press deadlocks it. So the call gets a connection of its own, which the app
+        itself holds open until the call returns.
+        """
         own = await self._connect() if self._direct_address and ref[0] == self.name else None
-        wire = own or self._shared
         taken: asyncio.Future[bool] = self._loop.create_future()
 
         def answered(value: Any) -> None:
@@ -106,11 +113,15 @@ class Gateway:
                 taken.set_result(value is not False and not refused)
 
         try:
-            self.calls += 2
-            wire.send(ref[0], ref[1], method, args, answered)
-            # Qt does not answer while such a dialog is up. Calls are taken in order, so an answer
-            # to the next one shows that this one is running.
-            wire.send(ref[0], protocol.ROOT, protocol.GET_ROLE, (), lambda _: answered(True))
+            self.calls += 1
+            if own:
+                own.send_with_own_end(*ref, method, args, answered)
+            else:
+                self._shared.send(*ref, method, args, answered)
+                # Qt does not answer while such a dialog is up. Calls are taken in order, so an
+                # answer to the next one shows that this one is running.
+                barrier = (ref[0], protocol.ROOT, protocol.GET_ROLE, ())
+                self._shared.send(*barrier, lambda _: answered(True))
             return await asyncio.wait_for(taken, STALL_LIMIT.get())
         except TimeoutError:
             raise self._unresponsive("unknown") from None

@@ -52,7 +52,7 @@ class Maker:
         elif self._place and raw.extents:
             node.bounds = self._place(raw.extents)
         node.id, node.position = raw.id, raw.position
-        node.checkable = raw.role in CHECKABLE or bool(raw.states & State.CHECKABLE)
+        node.checkable = raw.role in CHECKABLE or raw.toggles or bool(raw.states & State.CHECKABLE)
         node.has_popup = raw.role == Role.PUSH_BUTTON_MENU or bool(raw.states & State.HAS_POPUP)
         if role in _WITH_VALUE:
             node.editable = bool(raw.states & State.EDITABLE)
@@ -109,9 +109,14 @@ class Maker:
             return
         for cell in table.parts:
             # A cell that is drawn in pieces, such as an icon and a word, holds a cell for each.
+            said: set[str] = set()
             for piece in cell.parts:
                 if piece.role == "cell":
+                    cell.checkable |= piece.checkable
                     cell.states |= piece.states & {"checked", "expanded", "collapsed"}
+                    piece.name = "" if piece.name in said else piece.name
+                    said.add(piece.name)
+                    piece.checkable = False
                     piece.role, piece.states = "text", piece.states & {"offscreen"}
         if raw.grid[1] == 1:
             nested = raw.role in (Role.TREE, Role.TREE_TABLE)

@@ -35,6 +35,7 @@ class Raw:
     length: int | None = None
     number: float | None = None
     masked = False
+    toggles = False
     id: str | None = None
 
     def __init__(self, ref: Ref, parent: "Raw | None" = None, index: int = 0) -> None:

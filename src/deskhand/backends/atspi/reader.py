@@ -11,6 +11,7 @@ from deskhand.backends.atspi.quirks.base import Sight
 from deskhand.backends.atspi.raw import Raw, is_object, rect_of, state_bits
 from deskhand.backends.base import Reach
 from deskhand.model.errors import check_size
+from deskhand.model.geometry import Point
 
 MOST_OBJECTS = 250_000
 _DEEPEST = 200
@@ -27,13 +28,14 @@ _ITEM_LENGTH = 10
 class Reader:
     """One reading. It keeps nothing for the next, so nothing in it can be stale."""
 
-    def __init__(self, app: App, reach: Reach) -> None:
+    def __init__(self, app: App, reach: Reach, popups_open: bool = False) -> None:
         self.toolkit = app.toolkit
         self.gateway = app.gateway
         self.reach = reach
         # Everything that was kept, parents before their children.
         self.kept: list[Raw] = []
         self._app = app
+        self._popups_open = popups_open
         self._items: dict[Ref, Any] = {}
         self._listed: defaultdict[Ref, list[Any]] = defaultdict(list)
         self._seen: set[Ref] = set()
@@ -161,6 +163,8 @@ class Reader:
             sight = grids.sight(raw) if raw.position else self.toolkit.sight(raw)
             if sight is Sight.HIDDEN:
                 continue
+            if raw.parent.role == Role.COMBO_BOX and self._is_closed_list(raw):
+                continue
             raw.away = raw.away or sight is Sight.AWAY
             if raw.away and on_screen_only and raw.in_page:
                 raw.parent.omitted += 1
@@ -187,6 +191,10 @@ class Reader:
                 kept.append(raw)
         return kept
 
+    def _is_closed_list(self, raw: Raw) -> bool:
+        """In Qt, the list of a closed combo box claims SHOWING."""
+        return bool(raw.states & State.MANAGES_DESCENDANTS) and not self._popups_open
+
     def _inherit(self, raw: Raw) -> None:
         parent = raw.parent
         assert parent
@@ -205,18 +213,20 @@ class Reader:
         answers = await self.gateway.ask(
             [(raw.ref, protocol.GET_EXTENTS, toolkit.coordinates) for raw in raws]
         )
-        hidden, testable = set(), []
+        hidden = set()
+        stacked: defaultdict[object, list[tuple[Raw, Point]]] = defaultdict(list)
         for raw, extents in zip(raws, answers, strict=True):
             raw.extents = place = rect_of(extents)
             if not place:
                 if raw.position:
                     raw.away = True
-                elif toolkit.doubts(raw):
+                elif extents and toolkit.doubts(raw):
                     hidden.add(raw)
             elif raw.clip and not place.overlap(raw.clip):
                 raw.away = True
             elif toolkit.may_be_covered(raw):
-                testable.append((raw, place.center))
+                stacked[place.x, place.y].append((raw, place.center))
+        testable = [page for pages in stacked.values() if len(pages) > 1 for page in pages]
         answers = await self.gateway.ask(
             [(raw.ref, protocol.CONTAINS, at.x, at.y, toolkit.coordinates) for raw, at in testable]
         )

@@ -149,7 +149,7 @@ class Reading:
             yield
 
     async def _read(self, app: App, frame: Frame, scope: Scope) -> Node | None:
-        reader = Reader(app, scope.reach)
+        reader = Reader(app, scope.reach, bool(frame.popups))
         await reader.load_cache()
         root = Raw(app.gateway.root)
         tops = [

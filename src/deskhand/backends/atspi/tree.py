@@ -127,7 +127,7 @@ async def _deliver(app: App, ref: Ref, method: Method, *args: Any) -> bool:
 
 
 async def _do(app: App, ref: Ref, wanted: Sequence[str]) -> bool:
-    if not wanted:
+    if not wanted or (app.toolkit.acts_within_call and not app.gateway.is_direct):
         return False
     with while_alive():
         count = min(await app.gateway.one(ref, protocol.ACTION_COUNT) or 0, _MOST_ACTIONS)

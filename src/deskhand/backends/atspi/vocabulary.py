@@ -69,6 +69,9 @@ CHECKABLE = frozenset(
     }
 )
 
+# Padding, and marks of writing direction, which toolkits put into dates and file names.
+_UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200e\u200f\u2068\u2069\u00ad"))
+
 
 @lru_cache(maxsize=4096)
 def states_of(role: str, bits: int) -> frozenset[str]:
@@ -96,5 +99,5 @@ def states_of(role: str, bits: int) -> frozenset[str]:
 def tidy(name: str) -> str:
     """A name without padding, or the marks that toolkits leave in it."""
     if not name.isascii():
-        name = name.replace("\ufffc", " ").replace("\ufeff", "")
+        name = name.replace("\ufffc", " ").translate(_UNSEEN)
     return " ".join(name.split())

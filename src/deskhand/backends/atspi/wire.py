@@ -8,7 +8,7 @@ import asyncio
 import os
 import socket
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -65,6 +65,9 @@ class Wire:
             await loop.sock_sendall(sock, f"\0AUTH EXTERNAL {user}\r\n".encode())
             if not (await loop.sock_recv(sock, 256)).startswith(b"OK"):
                 raise PermissionError("the bus refused this user")
+            await loop.sock_sendall(sock, b"NEGOTIATE_UNIX_FD\r\n")
+            if not (await loop.sock_recv(sock, 256)).startswith(b"AGREE"):
+                raise ConnectionError("the bus does not carry file descriptors")
             await loop.sock_sendall(sock, b"BEGIN\r\n")
         except BaseException:
             sock.close()
@@ -88,6 +91,24 @@ class Wire:
         _SERIAL.pack_into(self._unsent, start + 8, self._serial)
         if not start:
             self._loop.call_soon(self._write)
+
+    def send_with_own_end(
+        self, destination: str, path: str, method: Method, args: tuple[Any, ...], receiver: Receiver
+    ) -> None:
+        """Make a connection's one call, with our end of the connection attached to it.
+
+        The other side keeps what is attached until it is done with the call, so it sees no
+        hang-up before then, whatever becomes of this process.
+        """
+        own_end = [self._socket.fileno()]
+        encoded = _encode(destination, path, method, args, own_end)
+        self._receivers[1] = receiver
+        try:
+            self._unsent += encoded[socket.send_fds(self._socket, [encoded], own_end) :]
+        except OSError:
+            self.close()
+        if self._unsent:
+            self._write()
 
     def close(self) -> None:
         if self.closed.is_set():
@@ -139,7 +160,9 @@ def _socket_path(address: str) -> str:
     raise ConnectionError(f"not a local bus address: {address}")
 
 
-def _encode(destination: str, path: str, method: Method, args: tuple[Any, ...]) -> bytes:
+def _encode(
+    destination: str, path: str, method: Method, args: tuple[Any, ...], fds: Sequence[int] = ()
+) -> bytes:
     message = Message(
         destination,
         path,
@@ -148,9 +171,10 @@ def _encode(destination: str, path: str, method: Method, args: tuple[Any, ...]) 
         signature=method.signature,
         body=[*method.fixed, *args],
         serial=1,
+        unix_fds=list(fds),
         validate=False,
     )
-    return bytes(message._marshall(False))
+    return bytes(message._marshall(bool(fds)))
 
 
 _encode_again = lru_cache(maxsize=16_384)(_encode)

@@ -33,6 +33,10 @@ class Toolkit:
     leaks_masked_text = False
     # Whether only the selected tab tells which of a browser's pages is in front.
     background_tabs_look_shown = False
+    # Whether children come in the order that they were made, and must be sorted by place.
+    lists_out_of_order = True
+    # Whether only the name of its action tells a switch or a tickable cell from others.
+    hides_toggles = False
     # Whether a combo box is named after its choice, in place of its label.
     names_combo_by_value = False
     # Whether the button that accepts a dialog comes last (-1) or first (0); None if neither.
@@ -44,6 +48,8 @@ class Toolkit:
         ("click", "press", "toggle", "jump", "showmenu"),
     )
     expands: tuple[str, ...] = ("expand or contract", "toggleexpand")
+    # Whether a dialog that an action opens runs inside the call; see `Gateway.deliver`.
+    acts_within_call = False
     # The other calls that work, and that the app's own handlers hear of.
     sets_text = True
     sets_numbers = True

@@ -6,11 +6,24 @@ from deskhand.backends.atspi.raw import Raw
 from deskhand.backends.base import Pace
 from deskhand.model.native import Node
 
+# Names that the file chooser's makers gave its boxes, for themselves.
+_CHOOSER_PARTS = frozenset(
+    {
+        "File Chooser Widget",
+        "Browse Header Revealer",
+        "Browse Header Stack",
+        "PathBar Layer",
+        "Location Layer",
+    }
+)
+
 
 class Gtk3(Toolkit):
     pace = Pace()
     names_combo_by_value = True
     accepting_button = -1
+    acts_within_call = True
+    hides_toggles = True
 
     def sight(self, raw: Raw) -> Sight:
         if raw.states & State.SHOWING:
@@ -32,6 +45,8 @@ class Gtk3(Toolkit):
         return bool(option.states & State.VISIBLE)
 
     def role(self, raw: Raw) -> str:
+        if raw.role == Role.TOGGLE_BUTTON and raw.toggles:
+            return "switch"
         # A file chooser holds a second node with a dialog's role.
         return "generic" if raw.role == Role.DIALOG and raw.parent else super().role(raw)
 
@@ -42,6 +57,8 @@ class Gtk3(Toolkit):
                 node.states.discard("disabled")
         elif raw.role == Role.MENU_ITEM and not node.name and not node.parts:
             node.role = "separator"
+        elif node.role in ("group", "generic") and raw.name in _CHOOSER_PARTS:
+            node.name = ""
         elif raw.role == Role.SLIDER:
             # The description is the value as it is drawn.
             node.description = ""

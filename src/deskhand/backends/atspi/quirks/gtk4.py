@@ -19,6 +19,8 @@ class Gtk4(Toolkit):
     # Screen coordinates are always 0,0.
     coordinates = WINDOW_COORDINATES
     flat_tables = False
+    # Its order is mostly that of the layout, and its calls are the slowest to ask.
+    lists_out_of_order = False
     leaks_masked_text = True
     accepting_button = -1
     focuses = False

@@ -16,6 +16,7 @@ class Web(Toolkit):
     pace = Pace(quiet=0.04, patience=0.6, starts_slowly=True)
     picks_showing = True
     flat_tables = False
+    lists_out_of_order = False
     presses: ClassVar[dict[str, tuple[str, ...]]] = dict.fromkeys(
         ("button", "checkbox", "radio", "switch", "link"),
         ("press", "click", "jump", "check", "uncheck", "select"),

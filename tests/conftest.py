@@ -1,0 +1,90 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+pytest.register_assert_rewrite("rig")
+
+from rig import TOOLKITS, App, Desktop, Hand  # noqa: E402
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+def close_sessions(hand):
+    for session in hand("session", "list")["sessions"]:
+        hand("session", "close", session["name"], "--force")
+
+
+@pytest.fixture
+def desktop():
+    desktop = Desktop()
+    yield desktop
+    desktop.close()
+
+
+@pytest.fixture
+def hand(desktop):
+    # Its daemon leaves with the display.
+    return Hand(desktop.env)
+
+
+@pytest.fixture
+def headless():
+    """The command, on a machine with no desktop."""
+    home = Path(tempfile.mkdtemp(prefix="bare-"))
+    (home / "run").mkdir(mode=0o700)
+    env = {"PATH": os.environ["PATH"], "HOME": str(home), "XDG_RUNTIME_DIR": str(home / "run")}
+    yield Hand(env | {"LANG": "C.UTF-8"})
+    close_sessions(Hand(env))
+    shutil.rmtree(home, ignore_errors=True)
+
+
+@pytest.fixture
+def mock(headless):
+    """The command, on the mock desktop's to-do list."""
+    headless("session", "open", "--backend", "mock")
+    headless("grab", "To do")
+    return headless
+
+
+@pytest.fixture
+def open_app(desktop, hand):
+    """Start a test app, and make it the current window."""
+
+    def start(toolkit="gtk3", kind="form", **options):
+        app = App(desktop, toolkit, kind, **options)
+        hand("grab", f"id={app.xid}", "--timeout", "30s")
+        if toolkit != "tk":
+            last = "Items" if kind == "form" else "Last"
+            hand("wait", f"name={last}", "--timeout", "60s")
+        return app
+
+    return start
+
+
+@pytest.fixture(params=TOOLKITS)
+def form(request, open_app):
+    return open_app(request.param)
+
+
+@pytest.fixture(params=TOOLKITS)
+def gallery(request, open_app):
+    return open_app(request.param, "gallery")
+
+
+@pytest.fixture
+def bystander(desktop):
+    """Start a terminal that takes the focus. Returns a function that gives what was typed in it."""
+
+    def start(geometry="40x10+1250+950"):
+        typed = desktop.home / "typed"
+        reader = ("sh", "-c", f"stty raw; cat > {typed}")
+        desktop.spawn("xterm", "-T", "Bystander", "-geometry", geometry, "-e", *reader)
+        desktop.run("xdotool", "windowactivate", "--sync", desktop.window("^Bystander$"))
+        return lambda: typed.read_text() if typed.exists() else ""
+
+    return start

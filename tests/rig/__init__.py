@@ -1,0 +1,7 @@
+"""A private desktop, test apps on it, and the deskhand command, all seen from outside."""
+
+from rig.apps import TOOLKITS, App
+from rig.desktop import Desktop, until
+from rig.hand import Hand
+
+__all__ = ["TOOLKITS", "App", "Desktop", "Hand", "until"]

@@ -1,0 +1,51 @@
+"""The test apps, each written once for every toolkit."""
+
+import json
+import os
+import uuid
+
+from rig import browsers
+from rig.browsers import APPS
+from rig.desktop import until
+
+# The one that sees Debian's GTK, Qt and Tk bindings.
+SYSTEM_PYTHON = "/usr/bin/python3"
+# A Python with the newest GTK 4, which `scripts/test --all` sets up.
+NEW_GTK4_PYTHON = os.environ.get("NEW_GTK4_PYTHON")
+TOOLKITS = ["gtk3", "gtk4", *(["gtk4new"] if NEW_GTK4_PYTHON else []), "qt", "chromium", "firefox"]
+TITLES = {"form": "Order form", "gallery": "Gallery"}
+
+
+class App:
+    """A test app in one toolkit. `state` is the app's own account of what happened to it."""
+
+    def __init__(self, desktop, toolkit, kind="form", rows=30, **env):
+        self.toolkit, self.title = toolkit, TITLES[kind]
+        self.file = desktop.home / f"state-{len(desktop.processes)}.json"
+        if toolkit in ("chromium", "firefox"):
+            url = f"{browsers.serve(desktop, self.file)}{kind}.html?rows={rows}"
+            self.process = getattr(browsers, toolkit)(desktop, url, **env)
+        else:
+            python = NEW_GTK4_PYTHON if toolkit == "gtk4new" else SYSTEM_PYTHON
+            gtk = toolkit.startswith("gtk")
+            script = (
+                [APPS / f"{kind}_gtk.py", toolkit[3]] if gtk else [APPS / f"{kind}_{toolkit}.py"]
+            )
+            self.process = desktop.spawn(python, "-B", *script, self.file, rows, **env)
+        assert until(self.file.exists, 90), f"the {toolkit} {kind} did not start"
+        self.xid = desktop.window(f"^{self.title}")
+
+    @property
+    def state(self):
+        return json.loads(self.file.read_text())
+
+    def reaches(self, **expected):
+        until(lambda: expected.items() <= self.state.items(), 5)
+        assert {key: self.state.get(key) for key in expected} == expected
+
+    def stays(self, **expected):
+        """Check once the app has worked off everything that it had been sent, presses too."""
+        token = uuid.uuid4().hex
+        self.file.with_suffix(".barrier").write_text(token)
+        assert until(lambda: self.state.get("barrier") == token), "the app does not answer"
+        assert {key: self.state.get(key) for key in expected} == expected
