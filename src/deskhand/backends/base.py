@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
+from deskhand.model.elements import Display
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.keys import Chord
@@ -154,6 +155,9 @@ class Tree(Protocol):
 class Windows(Protocol):
     async def frames(self) -> list[Frame]:
         """Every window, oldest first."""
+
+    async def displays(self) -> list[Display]:
+        """Every monitor, the primary one first. There is at least one."""
 
     async def at(self, point: Point) -> Frame | None:
         """The window that would take a click, be it through one of its popups."""

@@ -12,7 +12,7 @@ from deskhand.engine import windows
 from deskhand.engine.call import Call
 from deskhand.engine.options import TARGET_WAIT
 from deskhand.engine.pulse import Pulse, persist
-from deskhand.model.elements import Window
+from deskhand.model.elements import Display, Window
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Frame
 
@@ -27,6 +27,10 @@ class Windows(Struct):
 
 class OneWindow(Struct):
     window: Window | None
+
+
+class Displays(Struct):
+    displays: list[Display]
 
 
 def _list_text(result: Windows) -> list[str]:
@@ -91,3 +95,17 @@ async def ungrab(call: Call) -> OneWindow:
     """Forget the current window."""
     call.session.current = []
     return OneWindow(None)
+
+
+def _displays_text(result: Displays) -> list[str]:
+    return [
+        f"{it.number} {lines.word(it.name)} bounds={it.bounds} work-area={it.work_area} "
+        f"scale={it.scale:g}" + " [primary]" * it.primary
+        for it in result.displays
+    ]
+
+
+@command(aliases=["list-displays"], example="displays", text=_displays_text)
+async def displays(call: Call) -> Displays:
+    """List the monitors, with their bounds and work areas as X,Y,W,H."""
+    return Displays(await call.desktop.windows.displays())

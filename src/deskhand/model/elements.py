@@ -40,6 +40,19 @@ class Window(Struct):
     states: list[str]
 
 
+class Display(Struct):
+    """A monitor. They are numbered from 1, which is the primary one."""
+
+    number: int
+    name: str
+    bounds: Rect
+    # What panels and docks leave free.
+    work_area: Rect
+    primary: bool
+    # How many pixels apps draw for each one that they would on a 96 dpi monitor.
+    scale: float
+
+
 class Diff(Struct):
     """How a window differs from before."""
 

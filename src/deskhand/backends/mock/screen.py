@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from deskhand.backends.base import Pace, Scope, Tree, Wake
 from deskhand.backends.listeners import Listeners
 from deskhand.model import roles
+from deskhand.model.elements import Display
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.native import Frame, Node
 
@@ -63,6 +64,10 @@ class MockScreen(Tree):
 
     async def frames(self) -> list[Frame]:
         return list(self.windows)
+
+    async def displays(self) -> list[Display]:
+        screen = Rect(0, 0, 1280, 960)
+        return [Display(1, "mock", screen, screen, True, 1.0)]
 
     async def at(self, point: Point) -> Frame | None:
         return next(

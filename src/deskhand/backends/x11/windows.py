@@ -13,8 +13,10 @@ from Xlib.protocol.event import ClientMessage
 
 from deskhand.backends.base import Wake
 from deskhand.backends.listeners import Listeners
+from deskhand.backends.x11 import monitors
 from deskhand.backends.x11.clients import Clients
 from deskhand.backends.x11.connection import Connection
+from deskhand.model.elements import Display
 from deskhand.model.geometry import Point
 from deskhand.model.native import Frame
 
@@ -41,6 +43,9 @@ class X11Windows:
 
     async def frames(self) -> list[Frame]:
         return await self._x.run(self._clients.frames)
+
+    async def displays(self) -> list[Display]:
+        return await self._x.run(lambda: monitors.displays(self._x))
 
     async def at(self, point: Point) -> Frame | None:
         def find() -> Frame | None:
