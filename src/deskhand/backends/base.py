@@ -1,5 +1,6 @@
 """The seam between the engine and a platform: a desktop is a composition of small protocols."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from contextvars import ContextVar
@@ -208,7 +209,23 @@ class Input(Protocol):
         """Let go of every key and button."""
 
 
+# The clipboard's format for text, which is always in UTF-8.
+TEXT = "text/plain"
+
+
 class Clipboard(Protocol):
+    """Formats are named by their MIME types."""
+
+    async def formats(self) -> list[str]: ...
+
+    async def read(self, format: str) -> bytes | None: ...
+
+    async def write(self, content: Mapping[str, bytes]) -> None:
+        """Replace what is there, with content that outlasts this process. It may be empty."""
+
+    def watch(self) -> AbstractAsyncContextManager[asyncio.Event]:
+        """Yields an event that is set when anything is copied."""
+
     def lend(
         self, text: str
     ) -> AbstractAsyncContextManager[Callable[[Frame, float], Awaitable[bool]]]:

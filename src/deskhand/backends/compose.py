@@ -31,6 +31,7 @@ async def _x11(env: Mapping[str, str], folder: Path) -> Desktop:
     from deskhand.backends.atspi.bus import address_from_session
     from deskhand.backends.atspi.tree import AtspiTree
     from deskhand.backends.linux_apps import LinuxApps
+    from deskhand.backends.x11.clipboard import X11Clipboard
     from deskhand.backends.x11.connection import Connection
     from deskhand.backends.x11.input import X11Input
     from deskhand.backends.x11.windows import X11Windows
@@ -57,5 +58,6 @@ async def _x11(env: Mapping[str, str], folder: Path) -> Desktop:
         ended=x.closed.wait,
         input=await x.run(lambda: X11Input(x, windows, lock_file)),
         apps=LinuxApps(),
+        clipboard=X11Clipboard(x),
         env=dict(env),
     )

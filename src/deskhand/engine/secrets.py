@@ -44,6 +44,14 @@ class Secrets:
             text = text.replace(secret, MASK)
         return text
 
+    def keep_off_clipboard(self, text: str) -> None:
+        if self.mask(text) != text:
+            raise DeskhandError(
+                "denied",
+                "the text holds a secret, and any program can read the clipboard",
+                "deskhand type --secret NAME",
+            )
+
     def mask_nodes(self, nodes: Iterable[Node]) -> None:
         for node in nodes if self._texts else ():
             node.name, node.description = self.mask(node.name), self.mask(node.description)

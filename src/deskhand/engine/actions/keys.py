@@ -1,5 +1,6 @@
 """Typing and pressing keys."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from deskhand.engine.act import Act
@@ -11,6 +12,8 @@ from deskhand.model.native import Node
 
 EDITABLE = frozenset({"textbox", "combobox", "spinbutton", "terminal", "cell"})
 _PASTE_LIMIT = 3.0
+# The names of terminals that publish no tree to tell them by.
+_TERMINAL = re.compile(r"term(inal)?\b|rxvt|^(alacritty|kitty|konsole|foot|ghostty|st)\b")
 
 
 async def press(act: Act, *chords: Chord | str) -> bool:
@@ -70,14 +73,26 @@ async def paste_text(act: Act, text: str) -> None:
 async def send_pasted(act: Act, text: str) -> None:
     """Paste at the focus. What was on the clipboard goes back once the app has read ours."""
     clipboard = act.call.desktop.need(act.call.desktop.clipboard, "clipboard")
+    act.call.session.secrets.keep_off_clipboard(text)
     await act.device()
-    terminal = (focused := act.now.focused) is not None and focused.role == "terminal"
     async with clipboard.lend(text) as was_read:
-        await press(act, "ctrl+shift+v" if terminal else "mod+v")
+        await press_clipboard_key(act, "v")
         if not await was_read(act.frame, _PASTE_LIMIT):
             raise DeskhandError(
                 "no_effect", "the app did not ask for the pasted text", "deskhand focused"
             )
+        # A browser reads more than once, and must not get the old content the second time.
+        await act.settle(patience=1.0 if act.view.has_tree else 0)
+
+
+async def press_clipboard_key(act: Act, letter: str) -> None:
+    """In a terminal the usual chords are control characters, and one of them ends the program."""
+    focused = act.now.focused
+    if act.view.has_tree:
+        terminal = focused is not None and focused.role == "terminal"
+    else:
+        terminal = any(_TERMINAL.search(name) for name in (act.frame.app, *act.frame.aliases))
+    await press(act, f"ctrl+shift+{letter}" if terminal else f"mod+{letter}")
 
 
 async def _writable_receiver(act: Act) -> Node | None:
