@@ -1,18 +1,21 @@
 """The seam between the engine and a platform: a desktop is a composition of small protocols."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Hashable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Literal, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
 
 from deskhand.model.elements import Display
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.keys import Chord
 from deskhand.model.native import Frame, Node
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 Button = Literal["left", "middle", "right"]
 Direction = Literal["up", "down", "left", "right"]
@@ -36,6 +39,8 @@ class Scope(NamedTuple):
     reach: Reach = Reach.SCREEN
     bounds: bool = False
     ids: bool = False
+    # Also the text in its pixels, if `Ocr.include` has been told of the window.
+    ocr: bool = False
 
 
 class Pace(NamedTuple):
@@ -209,6 +214,48 @@ class Input(Protocol):
         """Let go of every key and button."""
 
 
+class Layer(NamedTuple):
+    """One of the things that are stacked on the screen."""
+
+    bounds: Rect
+    # The parts through which nothing below can be seen.
+    solid: tuple[Rect, ...]
+    # The window that it is, or else the windows of the app that made it.
+    frame: Frame | None
+    makers: tuple[Frame, ...] = ()
+    is_popup: bool = False
+
+
+class Screen(Protocol):
+    """Only `engine.camera` captures, since it paints over what may not be seen."""
+
+    async def bounds(self) -> Rect:
+        """The whole desktop, over all monitors."""
+
+    async def capture(self, area: Rect) -> tuple["Image", list[Layer]]:
+        """Pixels without marks, and all that was on the screen at that moment, bottom first."""
+
+    async def own_pixels(self, frame: Frame, area: Rect, covered: list[Rect]) -> "Image | None":
+        """A part of a window as it would look if nothing covered it, if that can be had."""
+
+    async def mark(self, place: Rect, seconds: float) -> None:
+        """Show a ring around a place for a while. It is no window, and takes no input."""
+
+    async def unmark(self) -> None: ...
+
+
+# Gives the pixels of a window's content and popups, and where on the screen they are.
+Sight = Callable[[Frame], Awaitable[tuple[Rect, "Image"]]]
+
+
+class Ocr(Protocol):
+    """The side of a tree that reads text from pixels. It sees only what it is shown."""
+
+    def include(self, frame: Frame, sight: Sight) -> None: ...
+
+    def keep_only(self, windows: Collection[Hashable]) -> None: ...
+
+
 # The clipboard's format for text, which is always in UTF-8.
 TEXT = "text/plain"
 
@@ -271,6 +318,8 @@ class Desktop:
     input: Input | None = None
     apps: Apps | None = None
     clipboard: Clipboard | None = None
+    screen: Screen | None = None
+    ocr: Ocr | None = None
     # The variables that put a program on this desktop.
     env: dict[str, str] = field(default_factory=dict)
 

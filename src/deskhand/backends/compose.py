@@ -31,9 +31,11 @@ async def _x11(env: Mapping[str, str], folder: Path) -> Desktop:
     from deskhand.backends.atspi.bus import address_from_session
     from deskhand.backends.atspi.tree import AtspiTree
     from deskhand.backends.linux_apps import LinuxApps
+    from deskhand.backends.ocr.tree import OcrTree
     from deskhand.backends.x11.clipboard import X11Clipboard
     from deskhand.backends.x11.connection import Connection
     from deskhand.backends.x11.input import X11Input
+    from deskhand.backends.x11.screen import X11Screen
     from deskhand.backends.x11.windows import X11Windows
 
     display = env["DISPLAY"]
@@ -49,15 +51,18 @@ async def _x11(env: Mapping[str, str], folder: Path) -> Desktop:
 
     tree = AtspiTree(find_bus, windows.frames)
     await tree.connect()
+    ocr = OcrTree(tree)
     lock_file = folder / f"input-{display.rpartition(':')[2].partition('.')[0]}.lock"
     return Desktop(
         backend="x11",
         display=display,
-        tree=tree,
+        tree=ocr.as_tree(),
         windows=windows,
         ended=x.closed.wait,
         input=await x.run(lambda: X11Input(x, windows, lock_file)),
         apps=LinuxApps(),
         clipboard=X11Clipboard(x),
+        screen=X11Screen(x, windows),
+        ocr=ocr,
         env=dict(env),
     )

@@ -2,5 +2,17 @@
 
 import importlib
 
-for _family in ("look", "wait", "click", "text", "controls", "menus", "windows", "apps", "about"):
+for _family in (
+    "look",
+    "wait",
+    "click",
+    "text",
+    "clipboard",
+    "pictures",
+    "controls",
+    "menus",
+    "windows",
+    "apps",
+    "about",
+):
     importlib.import_module(f"{__name__}.{_family}")

@@ -93,7 +93,7 @@ def _flags(name: str) -> dict[str, Param]:
 def _read(argv: Sequence[str], line: _Line) -> None:
     assert line.command
     flags = _flags(line.command.name)
-    rest = iter(argv)
+    rest = iter(_with_bare_values(argv, flags))
     for word in rest:
         if word == "--":
             tail = list(rest)
@@ -113,6 +113,15 @@ def _read(argv: Sequence[str], line: _Line) -> None:
         else:
             line.words.append(word)
             line.echo.append(word)
+
+
+def _with_bare_values(argv: Sequence[str], flags: Mapping[str, Param]) -> list[str]:
+    words = list(argv)
+    for at, word in enumerate(words[: words.index("--")] if "--" in words else words):
+        if (param := flags.get(word)) and param.arg.bare:
+            if not "".join(words[at + 1 : at + 2]).isdigit():
+                words[at] = f"{word}={param.arg.bare}"
+    return words
 
 
 def _next_value(command: Command, flag: str, rest: Any) -> str:

@@ -133,6 +133,8 @@ def _single(command: Command, param: Param, given: Any) -> Any:
     label = label if param.positional else param.flags[0]
     if not isinstance(given, str | int | float):
         raise misuse(command, f"{label} takes a single value")
+    if given is True and param.arg.bare:
+        given = param.arg.bare
     text = check_text(label, str(given).lower() if isinstance(given, bool) else str(given))
     if param.kind is bool:
         if text.lower() not in _YES + _NO:

@@ -1,5 +1,6 @@
 """Click and point"""
 
+from dataclasses import replace
 from typing import Annotated
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from deskhand.backends.base import Button, Direction
 from deskhand.commands import lines
 from deskhand.commands.common import TargetArg
 from deskhand.commands.declare import Arg, command
+from deskhand.engine import windows
 from deskhand.engine.act import Act
 from deskhand.engine.actions import pointer
 from deskhand.engine.call import Call
@@ -20,6 +22,7 @@ from deskhand.model.geometry import Point
 from deskhand.model.keys import parse_modifiers
 
 ButtonArg = Annotated[Button, Arg("the button (default: left)")]
+InImage = Annotated[bool, Arg("X,Y is a point of the last screenshot")]
 Notches = Annotated[int, Arg("notches of the wheel (default: 5)", metavar="N", span=(1, 10_000))]
 
 
@@ -43,13 +46,45 @@ async def click(
     modifiers: Annotated[
         tuple[str, ...], Arg("keys to hold, such as ctrl+shift", parse_modifiers, "KEYS")
     ] = (),
+    in_image: InImage = False,
 ) -> Outcome:
     """Click an element, and show what that changed."""
     if right and middle:
         raise DeskhandError("usage", "give --right or --middle, not both", "deskhand click --help")
     button: Button = "right" if right else "middle" if middle else "left"
+    if in_image:
+        return await _click_in_image(call, target, button, count, modifiers)
     action = Action(lambda act: pointer.click(act, _point(target), button, count, modifiers))
     return await perform(call, target, action)
+
+
+async def _click_in_image(
+    call: Call, target: Target, button: Button, count: int, modifiers: tuple[str, ...]
+) -> Outcome:
+    if not isinstance(target, Point):
+        raise DeskhandError("usage", "--in-image takes X,Y", "deskhand click 120,80 --in-image")
+    if not call.session.last_shot:
+        raise DeskhandError("usage", "there is no screenshot to click in", "deskhand screenshot")
+    spot, frames = call.session.last_shot.spot(target), await call.session.frames()
+    frame, point = spot.now(frames)
+    if (named := windows.named(call, frames)) and frame not in (
+        named,
+        *windows.family(named, frames),
+    ):
+        raise DeskhandError(
+            "usage",
+            f"{target} of the screenshot is not in the window that was named",
+            "leave out --app and --window",
+        )
+    # The click is for the window in the picture, whatever has come on top of it since.
+    call.options = replace(call.options, app=None, window=call.refs.of_window(frame))
+
+    async def run(act: Act) -> None:
+        await act.device()
+        _, point = spot.now(await call.session.frames())
+        await pointer.click(act, point, button, count, modifiers)
+
+    return await perform(call, point, Action(run))
 
 
 @command(
@@ -58,21 +93,21 @@ async def click(
     example="double-click @o3",
     text=lines.outcome("double-clicked"),
 )
-async def double_click(call: Call, target: TargetArg) -> Outcome:
+async def double_click(call: Call, target: TargetArg, *, in_image: InImage = False) -> Outcome:
     """Double-click an element."""
-    return await click(call, target, count=2)
+    return await click(call, target, count=2, in_image=in_image)
 
 
 @command(effect="action", example="triple-click @t1", text=lines.outcome("triple-clicked"))
-async def triple_click(call: Call, target: TargetArg) -> Outcome:
+async def triple_click(call: Call, target: TargetArg, *, in_image: InImage = False) -> Outcome:
     """Triple-click an element, which selects a line of text."""
-    return await click(call, target, count=3)
+    return await click(call, target, count=3, in_image=in_image)
 
 
 @command(effect="action", example="right-click @o3", text=lines.outcome("right-clicked"))
-async def right_click(call: Call, target: TargetArg) -> Outcome:
+async def right_click(call: Call, target: TargetArg, *, in_image: InImage = False) -> Outcome:
     """Open an element's context menu. `menu ITEM` then chooses from it."""
-    return await click(call, target, right=True)
+    return await click(call, target, right=True, in_image=in_image)
 
 
 @command(

@@ -21,6 +21,8 @@ class Arg:
     flags: tuple[str, ...] = ()
     # The least and greatest value of a whole number.
     span: tuple[int, int] = (0, 1_000_000_000)
+    # The value of an option whose number may be left out.
+    bare: str = ""
 
 
 @dataclass(frozen=True)

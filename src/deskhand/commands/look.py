@@ -14,6 +14,7 @@ from deskhand.commands.declare import Arg, command
 from deskhand.engine import matching, prose, snapshot, tables, waits, windows
 from deskhand.engine.call import Call
 from deskhand.engine.finder import Finder, Found
+from deskhand.engine.ocr import reading_pixels
 from deskhand.engine.selectors import Selector, Target, Term, parse_selector
 from deskhand.model import roles
 from deskhand.model.cells import parse_range
@@ -72,6 +73,7 @@ async def snapshot_(
     skeleton: Annotated[bool, Arg("three levels, with a count on each cut branch")] = False,
     inside: Inside = None,
     settle: Annotated[bool, Arg("first wait for the window to stop changing")] = False,
+    ocr: Annotated[bool, Arg("add the text in its pixels, for apps with no tree")] = False,
 ) -> Snapshot:
     """Show a window's elements, each with a ref to act on.
 
@@ -82,7 +84,9 @@ async def snapshot_(
         raise DeskhandError("usage", "-c and --all exclude each other", "deskhand snapshot --all")
     at_rest = not settle or await waits.for_rest(call, _SETTLE_IDLE)
     finder = await Finder.begin(call)
-    result = await snapshot.take(finder, inside, snapshot.Shape(interactive, all, skeleton, depth))
+    async with reading_pixels(call.session, await finder.frame_of(inside), ocr):
+        shape = snapshot.Shape(interactive, all, skeleton, depth)
+        result = await snapshot.take(finder, inside, shape)
     if named := windows.named(call, finder.frames):
         call.session.make_current(named, finder.frames)
     if not at_rest:

@@ -177,6 +177,8 @@ class Finder:
                 f"{ref} is in {refs.of_window(frame)}, not in the window that was named",
                 "leave out --app and --window: a ref knows its window",
             )
+        if entry and entry.source == "ocr":
+            self.call.session.read_by_ocr.add(frame.key)
         return frame
 
     def _by_ref(self, view: View, ref: str) -> Node | None:
@@ -199,6 +201,9 @@ class Finder:
         if view.modal and self._acting and entry.seen.identity.container != view.modal.key:
             return blocked(self.call, view.frame, self.call.element(view, view.modal))
         _, role, name, _, _ = entry.seen.identity
+        if entry.source == "ocr":
+            message = f"the pixels of {ref} {quote(name)} have changed"
+            return DeskhandError("stale_ref", message, "deskhand snapshot --ocr", candidates=[])
         nodes = [node for node in view.nodes if (node.role, node.name) == (role, name)]
         alike = [self.call.element(view, node) for node in nodes[:_MOST_CANDIDATES]]
         return DeskhandError(

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 
 from deskhand.backends.base import Reach
-from deskhand.engine import diff, windows
+from deskhand.engine import diff, overlay, windows
 from deskhand.engine.act import Act
 from deskhand.engine.call import Call
 from deskhand.engine.finder import Finder, Found, blocked
@@ -46,6 +46,8 @@ async def perform(call: Call, target: Target | None, action: Action) -> Outcome:
             async with act.cleanup:
                 earlier = _earlier(call, act.before)
                 baseline = await _expected(call, act.before)
+                if call.session.overlay:
+                    await overlay.ring(act, target)
                 await _run(act, action)
             await _prove(act, baseline)
         except DeskhandError as error:

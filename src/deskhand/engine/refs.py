@@ -33,6 +33,7 @@ class Entry:
     key: Hashable
     # What the caller was last shown.
     seen: Sighting
+    source: str = "native"
 
 
 @dataclass
@@ -77,6 +78,7 @@ class Refs:
                 entry.key = node.key
             else:
                 entry = Entry(self._next(REF_PREFIX[node.role]), view.frame.key, node.key, now)
+                entry.source = node.source
                 self._entries[entry.ref] = entry
                 self.show(entry, now)
         book.by_key[node.key] = entry

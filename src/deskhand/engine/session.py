@@ -11,6 +11,7 @@ from deskhand.backends.base import Desktop, Scope
 from deskhand.engine.hands import Hands
 from deskhand.engine.refs import Refs
 from deskhand.engine.secrets import Secrets
+from deskhand.engine.shots import Shot
 from deskhand.engine.view import View
 from deskhand.model.elements import Element
 from deskhand.model.native import Frame
@@ -25,6 +26,7 @@ class Memory(Struct):
     windows: list[tuple[FrameKey, str]] = []
     # The current window, and then the windows that it is a dialog of.
     current: list[FrameKey] = []
+    overlay: bool = False
 
 
 class Session:
@@ -36,6 +38,9 @@ class Session:
         self.current: list[FrameKey] = [(id, pid, 0) for id, pid, _ in memory.current]
         self.hands = Hands(desktop)
         self.secrets = Secrets()
+        self.overlay = memory.overlay
+        self.last_shot: Shot | None = None
+        self.read_by_ocr: set[Hashable] = set()
         self.latest: dict[Hashable, View] = {}
         self.last_shown: dict[Hashable, list[Element]] = {}
         # One action at a time in each app, so that what was checked still holds when acted on.
@@ -43,7 +48,7 @@ class Session:
 
     def memory(self) -> Memory:
         windows = [(key, ref) for key, ref in self.refs.windows.items() if isinstance(key, tuple)]
-        return Memory(dict(self.refs.counters), windows, list(self.current))
+        return Memory(dict(self.refs.counters), windows, list(self.current), self.overlay)
 
     async def frames(self) -> list[Frame]:
         frames = await self.desktop.windows.frames()
@@ -51,13 +56,18 @@ class Session:
             frames = [replace(it, title=self.secrets.mask(it.title)) for it in frames]
         living = {frame.key for frame in frames}
         self.refs.keep_only(living)
+        self.read_by_ocr &= living
+        if self.desktop.ocr:
+            self.desktop.ocr.keep_only(living)
         for kept in (self.latest, self.last_shown):
             for key in kept.keys() - living:
                 del kept[key]
         return frames
 
     async def look(self, frame: Frame, scope: Scope) -> View:
-        root = await self.desktop.tree.read(frame, scope)
+        root = await self.desktop.tree.read(
+            frame, scope._replace(ocr=frame.key in self.read_by_ocr)
+        )
         if root and self.secrets:
             self.secrets.mask_nodes(root.walk_parts())
         view = View(frame, root, scope)

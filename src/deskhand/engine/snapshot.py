@@ -53,7 +53,7 @@ def describe(call: Call, view: View, top: Node, shape: Shape) -> Snapshot:
         )
         nodes = [node for node in nodes if "offscreen" not in node.states]
     if shape.interactive:
-        nodes = [node for node in nodes if _is_control(node)]
+        nodes = [node for node in nodes if is_control(node)]
     elements = call.elements(view, nodes, pruned=not shape.everything)
     for node, element in zip(nodes, elements, strict=True) if away else ():
         element.more += away[node]
@@ -67,14 +67,20 @@ def describe(call: Call, view: View, top: Node, shape: Shape) -> Snapshot:
 
 
 def notes(view: View) -> list[str]:
+    if any(map(_is_read, view.nodes)):
+        return ["text that was read from pixels may be misspelt; to type, click a field first"]
+    if view.root.source == "ocr":
+        return ["no text was found in this window's pixels; try `deskhand screenshot`"]
     if not view.has_tree:
         return [
-            "this window publishes no accessibility tree. If it should have one, start it with "
-            "`deskhand launch`, which turns that on. Keys and X,Y clicks work without."
+            "this window publishes no accessibility tree: its toolkit has none (Tk, xterm, games, "
+            "remote desktops), or it was started with accessibility off, which `deskhand launch` "
+            "turns on. `deskhand snapshot --ocr` reads its text from pixels; keys, `screenshot` "
+            "and X,Y clicks work too."
         ]
     if len(view.nodes) == 1:
         why = "is minimized" if "minimized" in view.frame.states else "has an empty tree"
-        return [f"this window {why}; if it is still starting, try `deskhand snapshot --settle`"]
+        return [f"this window {why}; try `deskhand snapshot --settle` if it is starting, or --ocr"]
     return []
 
 
@@ -90,10 +96,15 @@ async def changes(finder: Finder, *, consume: bool) -> Diff:
     return found
 
 
-def _is_control(node: Node) -> bool:
+def is_control(node: Node) -> bool:
     if node.role in ("row", "cell", "listitem") and not node.name:
         return False
-    return node.role in roles.CONTROLS or node.role == "terminal"
+    return node.role in roles.CONTROLS or node.role == "terminal" or _is_read(node)
+
+
+def _is_read(node: Node) -> bool:
+    """Any text that was read from pixels may be a control."""
+    return node.source == "ocr" and node.role == "text"
 
 
 def _cut(elements: list[Element], shape: Shape) -> list[Element]:

@@ -38,7 +38,7 @@ class Identity(NamedTuple):
 class View:
     def __init__(self, frame: Frame, root: Node | None, scope: Scope) -> None:
         self.frame, self.scope = frame, scope
-        self.has_tree = root is not None
+        self.has_tree = root is not None and root.source != "ocr"
         self.root = root = root or Node(WINDOW_KEY, "window")
         is_dialog = frame.is_dialog or root.role in ("dialog", "alert")
         root.role = "dialog" if is_dialog else "window"
@@ -94,6 +94,9 @@ class View:
 
     def is_only(self, node: Node, identity: Identity) -> bool:
         """Whether it is known that nothing else in the window has this identity."""
+        # The same words in another place are other pixels, and no rebuilt element.
+        if node.source == "ocr":
+            return False
         if node.parent is None or self._unread_around(node.parent):
             return False
         return not self.has_twins(node) or self._identities[identity] == 1

@@ -101,6 +101,10 @@ class X11Windows:
 
     # What follows runs on the connection's thread.
 
+    @property
+    def clients(self) -> Clients:
+        return self._clients
+
     def takes_click(self, frame: Frame, point: Point) -> bool:
         root = self._x.root
         try:

@@ -70,6 +70,12 @@ async def paste_text(act: Act, text: str) -> None:
             await _read_back(act, field, old, text)
 
 
+async def paste_clipboard(act: Act) -> None:
+    await _writable_receiver(act)
+    await press_clipboard_key(act, "v")
+    await act.settle(patience=1.0)
+
+
 async def send_pasted(act: Act, text: str) -> None:
     """Paste at the focus. What was on the clipboard goes back once the app has read ours."""
     clipboard = act.call.desktop.need(act.call.desktop.clipboard, "clipboard")

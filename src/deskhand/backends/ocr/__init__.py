@@ -1,0 +1,1 @@
+"""Text read from the pixels of a window, for apps that publish no tree."""

@@ -1,0 +1,142 @@
+"""Wraps a tree, and grafts into it the text that is read from a window's pixels."""
+
+import contextlib
+from collections.abc import Collection, Hashable
+from contextlib import AbstractContextManager
+from typing import Any, cast
+
+from deskhand.backends.base import Pace, Scope, Sight, Tree, Wake
+from deskhand.backends.ocr.page import Page, Word
+from deskhand.backends.ocr.recognizer import Recognizer
+from deskhand.model import roles
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Rect
+from deskhand.model.native import Frame, Node
+from deskhand.model.quoting import quote
+
+SOURCE = "ocr"
+
+
+class OcrTree:
+    """A call about a node that was read from pixels is answered here; the rest are passed on."""
+
+    def __init__(self, inner: Tree) -> None:
+        self._inner = inner
+        self._recognizer = Recognizer()
+        self._pages: dict[Hashable, Page] = {}
+        self._grafts = _Grafts(self._pages)
+
+    def as_tree(self) -> Tree:
+        return cast(Tree, self)
+
+    def __getattr__(self, name: str) -> Any:
+        passed_on = getattr(self._inner, name)
+        if not callable(passed_on):
+            return passed_on
+
+        def route(*arguments: Any, **named: Any) -> Any:
+            ours = any(isinstance(it, Node) and it.source == SOURCE for it in arguments)
+            return (getattr(self._grafts, name) if ours else passed_on)(*arguments, **named)
+
+        return route
+
+    def include(self, frame: Frame, sight: Sight) -> None:
+        self._pages.setdefault(frame.key, Page(self._recognizer, sight))
+
+    def keep_only(self, windows: Collection[Hashable]) -> None:
+        for key in self._pages.keys() - windows:
+            del self._pages[key]
+
+    async def read(self, frame: Frame, scope: Scope) -> Node | None:
+        if not scope.ocr or not (page := self._pages.get(frame.key)):
+            return await self._inner.read(frame, scope)
+        try:
+            words = await page.words(frame)
+        except DeskhandError as error:
+            # A window that has gone out of sight shows no text, which fails no action that hid it.
+            if error.code != "covered":
+                raise
+            words = []
+        root = await self._inner.read(frame, scope._replace(bounds=True))
+        # The key is the one that the engine gives a window that has no tree.
+        root = root or Node("window", "window", source=SOURCE)
+        known = [it for it in root.walk_parts() if it.bounds and it is not root]
+        nodes = (_node(frame, word) for word in words)
+        root.parts += _lines([it for it in nodes if not any(_says(one, it) for one in known)])
+        return root
+
+
+class _Grafts(Tree):
+    """Pixels take no calls, so all that acts is left to say False."""
+
+    def __init__(self, pages: dict[Hashable, Page]) -> None:
+        self._pages = pages
+
+    async def read(self, frame: Frame, scope: Scope) -> Node | None:
+        return None
+
+    async def reread(self, node: Node, scope: Scope) -> Node | None:
+        return None
+
+    async def locate(self, frame: Frame, node: Node) -> Rect | None:
+        if not node.native:
+            return node.bounds
+        page = self._pages.get(frame.key)
+        if not page or not await page.still_shows(frame, node.native):
+            raise DeskhandError(
+                "stale_ref",
+                f"the pixels that read {quote(node.name)} have changed; nothing was done",
+                "deskhand snapshot --ocr",
+                candidates=[],
+            )
+        return _on_screen(frame, node.native)
+
+    def pace(self, node: Node | None) -> Pace:
+        # No event says when such an app has drawn its answer.
+        return Pace(patience=0.4)
+
+    def follow(self, frame: Frame, wake: Wake) -> AbstractContextManager[None]:
+        return contextlib.nullcontext()
+
+
+def _on_screen(frame: Frame, word: Word) -> Rect:
+    assert frame.content
+    box = word.box
+    return Rect(frame.content.x + box.x, frame.content.y + box.y, box.width, box.height)
+
+
+def _node(frame: Frame, word: Word) -> Node:
+    place = _on_screen(frame, word)
+    floating = any(popup.contains(place.center) for popup in frame.popups)
+    key = SOURCE, word.number
+    return Node(key, "text", word.text, bounds=place, floating=floating, source=SOURCE, native=word)
+
+
+def _says(native: Node, read: Node) -> bool:
+    """Whether the tree already tells what is written there, and so without mistakes."""
+    assert native.bounds and read.bounds
+    if not native.bounds.contains(read.bounds.center) or "offscreen" in native.states:
+        return False
+    if native.role in roles.CONTROLS | {"text", "heading", "terminal"} and not native.parts:
+        if native.name or native.value:
+            return True
+    return "".join(read.name.split()) in "".join(f"{native.name}{native.value or ''}".split())
+
+
+def _lines(nodes: list[Node]) -> list[Node]:
+    """Reading order. A line is a box of its own, so that its text tells lookalikes apart."""
+
+    def place(node: Node) -> Rect:
+        assert node.bounds
+        return node.bounds
+
+    lines: list[list[Node]] = []
+    for node in sorted(nodes, key=lambda it: (it.floating, place(it).center.y)):
+        first = lines[-1][0] if lines else None
+        if first and first.floating == node.floating and place(node).center.y < place(first).bottom:
+            lines[-1].append(node)
+        else:
+            lines.append([node])
+    for line in lines:
+        line.sort(key=lambda it: place(it).x)
+    return [Node((SOURCE, line[0].key), "generic", parts=line, source=SOURCE) for line in lines]

@@ -1,0 +1,129 @@
+"""Pictures"""
+
+import re
+from typing import Annotated, Literal
+
+from msgspec import Struct
+
+from deskhand.commands import lines
+from deskhand.commands.common import TargetArg
+from deskhand.commands.declare import Arg, command
+from deskhand.engine import camera, overlay
+from deskhand.engine.act import Act
+from deskhand.engine.actions import aim
+from deskhand.engine.call import Call
+from deskhand.engine.perform import Action, perform
+from deskhand.engine.screenshot import Screenshot, Take, format_of
+from deskhand.engine.selectors import Target, parse_target
+from deskhand.model.durations import parse_duration
+from deskhand.model.elements import Outcome
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Rect
+from deskhand.model.quoting import escape
+
+
+class Overlay(Struct):
+    overlay: bool
+
+
+def _region(text: str) -> Rect:
+    found = re.fullmatch(r"(-?\d{1,6}),(-?\d{1,6}),(\d{1,6}),(\d{1,6})", text.replace(" ", ""))
+    if found and (region := Rect(*map(int, found.groups()))).width and region.height:
+        return region
+    raise DeskhandError(
+        "usage",
+        "a region is X,Y,W,H in screen pixels, with a width and height above 0",
+        "deskhand screenshot --region 0,0,800,600",
+    )
+
+
+def _screenshot_text(shot: Screenshot) -> list[str]:
+    size = f"{shot.width}x{shot.height} scale={shot.scale:g} origin={shot.origin}"
+    return [
+        f"{escape(shot.path)} {size}",
+        *map(lines.window, shot.windows),
+        *map(lines.element, shot.elements),
+        *(f"note: {note}" for note in shot.notes),
+    ]
+
+
+@command(example="screenshot --annotate", text=_screenshot_text)
+async def screenshot(
+    call: Call,
+    path: Annotated[
+        str | None, Arg("a .png or .jpg file (default: a new PNG in a private folder)")
+    ] = None,
+    *,
+    screen: Annotated[
+        int | None,
+        Arg("the whole desktop, or monitor N of `displays`", metavar="[N]", span=(0, 99), bare="0"),
+    ] = None,
+    of: Annotated[Target | None, Arg("only this element", parse_target, "TARGET")] = None,
+    region: Annotated[Rect | None, Arg("this part of the screen", _region, "X,Y,W,H")] = None,
+    annotate: Annotated[bool, Arg("draw refs: of controls, or on a screen of windows")] = False,
+    max_size: Annotated[
+        int | None, Arg("shrink it to this longer side", metavar="PX", span=(16, 100_000))
+    ] = None,
+) -> Screenshot:
+    """Save a picture of the current window, even if others cover it.
+
+    `click X,Y --in-image` clicks a point of the last picture, whatever its scale and origin.
+    """
+    if sum(it is not None for it in (screen, of, region)) > 1:
+        raise DeskhandError(
+            "usage", "give one of --screen, --of and --region", "deskhand screenshot --help"
+        )
+    format_of(path)
+    take = Take(call, annotate)
+    if area := region if screen is None else await _monitor(call, screen):
+        await take.of_area(area)
+    else:
+        await take.of_window(of)
+    return await take.save(path, max_size)
+
+
+async def _monitor(call: Call, number: int) -> Rect:
+    if not number:
+        return await camera.screen_of(call.session).bounds()
+    displays = await call.desktop.windows.displays()
+    if found := next((it for it in displays if it.number == number), None):
+        return found.bounds
+    message = f"there is no monitor {number}; the last is {len(displays)}"
+    raise DeskhandError("not_found", message, "deskhand displays", candidates=[])
+
+
+def _highlight_text(result: Outcome) -> list[str]:
+    return [f"highlighted {lines.element(result.target) if result.target else result.window.ref}"]
+
+
+@command(effect="action", example="highlight @b1", text=_highlight_text)
+async def highlight(
+    call: Call,
+    target: TargetArg,
+    *,
+    duration: Annotated[float, Arg("how long it stays (default: 2s)", parse_duration, "T")] = 2.0,
+) -> Outcome:
+    """Draw a ring around an element, for a person who is watching. It is in no screenshot."""
+
+    async def run(act: Act) -> None:
+        await aim.reveal(act, act.node)
+        if not await overlay.ring(act, target, duration):
+            raise act.fail("covered", "is not on the screen", "deskhand window focus")
+        act.verified = True
+
+    return await perform(call, target, Action(run, needs_enabled=False))
+
+
+@command(
+    name="overlay",
+    effect="changes",
+    example="overlay on",
+    text=lambda result: [f"the overlay is {'on' if result.overlay else 'off'}"],
+)
+async def overlay_(call: Call, state: Annotated[Literal["on", "off"], Arg("which")]) -> Overlay:
+    """Draw a ring wherever this session acts. It takes no input, and is in no screenshot."""
+    screen = call.desktop.need(call.desktop.screen, "overlay")
+    call.session.overlay = state == "on"
+    if state == "off":
+        await screen.unmark()
+    return Overlay(call.session.overlay)

@@ -1,0 +1,104 @@
+"""Every picture of the desktop is taken here, so that what may not be seen is in none of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from deskhand.backends.base import Layer, Screen
+from deskhand.engine.session import Session
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Rect
+from deskhand.model.native import Frame
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+BLANK = (128, 128, 128)
+
+
+@dataclass
+class Picture:
+    area: Rect
+    image: "Image"
+    # What it shows, bottom first.
+    layers: list[Layer]
+    # Those of them that are painted over, because the session may not see their windows.
+    withheld: list[Layer] = field(default_factory=list)
+    # What hides a part of the window that was asked for. That part is blank.
+    covers: list[Layer] = field(default_factory=list)
+
+    def blank(self, place: Rect) -> None:
+        _fill(self.image, self.area, [place], BLANK)
+
+
+def screen_of(session: Session) -> Screen:
+    return session.desktop.need(session.desktop.screen, "screen capture")
+
+
+async def of_screen(session: Session, area: Rect) -> Picture:
+    """What a person would see there."""
+    from PIL import Image
+
+    image, layers = await screen_of(session).capture(area)
+    allowed = {frame.key for frame in await session.frames()}
+    picture, mask = Picture(area, image, layers), Image.new("1", image.size)
+    for layer in layers:
+        if any(it and it.key not in allowed for it in (layer.frame, *layer.makers)):
+            _fill(mask, area, [layer.bounds], 1)
+            picture.withheld.append(layer)
+        elif picture.withheld:
+            _fill(mask, area, layer.solid, 0)
+    image.paste(BLANK, mask=mask)
+    return picture
+
+
+async def of_window(session: Session, frame: Frame, within: Rect | None = None) -> Picture:
+    """A window and its popups, or a part of them, with nothing of any other window."""
+    from PIL import Image
+
+    screen = screen_of(session)
+    whole = within or (frame.bounds and around([frame.bounds, *frame.popups]))
+    if not (area := whole and whole.overlap(await screen.bounds())):
+        raise _out_of_sight(session, frame, "is off the screen")
+    picture = await of_screen(session, area)
+    own = next((it for it in picture.layers if it.frame and it.frame.key == frame.key), None)
+    if not own or not own.frame or own in picture.withheld:
+        why = "is minimized" if "minimized" in frame.states else "is not on this workspace"
+        raise _out_of_sight(session, frame, why)
+    above = picture.layers[picture.layers.index(own) + 1 :]
+    popups = [
+        it for it in above if it.is_popup and own.frame in it.makers and it not in picture.withheld
+    ]
+    body = own.bounds.overlap(area)
+    covers = [it for it in above if it not in popups and body and it.bounds.overlap(body)]
+
+    foreign = Image.new("1", picture.image.size, 1)
+    for layer in (own, *above):
+        _fill(foreign, area, [layer.bounds], int(layer is not own and layer not in popups))
+    filling = Image.new("RGB", picture.image.size, BLANK)
+    if body and covers:
+        hidden = [part for it in covers if (part := it.bounds.overlap(body))]
+        if pixels := await screen.own_pixels(frame, body, hidden):
+            filling.paste(pixels, (body.x - area.x, body.y - area.y))
+            covers = []
+    picture.image.paste(filling, mask=foreign)
+    return Picture(area, picture.image, [own, *popups], [], covers)
+
+
+def around(places: list[Rect]) -> Rect:
+    left, top = min(it.x for it in places), min(it.y for it in places)
+    right, bottom = max(it.right for it in places), max(it.bottom for it in places)
+    return Rect(left, top, right - left, bottom - top)
+
+
+def _fill(image: "Image", area: Rect, places: Iterable[Rect], ink: int | tuple[int, ...]) -> None:
+    for place in places:
+        if part := place.overlap(area):
+            left, top = part.x - area.x, part.y - area.y
+            image.paste(ink, (left, top, left + part.width, top + part.height))
+
+
+def _out_of_sight(session: Session, frame: Frame, why: str) -> DeskhandError:
+    ref = session.refs.of_window(frame)
+    hint = f"deskhand window {'snap center --window' if 'off' in why else 'focus'} {ref}"
+    return DeskhandError("covered", f"{ref} {why}, so it has no pixels", hint)
