@@ -37,6 +37,8 @@ class Act:
         self.view, self.node = found
         self.frame: Frame = found.view.frame
         self.before = self.scene = before
+        # Refs are given out now, while every window is still there to be asked.
+        self.shown_before = before.elements
         self.route: Route | None = None
         self.delivered: Delivered = "no"
         self.settled = True
@@ -151,7 +153,7 @@ class Act:
         if not self.moves_focus and self.node is not self.view.root:
             # Most things take the focus when they are used, which is not worth a line.
             ref = self.call.ref(self.view, self.node)
-            old = next((it for it in self.before.elements[self.frame.key] if it.ref == ref), None)
+            old = next((it for it in self.shown_before[self.frame.key] if it.ref == ref), None)
             changes.changed = [
                 it
                 for it in changes.changed

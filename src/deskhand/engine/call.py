@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from deskhand.backends.base import Reach, Scope
 from deskhand.engine.options import Caller, Options
 from deskhand.engine.refs import Entry, Sighting
-from deskhand.engine.session import Session
+from deskhand.engine.session import FrameKey, Session
 from deskhand.engine.view import View
 from deskhand.model import roles
 from deskhand.model.elements import Element, Window
@@ -21,6 +21,8 @@ class Call:
         self.session, self.options, self.caller = session, options, caller
         self.desktop, self.refs = session.desktop, session.refs
         self.log: list[str] = []
+        # A window keeps its ref in this answer, even if it closes meanwhile.
+        self._window_refs: dict[FrameKey, str] = {}
         self._began = time.monotonic()
         self._showing: dict[str, tuple[Entry, Sighting]] = {}
 
@@ -35,13 +37,20 @@ class Call:
 
     def window(self, frame: Frame) -> Window:
         states = [state for state in _WINDOW_STATES if state in frame.states]
-        ref = self.refs.of_window(frame)
+        ref = self.window_ref(frame)
         return Window(ref, frame.id, frame.title, frame.app, frame.pid, frame.bounds, states)
 
     def ref(self, view: View, node: Node) -> str:
-        if node is view.root:
-            return self.refs.of_window(view.frame)
-        return self.refs.entry_for(view, node).ref
+        if not (ref := view.refs.get(node)):
+            is_root = node is view.root
+            ref = self.window_ref(view.frame) if is_root else self.refs.entry_for(view, node).ref
+            view.refs[node] = ref
+        return ref
+
+    def window_ref(self, frame: Frame) -> str:
+        if frame.key not in self._window_refs:
+            self._window_refs[frame.key] = self.refs.of_window(frame)
+        return self._window_refs[frame.key]
 
     def element(self, view: View, node: Node) -> Element:
         parent = self.ref(view, node.parent) if node.parent else None

@@ -48,13 +48,15 @@ def merge(diffs: Sequence[Diff]) -> Diff:
 
 def abridge(diff: Diff) -> Diff:
     """Keep a diff short when a whole page has changed, and count what is left out."""
-    removed = diff.removed
+    removed, left_out = diff.removed, 0
     if len(removed) > _MOST_REMOVED:
         gone = {element.ref for element in removed}
-        removed = [element for element in removed if element.parent not in gone][:_MOST_REMOVED]
+        # What went with its parent goes without saying.
+        tops = [element for element in removed if element.parent not in gone]
+        removed, left_out = tops[:_MOST_REMOVED], len(tops[_MOST_REMOVED:])
     added, changed = _foremost(diff.added, _MOST_ADDED), _foremost(diff.changed, _MOST_CHANGED)
-    total = len(diff.added) + len(diff.removed) + len(diff.changed)
-    return Diff(added, removed, changed, total - len(added) - len(removed) - len(changed))
+    left_out += len(diff.added) - len(added) + len(diff.changed) - len(changed)
+    return Diff(added, removed, changed, left_out)
 
 
 def _foremost(elements: list[Element], most: int) -> list[Element]:

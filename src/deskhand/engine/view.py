@@ -46,6 +46,8 @@ class View:
         root.states = {"modal"} & (root.states | frame.states)
         self.everything = prune(root)
         self.nodes = list(root.walk())
+        # Kept here as well, so that they can still be told once the window has closed.
+        self.refs: dict[Node, str] = {}
         self._rows: dict[Node, tuple[str, ...]] = {}
         self._places: dict[Node | None, tuple[Hashable, Node | None, tuple[str, ...]]] = {
             None: (None, None, ())
@@ -154,7 +156,9 @@ class View:
                 elif other.role in _WORDY and other.name and other.parent is not node:
                     words.append(other.name)
             if words:
-                return (before or words[0],) if twins else tuple(words[:_LONGEST_ROW])
+                return (
+                    (before or words[0],) if twins else tuple(dict.fromkeys(words[:_LONGEST_ROW]))
+                )
             box = box.whole
         return ()
 

@@ -9,6 +9,7 @@ from deskhand.backends.base import Pace
 from deskhand.model.native import Node
 
 _WIDGET_CLASS = re.compile(r"(?:[A-Z][a-z0-9]+){2,}|(?:Gtk|Adw)[A-Z]\w+|\w+\+\w+Widget")
+_MNEMONIC = re.compile(r"(?<!\w)_(?=\w)")
 _BOXES = frozenset({Role.PANEL, Role.FILLER, Role.GROUPING, Role.SCROLL_PANE})
 _LABELLED = frozenset({"button", "checkbox", "radio", "switch", "tab", "menuitem", "link"})
 _PLAIN_NAMES_SINCE = (4, 12)
@@ -50,6 +51,9 @@ class Gtk4(Toolkit):
             node.name = self._plain_name(node, old)
         elif old and node.role != "text" and _WIDGET_CLASS.fullmatch(node.name):
             node.name = ""
+        if old and node.role == "group":
+            # A stack's page is named with its mnemonic left in.
+            node.name = _MNEMONIC.sub("", node.name)
         if node.role == "tablist" and node.name == "Tab list":
             node.name = ""
         if node.role == "button" and (inner := _first(node, "button")):

@@ -1,0 +1,236 @@
+"""Every kind of control, in every toolkit. The routes that work go into the docs' table."""
+
+import pytest
+
+from rig import TOOLKITS
+
+NATIVE = [toolkit for toolkit in TOOLKITS if toolkit not in ("chromium", "firefox")]
+WEB = ["chromium", "firefox"]
+
+
+@pytest.fixture
+def work(hand, record_property):
+    """Run an action, and record its route for the control that it names."""
+
+    def run(control, *argv, **options):
+        outcome = hand(*argv, **options)
+        record_property("route", (control, outcome["route"]))
+        return outcome
+
+    return run
+
+
+def test_a_button_is_pressed_and_a_field_filled(work, form):
+    work("button", "click", "Count")
+    assert work("text field", "fill", "Name", "Ada")["verified"] is True
+    form.stays(clicks=1, name="Ada")
+
+
+def test_check_is_idempotent(hand, work, form):
+    assert work("check box", "check", "Subscribe")["verified"] is True
+    assert hand("check", "Subscribe")["route"] is None
+    form.stays(subscribe=True)
+    hand("toggle", "Subscribe")
+    work("radio button", "check", "Large")
+    form.reaches(subscribe=False, size="large")
+
+
+def test_a_verb_that_does_not_fit_presses_nothing(hand, open_app):
+    form = open_app()
+    for verb in (["check"], ["expand"], ["select-all"], ["clear"]):
+        error = hand.fails("unsupported", *verb, "role=button name=Count")
+        assert error["delivered"] == "no"
+    hand.fails("unsupported", "select", "role=button name=Count", "Japan")
+    hand.fails("unsupported", "uncheck", "Small")
+    form.stays(clicks=0, size=None)
+
+
+def test_a_slider_takes_a_value_in_its_range_only(hand, work, form):
+    assert work("slider", "fill", "Volume", "40")["verified"] is True
+    form.reaches(volume=40)
+    assert "0 to 100" in hand.fails("usage", "fill", "Volume", "400")["message"]
+    hand("fill", "Volume", "37", "--via", "input")
+    form.stays(volume=37)
+
+
+def test_several_lines_and_clear(hand, work, form):
+    work("text area", "fill", "Notes", "--stdin", stdin="one\r\n\ttwo")
+    form.reaches(notes="one\n\ttwo")
+    hand.fails("usage", "fill", "Name", "one\ntwo")
+    hand("clear", "Notes")
+    form.stays(notes="", name=None)
+
+
+def test_a_row_far_down_a_list(hand, work, form):
+    assert hand("snapshot")["omitted"] > 0
+    hand("click", "Item 27")
+    form.reaches(item="Item 27")
+    work("list", "select", "Items", "Item 2")
+    form.reaches(item="Item 2")
+    assert "Item 29" in hand.fails("not_found", "select", "Items", "Item 99")["message"]
+
+
+def test_select_is_right_or_fails_where_options_have_no_names(hand, form):
+    done = hand.raw("select", "Country", "Norway")
+    assert done.returncode == 0 or form.toolkit.startswith("gtk4")
+    form.stays(country="Norway" if done.returncode == 0 else None)
+    hand("click", "Count", "--via", "input")
+    form.reaches(clicks=1)
+
+
+def test_a_drop_down_reaches_the_apps_own_handler(hand, work, gallery):
+    work("drop-down", "select", "Colour", "Green")
+    gallery.reaches(colour="Green")
+    hand("select", "Colour", "Grey 57")
+    gallery.reaches(colour="Grey 57")
+    assert hand("get", "value", "role=combobox name=Colour")["value"] == "Grey 57"
+    assert "Grey" in str(hand.fails("not_found", "select", "Colour", "Mauve")["details"])
+    gallery.stays(colour="Grey 57")
+
+
+def test_small_controls(hand, work, gallery):
+    work("spin button", "fill", "Quantity", "7")
+    hand.fails("usage", "fill", "Quantity", "11")
+    work("editable combo box", "fill", "Font", "Serif")
+    work("switch", "check", "Wifi")
+    work("toggle button", "check", "Bold")
+    hand("click", "Synchronise")
+    gallery.reaches(quantity=7, font="Serif", wifi=True, bold=True, chosen="Synchronise")
+
+
+def test_a_tab_shows_its_page_and_hides_the_other(hand, work, gallery):
+    work("tab", "select", "role=tablist index=-1", "Second")
+    gallery.reaches(tab=1)
+    text = hand("text")["text"]
+    assert ("Second page" in text, "First page" in text) == (True, False)
+
+
+def test_a_branch_opens_and_closes(hand, work, gallery):
+    outcome = work("tree branch", "expand", "Fruit")
+    gallery.reaches(fruit_open=True)
+    assert "Apple" in [element["name"] for element in outcome["diff"]["added"]]
+    assert hand("expand", "Fruit")["route"] is None
+    hand("collapse", "Fruit")
+    gallery.reaches(fruit_open=False)
+
+
+@pytest.mark.parametrize("toolkit", [toolkit for toolkit in TOOLKITS if toolkit != "qt"])
+def test_a_folded_section_opens(hand, work, open_app, toolkit):
+    gallery = open_app(toolkit, "gallery")
+    work("folded section", "expand", "Details")
+    gallery.reaches(details=True)
+    assert hand("is", "visible", "Fine print")["value"] is True
+
+
+def test_a_table_is_read_as_rows_and_its_csv_holds_no_formula(hand, gallery):
+    rows = [["Product", "Price"], ["Tea", "3"], ["=cmd()", "-4"]]
+    assert hand("table", "Prices")["rows"] == rows
+    assert hand("table", "Prices", "--range", "B2:B3")["rows"] == [["3"], ["-4"]]
+    assert hand.text("table", "Prices", "--csv") == "Product,Price\nTea,3\n'=cmd(),-4\n"
+    assert hand("get", "text", "Prices >> cell=A2")["value"] == "Tea"
+    assert "B3" in hand.fails("not_found", "table", "Prices", "--range", "F9")["message"]
+    hand.fails("not_found", "get", "text", "Prices >> cell=F9")
+
+
+@pytest.mark.parametrize("toolkit", ["gtk3", "qt"])
+def test_a_cell_is_edited(hand, work, open_app, toolkit):
+    gallery = open_app(toolkit, "gallery")
+    work("table cell", "fill", "Prices >> cell=B2", "12")
+    gallery.reaches(price="12")
+
+
+@pytest.mark.parametrize("toolkit", WEB)
+def test_rich_text_is_read_and_replaced(hand, work, open_app, toolkit):
+    gallery = open_app(toolkit, "gallery")
+    assert hand("get", "value", "Letter")["value"] == "Dear reader\nYours"
+    assert work("rich text", "fill", "Letter", "Grüße")["verified"] is True
+    gallery.reaches(letter="Grüße")
+
+
+def test_clicks_with_modifiers_counts_and_select_all(hand, gallery):
+    hand("click", "Ann")
+    hand("click", "Cy", "--modifiers", "ctrl")
+    gallery.reaches(guests=["Ann", "Cy"])
+    hand("select-all", "Guests")
+    gallery.reaches(guests=["Ann", "Bo", "Cy"])
+    hand("select", "Guests", "Cy")
+    gallery.reaches(guests=["Cy"])
+    hand("click", "Bo")
+    hand("click", "Bo")
+    gallery.stays(opened=None)
+    hand("double-click", "Bo")
+    gallery.reaches(opened="Bo")
+
+
+def test_hover_and_drag(hand, gallery):
+    hand("hover", "Van")
+    gallery.reaches(hovered=True)
+    hand("drag", "Parcel", "Van")
+    gallery.reaches(dropped="parcel")
+
+
+def test_a_drag_crosses_from_one_app_to_another(desktop, hand, open_app):
+    source = open_app("gtk3", "gallery")
+    desktop.run("xdotool", "windowmove", "--sync", source.xid, 0, 30)
+    parcel = hand.one("Parcel")["ref"]
+    target = open_app("qt", "gallery")
+    desktop.run("xdotool", "windowmove", "--sync", target.xid, 850, 30)
+    hand("drag", parcel, hand.one("Van")["ref"])
+    target.reaches(dropped="parcel")
+
+
+def test_the_mouse_is_worked_step_by_step(desktop, hand, open_app):
+    form = open_app()
+    box = hand("get", "bounds", "Count")["value"]
+    x, y = box["x"] + 9, box["y"] + 9
+    assert hand("element-at", f"{x},{y}")["element"]["name"] == "Count"
+    hand("mouse", "move", f"{x},{y}")
+    assert desktop.pointer() == [f"x:{x}", f"y:{y}"]
+    assert hand("mouse", "position") == {"x": x, "y": y}
+    hand("mouse", "down")
+    form.stays(clicks=0)
+    hand("mouse", "up")
+    form.reaches(clicks=1)
+
+
+def test_real_clicks_land_wherever_the_window_is(desktop, hand, form):
+    desktop.run("xdotool", "windowmove", "--sync", form.xid, 230, 140)
+    pointer = desktop.pointer()
+    assert hand("click", "Count", "--via", "input")["route"] == "pointer"
+    form.stays(clicks=1)
+    assert desktop.pointer() == pointer
+
+
+def test_a_scrolled_away_button_is_brought_into_view(hand, gallery):
+    assert hand("is", "visible", "Step 25")["value"] is False
+    hand("click", "Step 25", "--via", "input")
+    gallery.reaches(step=25)
+    hand("scroll-to", "Step 1")
+    assert hand("is", "visible", "Step 1")["value"] is True
+
+
+def test_scrolling_answers_with_what_came_into_view(hand, form):
+    added = hand("scroll", "down", "3", "--on", "Items")["diff"]["added"]
+    seen = [element["name"] for element in hand("snapshot")["elements"]]
+    assert added
+    assert "Item 0" not in seen
+    assert {element["name"] for element in added} <= set(seen)
+
+
+def test_a_row_that_is_made_only_when_shown_is_found(hand, gallery):
+    hand("select", "Songs", "Song 230")
+    gallery.reaches(song="Song 230")
+
+
+@pytest.mark.parametrize("toolkit", WEB)
+def test_a_click_does_not_land_on_what_covers_its_target(hand, open_app, toolkit):
+    gallery = open_app(toolkit, "gallery")
+    hand.fails("covered", "click", "Beneath", "--via", "input")
+    gallery.stays(chosen=None)
+
+
+def test_focus_moves_and_is_read_back(hand, form):
+    assert hand("focus", "Subscribe")["verified"] is True
+    assert hand("focused")["element"]["name"] == "Subscribe"
+    hand("press", "space")
+    form.stays(subscribe=True, notes=None)
