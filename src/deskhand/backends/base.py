@@ -141,6 +141,25 @@ class Tree(Protocol):
         """Make an item, tab or option the only chosen one."""
         return False
 
+    async def edit(self, cell: Node) -> bool:
+        """Open a cell's editor."""
+        return False
+
+    async def editor(self, cell: Node) -> Node | None:
+        """A cell's open editor, where that is not part of the window's tree."""
+        return None
+
+    async def opens_menu(self, button: Node) -> bool:
+        return button.has_popup
+
+    async def is_lazy(self, holder: Node) -> bool | None:
+        """Whether a list makes its rows only as they are shown; None if that cannot be told."""
+        return False
+
+    async def scroll_to_edge(self, row: Node, top: bool) -> bool:
+        """Scroll a list until a row is at its top, or at its bottom."""
+        return False
+
     async def select_all(self, node: Node) -> bool:
         return False
 

@@ -229,6 +229,7 @@ class Act:
         harmless (`repeatable`) and the first has changed nothing.
         """
         for route in routes:
+            last_seen = self.scene
             if not await route():
                 continue
             last = not repeatable or route is routes[-1] or not self.may_input
@@ -236,7 +237,7 @@ class Act:
                 # An element that has gone, such as a task that was ticked off, cannot be asked.
                 self.verified = True if await self.current(node) else None
                 return True
-            if last or self.diff():
+            if last or self.scene.since(last_seen):
                 break
         return False
 

@@ -5,9 +5,10 @@ import contextlib
 from collections import Counter
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 
 from deskhand.backends.base import Reach
-from deskhand.engine import diff, overlay, windows
+from deskhand.engine import diff, overlay, seek, windows
 from deskhand.engine.act import Act
 from deskhand.engine.call import Call
 from deskhand.engine.finder import Finder, Found, blocked
@@ -38,10 +39,7 @@ class Action:
 
 async def perform(call: Call, target: Target | None, action: Action) -> Outcome:
     with Pulse(call.desktop) as pulse:
-        wait = call.options.timeout_or(TARGET_WAIT)
-        act = await persist(
-            pulse, lambda: _begin(call, target, action, pulse), wait, "not_found", "disabled"
-        )
+        act = await _wait_for_target(call, target, action, pulse)
         try:
             async with act.cleanup:
                 earlier = _earlier(call, act.before)
@@ -57,6 +55,17 @@ async def perform(call: Call, target: Target | None, action: Action) -> Outcome:
                 error.details["diff"] = _report(act)
             raise
     return _outcome(act, target, earlier, action.reports)
+
+
+async def _wait_for_target(call: Call, target: Target | None, action: Action, pulse: Pulse) -> Act:
+    begin = partial(_begin, call, target, action, pulse)
+    try:
+        wait = call.options.timeout_or(TARGET_WAIT)
+        return await persist(pulse, begin, wait, "not_found", "disabled")
+    except DeskhandError as error:
+        if error.code != "not_found" or not await seek.for_target(call, pulse, target):
+            raise
+    return await begin()
 
 
 async def _begin(call: Call, target: Target | None, action: Action, pulse: Pulse) -> Act:

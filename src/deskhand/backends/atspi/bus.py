@@ -48,6 +48,8 @@ class App:
     # The size of the cache, and how many objects the last reading of each reach needed.
     cached: int = 0
     needed: dict[Reach, int] = field(default_factory=dict)
+    # What last said that it had the focus, while anyone was listening.
+    focus: Ref | None = None
 
 
 async def join(address: str) -> Wire:
@@ -144,5 +146,7 @@ class Bus:
         elif message.member in _NOISE or message.path == protocol.CACHE:
             # Reading a tree adds objects to the cache, which is no change to the app.
             return
+        elif message.body[:2] == ["focused", 1] and (app := self._apps.get(name)):
+            app.focus = name, message.path or ""
         if listeners := self._listeners.get(name):
             listeners.wake()

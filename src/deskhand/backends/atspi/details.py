@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from deskhand.backends.atspi import grids, order, protocol, texts
-from deskhand.backends.atspi.gateway import Gateway
+from deskhand.backends.atspi.gateway import Call, Gateway
 from deskhand.backends.atspi.protocol import Role, State
 from deskhand.backends.atspi.quirks.base import Toolkit
 from deskhand.backends.atspi.raw import Raw, is_object, rect_of
@@ -37,7 +37,7 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
             numeric.append(raw)
         if role in _TYPED or (role == "combobox" and raw.states & State.EDITABLE):
             typed.append(raw)
-        elif role == "combobox" and not by_value:
+        elif role == "combobox":
             choices.append(raw)
         elif _holds_prose(raw, role, toolkit):
             prose.append(raw)
@@ -106,18 +106,19 @@ async def _numbers(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
 
 async def _choices(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
     """A drop-down's choice is what is selected in its list, which is hidden while it is closed."""
-    if not toolkit.picks_showing:
-        return
-    lists = await gateway.ask([(raw.ref, protocol.GET_CHILD, 0) for raw in raws])
-    holders = [held if is_object(held) else raw.ref for raw, held in zip(raws, lists, strict=True)]
+    holders = [raw.ref for raw in raws]
+    if toolkit.picks_showing:
+        lists = await gateway.ask([(holder, protocol.GET_CHILD, 0) for holder in holders])
+        holders = [it if is_object(it) else own for own, it in zip(holders, lists, strict=True)]
     chosen = await gateway.ask([(holder, protocol.SELECTED_CHILD, 0) for holder in holders])
-    answers = await gateway.ask(
-        [
-            (option, protocol.NAME) if is_object(option) else (raw.ref, protocol.GET_TEXT, 0, -1)
-            for raw, option in zip(raws, chosen, strict=True)
-        ]
-    )
-    for raw, text in zip(raws, answers, strict=True):
+    # A drop-down that a page has made out of plain elements has no list, and shows its choice.
+    asked: list[tuple[Raw, Call]] = [
+        (raw, (option, protocol.NAME) if is_object(option) else (raw.ref, protocol.GET_TEXT, 0, -1))
+        for raw, option in zip(raws, chosen, strict=True)
+        if is_object(option) or raw.in_page
+    ]
+    answers = await gateway.ask([call for _, call in asked])
+    for (raw, _), text in zip(asked, answers, strict=True):
         raw.text = (text or "").replace(protocol.EMBEDDED, "")
 
 

@@ -108,9 +108,12 @@ class Gateway:
         taken: asyncio.Future[bool] = self._loop.create_future()
 
         def answered(value: Any) -> None:
-            if not taken.done():
-                refused = type(value) is Refusal and value.name not in _DEPARTED
-                taken.set_result(value is not False and not refused)
+            if taken.done():
+                return
+            if type(value) is Refusal and value.name in _DEPARTED:
+                taken.set_exception(self._unresponsive("unknown"))
+            else:
+                taken.set_result(value is not False and type(value) is not Refusal)
 
         try:
             self.calls += 1
@@ -131,7 +134,8 @@ class Gateway:
 
     async def _connect(self) -> Wire | None:
         try:
-            return await asyncio.wait_for(Wire.connect(self._direct_address), STALL_LIMIT.get())
+            async with asyncio.timeout(STALL_LIMIT.get()):
+                return await Wire.connect(self._direct_address, greet=True)
         except TimeoutError:
             raise self._unresponsive("no") from None
         except OSError:

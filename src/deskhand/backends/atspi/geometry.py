@@ -46,7 +46,8 @@ class Whereabouts:
 async def distance(app: App, raw: Raw, where: Whereabouts) -> tuple[Raw, Rect, int, int] | None:
     """The innermost pane that hides the object, and how far to scroll to put it in the middle."""
     if not where.own:
-        return await _distance_in_grid(app, raw, where)
+        in_grid = await _distance_in_grid(app, raw, where)
+        return in_grid or await _distance_by_siblings(app, raw, where)
     seen = where.own
     for pane, view in where.panes:
         if not (overlap := seen.overlap(view)):
@@ -79,6 +80,29 @@ async def _distance_in_grid(
     down = 0 if row in rows[1:-1] else (row - rows[len(rows) // 2]) * view.height // len(rows)
     right = 0 if down else (_USUAL_CELL.width if column > len(columns) // 2 else -_USUAL_CELL.width)
     return table, view, right, down
+
+
+async def _distance_by_siblings(
+    app: App, raw: Raw, where: Whereabouts
+) -> tuple[Raw, Rect, int, int] | None:
+    """Nor does it for a widget, so the place is estimated from those beside it that have one."""
+    while raw.parent and where.panes:
+        siblings = await app.gateway.one(raw.parent.ref, protocol.GET_CHILDREN) or []
+        answers = await app.gateway.ask(
+            [(ref, protocol.GET_EXTENTS, app.toolkit.coordinates) for ref in siblings]
+        )
+        placed = [(i, place) for i, at in enumerate(answers) if (place := rect_of(at))]
+        if placed and raw.ref in siblings:
+            (first, start), (last, end) = placed[0], placed[-1]
+            apart = max(last - first, 1)
+            right, down = (end.x - start.x) / apart, (end.y - start.y) / apart
+            if last == first:
+                down = start.height
+            steps = siblings.index(raw.ref) - (first + last) / 2
+            pane, view = where.panes[0]
+            return pane, view, round(steps * right), round(steps * down)
+        raw = raw.parent
+    return None
 
 
 async def is_covered(app: App, raw: Raw, point: Point) -> bool:

@@ -79,7 +79,11 @@ class Maker:
             # Browsers keep these in single precision.
             node.value = f"{raw.number:.7g}" if abs(raw.number) < 1e7 else f"{raw.number:.0f}"
         if node.role == "combobox" and self._toolkit.names_combo_by_value:
-            node.name, node.value = tidy(raw.label), tidy(raw.name)
+            # Unless the app has given it a name of its own.
+            editor = next((part for part in node.parts if part.role == "textbox"), None)
+            value = tidy((editor.value if editor else raw.text or raw.name) or "")
+            own_name = node.name if node.name != value else ""
+            node.name, node.value = tidy(raw.label) or own_name, value
 
     def _add_prose(self, raw: Raw, node: Node) -> None:
         assert raw.text

@@ -185,6 +185,7 @@ SET_VALUE = Method(
 )
 
 SELECTED_CHILD = _method("Selection", "GetSelectedChild", "i")
+SELECTED_COUNT = _property("Selection", "NSelectedChildren")
 SELECT_CHILD = _method("Selection", "SelectChild", "i")
 CLEAR_SELECTION = _method("Selection", "ClearSelection")
 SELECT_ALL = _method("Selection", "SelectAll")

@@ -13,6 +13,7 @@ from deskhand.backends.atspi.quirks.base import Sight
 from deskhand.backends.atspi.raw import Raw
 from deskhand.backends.atspi.reader import Reader
 from deskhand.backends.base import Grid, Pace, Reach, Scope, Wake
+from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Frame, Node
 
@@ -80,6 +81,17 @@ class Reading:
                     fresh = await self._finish(app, reader, raw, scope, None)
                     return next((it for it in fresh.walk_parts() if it.key == node.key), None)
         return None
+
+    async def editor(self, cell: Node) -> Node | None:
+        """A cell's editor is nobody's child, and is known only from its taking the focus."""
+        app, old = handle(cell)
+        if not app.focus or app.focus == old.ref:
+            return None
+        raw, reader = Raw(app.focus, old), Reader(app, Reach.SCREEN)
+        with while_alive():
+            await reader.describe([raw])
+            node = await self._finish(app, reader, raw, Scope(), None)
+        return node if node.role in roles.FIELDS and "focused" in node.states else None
 
     async def text(self, node: Node) -> str | None:
         app, old = handle(node)

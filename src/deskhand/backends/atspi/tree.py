@@ -17,7 +17,7 @@ from deskhand.backends.base import Bearing
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.native import Frame, Node
 
-_ANYWHERE = 6
+_TOP, _BOTTOM, _ANYWHERE = 2, 3, 6
 _MOST_ACTIONS = 6
 
 
@@ -90,12 +90,54 @@ class AtspiTree(Reading):
             return False
         if combo := raw.ancestor(Role.COMBO_BOX):
             return await _deliver(app, combo.ref, protocol.SELECT_CHILD, raw.index)
-        holder = raw.parent
-        if holder.states & State.MULTISELECTABLE:
-            await _deliver(app, holder.ref, protocol.CLEAR_SELECTION)
+        holder = raw.parent.ref
+        if raw.position and not app.toolkit.selects_rows:
+            return await _deliver(app, raw.ref, protocol.GRAB_FOCUS)
         if raw.position:
-            return await _deliver(app, holder.ref, protocol.ADD_ROW_SELECTION, raw.position[0])
-        return await _deliver(app, holder.ref, protocol.SELECT_CHILD, raw.index)
+            return await _deliver(app, holder, protocol.ADD_ROW_SELECTION, raw.position[0])
+        if not await _deliver(app, holder, protocol.SELECT_CHILD, raw.index):
+            return False
+        with while_alive():
+            if (await app.gateway.one(holder, protocol.SELECTED_COUNT) or 0) > 1:
+                await _deliver(app, holder, protocol.CLEAR_SELECTION)
+                await _deliver(app, holder, protocol.SELECT_CHILD, raw.index)
+        return True
+
+    async def edit(self, cell: Node) -> bool:
+        app, raw = handle(cell)
+        for part in (raw, *raw.children):
+            if await _do(app, part.ref, ("edit",)):
+                return True
+        return False
+
+    async def opens_menu(self, button: Node) -> bool:
+        app, raw = handle(button)
+        with while_alive():
+            action = await app.gateway.one(raw.ref, protocol.ACTION_NAME, 0)
+        return button.has_popup or action == "ShowMenu"
+
+    async def is_lazy(self, holder: Node) -> bool | None:
+        app, raw = handle(holder)
+        if raw.in_page:
+            return None
+        # Such a list is only as tall as its pane. One that has all its rows is as tall as they are.
+        return (
+            app.toolkit.lazy_lists
+            and raw.parent is not None
+            and raw.parent.role == Role.SCROLL_PANE
+        )
+
+    async def scroll_to_edge(self, row: Node, top: bool) -> bool:
+        app, raw = handle(row)
+        if app.toolkit.scrolls_to:
+            return await _deliver(app, raw.ref, protocol.SCROLL_TO, _TOP if top else _BOTTOM)
+        with while_alive():
+            where = await Whereabouts.of(app, raw)
+            if not where.own or not where.panes:
+                return False
+            pane, view = where.panes[0]
+            down = where.own.y - view.y if top else where.own.bottom - view.bottom
+            return await _move_scroll_bars(app, pane, 0, down)
 
     async def select_all(self, node: Node) -> bool:
         app, raw = handle(node)

@@ -36,6 +36,8 @@ class Refusal(NamedTuple):
 
 CLOSED = Refusal("closed")
 
+_PING = Method("org.freedesktop.DBus.Peer", "Ping")
+
 Receiver = Callable[[Any], None]
 
 
@@ -54,8 +56,12 @@ class Wire:
         self._loop.add_reader(connected, self._read)
 
     @classmethod
-    async def connect(cls, address: str) -> "Wire":
-        """Connect to a Unix address, or raise OSError."""
+    async def connect(cls, address: str, *, greet: bool = False) -> "Wire":
+        """Connect to a Unix address, or raise OSError.
+
+        With `greet`, wait until the other side is past the handshake, during which it would drop
+        an attached file descriptor.
+        """
         loop = asyncio.get_running_loop()
         sock = socket.socket(socket.AF_UNIX)
         sock.setblocking(False)
@@ -72,7 +78,16 @@ class Wire:
         except BaseException:
             sock.close()
             raise
-        return cls(sock)
+        wire = cls(sock)
+        if greet:
+            answered = asyncio.Event()
+            wire.send("", "/", _PING, (), lambda _: answered.set())
+            try:
+                await answered.wait()
+            except BaseException:
+                wire.close()
+                raise
+        return wire
 
     def send(
         self, destination: str, path: str, method: Method, args: tuple[Any, ...], receiver: Receiver
@@ -101,8 +116,10 @@ class Wire:
         hang-up before then, whatever becomes of this process.
         """
         own_end = [self._socket.fileno()]
-        encoded = _encode(destination, path, method, args, own_end)
-        self._receivers[1] = receiver
+        encoded = bytearray(_encode(destination, path, method, args, own_end))
+        self._serial += 1
+        self._receivers[self._serial] = receiver
+        _SERIAL.pack_into(encoded, 8, self._serial)
         try:
             self._unsent += encoded[socket.send_fds(self._socket, [encoded], own_end) :]
         except OSError:
@@ -164,7 +181,7 @@ def _encode(
     destination: str, path: str, method: Method, args: tuple[Any, ...], fds: Sequence[int] = ()
 ) -> bytes:
     message = Message(
-        destination,
+        destination or None,
         path,
         method.interface,
         method.member,

@@ -27,10 +27,11 @@ _ACROSS = (0.5, 0.25, 0.75, 0.1, 0.9, 0.02, 0.98)
 
 async def reveal(act: Act, node: Node, *, must: bool = True) -> None:
     """Scroll an element into view. Unless it `must` be, that is not worth real input."""
-    if "offscreen" not in node.states:
+    in_popup = node.floating and bool(act.frame.popups)
+    if "offscreen" not in node.states and not (in_popup and must and await _bearing(act, node)):
         return
     notch = _USUAL_NOTCH
-    bearing = await act.tree.bearing(act.frame, node)
+    bearing = await _bearing(act, node)
     by_call = True
     for _ in range(_MOST_SCROLLS):
         notches = 0
@@ -49,6 +50,7 @@ async def reveal(act: Act, node: Node, *, must: bool = True) -> None:
         elif not moved and not by_call:
             break
         by_call = by_call and bool(moved) and not notches
+    await act.look()
     if not must:
         return
     fresh = await act.current(node)
@@ -112,8 +114,10 @@ async def uncover(act: Act, point: Point) -> None:
 async def wheel_point(act: Act, pane: Rect) -> Point:
     """A point of a pane at which the wheel scrolls it, and does nothing else."""
     await act.device()
-    pane = (pane.overlap(act.frame.content) if act.frame.content else pane) or pane
-    hungry = [it for it in act.now.nodes if it.role in _WHEEL_HUNGRY]
+    floats = any(popup.contains(pane.center) for popup in act.frame.popups)
+    if act.frame.content and not floats:
+        pane = pane.overlap(act.frame.content) or pane
+    hungry = [it for it in act.now.nodes if it.role in _WHEEL_HUNGRY and not floats]
     places = [await act.tree.locate(act.frame, node) for node in hungry[:100]]
     # They pass under the pointer as the pane scrolls, so their whole column is kept clear.
     columns = [
@@ -141,13 +145,24 @@ async def _wheel_towards(act: Act, bearing: Bearing, notch: float) -> int:
     return notches
 
 
+async def _bearing(act: Act, node: Node) -> Bearing | None:
+    if bearing := await act.tree.bearing(act.frame, node):
+        return bearing
+    # A menu that is taller than the screen scrolls, though nothing in the tree says so.
+    if node.floating and act.frame.popups and (place := await act.tree.locate(act.frame, node)):
+        popup = act.frame.popups[-1]
+        if not any(it.contains(place.center) for it in act.frame.popups):
+            return Bearing(popup, 0, place.center.y - popup.center.y)
+    return None
+
+
 async def _bearing_at_rest(act: Act, node: Node, start: Bearing | None) -> Bearing | None:
     deadline = time.monotonic() + _SCROLL_LIMIT
     patient_until = time.monotonic() + act.tree.pace(act.view.root).patience
     last = None
     while True:
         await asyncio.sleep(_FRAME)
-        now = await act.tree.bearing(act.frame, node), await act.tree.locate(act.frame, node)
+        now = await _bearing(act, node), await act.tree.locate(act.frame, node)
         started = now[0] != start or time.monotonic() > patient_until
         if (now == last and started) or time.monotonic() > deadline:
             return now[0]

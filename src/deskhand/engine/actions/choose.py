@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from deskhand.backends.base import Reach
+from deskhand.engine import seek
 from deskhand.engine.act import Act
 from deskhand.engine.actions import aim, keys, pointer, popups, toggle
 from deskhand.engine.actions.focus import editor_of, take_focus
 from deskhand.engine.outline import plain
+from deskhand.engine.view import View
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
@@ -50,6 +52,9 @@ async def select(act: Act, name: str) -> None:
     options = options or [it for it in holder.walk() if it.role == "checkbox"]
     if not options and act.node.role not in roles.COLLECTIONS:
         raise act.fail("unsupported", "has nothing to choose from")
+    if not any(plain(it.name) == plain(name) for it in options):
+        if found := await _seek(act, holder, name):
+            holder, options = found
     option = one_named(options, name, act.describe())
     if "disabled" in option.states:
         raise act.fail("disabled", f"has {quote(option.name)} disabled")
@@ -58,6 +63,19 @@ async def select(act: Act, name: str) -> None:
         await toggle.set_checked(act, True)
     else:
         await _select_item(act, option, holder)
+
+
+async def _seek(act: Act, holder: Node, name: str) -> tuple[Node, list[Node]] | None:
+    if holder.role not in roles.COLLECTIONS or await act.tree.is_lazy(holder) is False:
+        return None
+
+    async def named(view: View) -> list[Node]:
+        rows = view.by_key[holder.key].walk()
+        return [it for it in rows if it.role in _OPTIONS and plain(it.name) == plain(name)]
+
+    view = await seek.through(act.call, act.pulse, act.frame, holder, named)
+    await act.look()
+    return (view.by_key[holder.key], await named(view)) if view else None
 
 
 async def select_all(act: Act) -> None:
@@ -111,6 +129,9 @@ async def _select_item(act: Act, option: Node, holder: Node) -> None:
     await aim.reveal(act, option, must=False)
 
     async def by_call() -> bool:
+        # In a table the call only adds to the selection, or raises the window to move it.
+        if option.position and act.may_input:
+            return False
         return await act.by_call(lambda: act.tree.select(option)) or await act.by_call(
             lambda: act.tree.press(option), option
         )

@@ -2,7 +2,6 @@
 
 import math
 import re
-from functools import partial
 
 from deskhand.engine.act import Act
 from deskhand.engine.actions import aim, choose, keys, pointer
@@ -188,16 +187,8 @@ async def _fill_cell(act: Act, text: str) -> None:
     if cell.value is not None:
         await _fill_sheet_cell(act, text)
         return
-    await pointer.tap(act, cell)
-    await act.settle()
-    editor = None
-    # Toolkits open a cell's editor on F2, or on a second click.
-    for opener in (partial(keys.press, act, "f2"), partial(pointer.tap, act, cell)):
-        if editor := _new_editor(act):
-            break
-        await opener()
-        await act.settle(lambda: _has_new_editor(act))
-    if not (editor or _new_editor(act)):
+    # Keys that missed an editor would be taken as commands, so none is sent until one is seen.
+    if not await _open_editor(act):
         raise act.fail("read_only", "cannot be edited")
     await replace_by_keys(act, text, False)
     await keys.press(act, "enter")
@@ -209,14 +200,20 @@ async def _fill_cell(act: Act, text: str) -> None:
         act.verified = True if await act.current() else None
 
 
-def _new_editor(act: Act) -> Node | None:
-    focused = act.now.focused
-    is_new = focused and focused.role in roles.FIELDS and focused.key not in act.view.by_key
-    return focused if is_new else None
+async def _open_editor(act: Act) -> bool:
+    async def is_open() -> bool:
+        focused = act.now.focused
+        if focused and focused.role in roles.FIELDS and focused.key not in act.view.by_key:
+            return True
+        return await act.tree.editor(act.node) is not None
 
-
-async def _has_new_editor(act: Act) -> bool:
-    return _new_editor(act) is not None
+    await act.device()
+    await aim.reveal(act, act.node)
+    if await act.by_call(lambda: act.tree.edit(act.node)):
+        return await act.settle(is_open)
+    await pointer.tap(act, act.node)
+    await act.settle()
+    return await is_open() or (await keys.press(act, "f2") and await act.settle(is_open))
 
 
 async def _fill_sheet_cell(act: Act, text: str) -> None:

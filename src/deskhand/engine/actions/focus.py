@@ -26,14 +26,14 @@ async def take_focus(act: Act, node: Node) -> bool:
     """Make sure that keys will go to the node. Says whether it had the focus already."""
     # Only the active window shows where its focus is.
     await act.device()
-    if await _gets_focus(act, node, 0):
+    if await gets_focus(act, node, 0):
         return True
     await aim.reveal(act, node, must=False)
-    if await act.tree.focus(node) and await _gets_focus(act, node, _FOCUS_LIMIT):
+    if await act.tree.focus(node) and await gets_focus(act, node, _FOCUS_LIMIT):
         return False
     if node.role in _CLICKABLE or (node.role == "spinbutton" and node.value is not None):
         await pointer.tap(act, node)
-        if await _gets_focus(act, node, _FOCUS_LIMIT):
+        if await gets_focus(act, node, _FOCUS_LIMIT):
             return False
     elif await _tab_to(act, node):
         return False
@@ -53,7 +53,7 @@ async def focus(act: Act) -> None:
             act.mark_sent(act.route or "api")
         elif not await act.by_call(lambda: act.tree.focus(node)):
             await act.device()
-        elif not await _gets_focus(act, node, _FOCUS_LIMIT):
+        elif not await gets_focus(act, node, _FOCUS_LIMIT):
             raise act.fail("no_effect", "did not take the focus", "try again without --via api")
         await act.reaches(_has_focus, node)
     act.verified = True
@@ -63,7 +63,7 @@ def _has_focus(node: Node) -> bool:
     return any("focused" in part.states for part in node.walk_parts())
 
 
-async def _gets_focus(act: Act, node: Node, seconds: float) -> bool:
+async def gets_focus(act: Act, node: Node, seconds: float) -> bool:
     async def attempt() -> None:
         fresh = await act.current(node)
         if not fresh or not _has_focus(fresh):
@@ -87,6 +87,6 @@ async def _tab_to(act: Act, node: Node) -> bool:
     for _ in range(_MOST_TABS):
         await act.by_input("keys", lambda device: device.press(act.frame, [chord]))
         await act.call.desktop.windows.responds(act.frame, _FOCUS_LIMIT)
-        if await _gets_focus(act, node, 0):
+        if await gets_focus(act, node, 0):
             return True
     return False

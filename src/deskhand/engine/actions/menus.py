@@ -9,6 +9,7 @@ from msgspec import Struct
 from deskhand.engine.act import Act
 from deskhand.engine.actions import pointer, popups
 from deskhand.engine.actions.choose import one_named
+from deskhand.engine.outline import plain
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
 from deskhand.model.quoting import quote
@@ -55,7 +56,7 @@ async def choose(act: Act, path: Sequence[str]) -> None:
 
 async def items(act: Act, path: Sequence[str]) -> list[MenuItem]:
     if not path:
-        return list(map(_item, _tops(act, listing=True)))
+        return list(map(_item, await _tops(act, listing=True)))
     menu = await _while_closed(act, path)
     if menu and (inside := await act.tree.options(menu)):
         return list(map(_item, inside))
@@ -70,31 +71,32 @@ async def items(act: Act, path: Sequence[str]) -> list[MenuItem]:
         await _back_out(act)
 
 
-def _tops(act: Act, *, listing: bool = False) -> list[Node]:
+async def _tops(act: Act, *, listing: bool = False) -> list[Node]:
     """Where a path can start: in the menu that is open, or else at a menu bar or menu button."""
     nodes = [node for node in act.view.nodes if node.name]
-    if floating := [it for it in nodes if it.floating and it.role in ("menu", "menuitem")]:
-        return (
-            floating
-            if listing
-            else [*floating, *(it for it in nodes if it.role == "menu" and not it.floating)]
-        )
+    if shown := [
+        it for it in nodes if it.role == "menuitem" or (it.floating and it.role == "menu")
+    ]:
+        if any(it.floating for it in shown) or not any(it.role == "menu" for it in nodes):
+            closed = (it for it in nodes if it.role == "menu" and not it.floating)
+            return shown if listing else [*shown, *closed]
     return [
         it
         for it in nodes
-        if it.role in ("menu", "menuitem") or (it.role == "button" and it.has_popup)
+        if it.role in ("menu", "menuitem")
+        or (it.role == "button" and await act.tree.opens_menu(it))
     ]
 
 
-def _first(act: Act, path: Sequence[str]) -> Node:
-    tops = _tops(act)
+async def _first(act: Act, path: Sequence[str]) -> Node:
     try:
-        return one_named(tops, path[0], "the window", "menu")
+        return one_named(await _tops(act), path[0], "the window", "menu")
     except DeskhandError as error:
-        # Not every toolkit says which buttons open a menu.
-        buttons = [it for it in act.view.nodes if it.role == "button" and it.name == path[0]]
-        if error.code == "not_found" and len(buttons) == 1 and buttons[0].checkable:
-            return buttons[0]
+        # GTK 3 shows a menu button as a plain toggle button, which `popups` turns off again.
+        toggles = [it for it in act.view.nodes if it.role == "button" and it.checkable]
+        named = [it for it in toggles if plain(it.name) == plain(path[0])]
+        if error.code == "not_found" and len(named) == 1:
+            return named[0]
         raise
 
 
@@ -106,7 +108,7 @@ async def _while_closed(act: Act, path: Sequence[str]) -> Node | None:
     """None where opening is needed to be sure: apps fill and enable items when a menu opens."""
     if act.frame.popups:
         return None
-    node = _first(act, path)
+    node = await _first(act, path)
     for name in path[1:]:
         if node.role != "menu" or "disabled" in node.states:
             return None
@@ -120,7 +122,7 @@ async def _while_closed(act: Act, path: Sequence[str]) -> Node | None:
 
 
 async def _by_opening(act: Act, path: Sequence[str]) -> Node:
-    node = _first(act, path)
+    node = await _first(act, path)
     for depth, name in enumerate(path[1:], 1):
         _check_enabled(node)
         if not _opens(node, depth == 1):

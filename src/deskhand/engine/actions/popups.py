@@ -43,7 +43,11 @@ async def open_popup(act: Act, opener: Node) -> list[Node]:
         choices = offered(view, old)
         return any("offscreen" not in choice.states for choice in choices)
 
-    await act.settle(opened, _OPEN_LIMIT)
+    if not await act.settle(opened, _OPEN_LIMIT) and opener.role == "button" and opener.checkable:
+        fresh = await act.current(opener)
+        if fresh and ("checked" in fresh.states) != ("checked" in opener.states):
+            # It was a plain toggle after all.
+            await pointer.activate(act, opener)
     return choices
 
 
@@ -67,7 +71,8 @@ async def differs(act: Act, last: Scene) -> bool:
 
 
 def _left_open(node: Node, old: View) -> bool:
-    return node.role == "menuitem" and node.key not in old.by_key
+    # The items of a GTK 3 popover are plain buttons.
+    return node.role in ("menuitem", "button") and node.key not in old.by_key
 
 
 def _is_popup(node: Node) -> bool:

@@ -2,9 +2,11 @@
 
 from deskhand.engine.act import Act
 from deskhand.engine.actions import keys, pointer
-from deskhand.engine.actions.focus import take_focus
+from deskhand.engine.actions.focus import gets_focus, take_focus
 from deskhand.model import roles
 from deskhand.model.native import Node
+
+_FOCUS_PATIENCE = 0.3
 
 
 async def set_checked(act: Act, wanted: bool | None) -> None:
@@ -56,6 +58,12 @@ async def set_expanded(act: Act, wanted: bool) -> None:
             return await keys.press(act, "escape")
         if node.role not in roles.ITEMS:
             return await pointer.activate(act, node)
+        await act.device()
+        if not await act.tree.focus(node) or not await gets_focus(act, node, _FOCUS_PATIENCE):
+            await pointer.tap(act, node)
+            # In some trees a click opens the branch as well.
+            if await act.reaches(goal, patience=0):
+                return True
         await take_focus(act, node)
         return await keys.press(act, "right" if wanted else "left")
 

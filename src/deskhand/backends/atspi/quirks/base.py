@@ -37,6 +37,8 @@ class Toolkit:
     lists_out_of_order = True
     # Whether only the name of its action tells a switch or a tickable cell from others.
     hides_toggles = False
+    # Whether lists have only the rows that are near the view, with nothing to say so.
+    lazy_lists = False
     # Whether a combo box is named after its choice, in place of its label.
     names_combo_by_value = False
     # Whether the button that accepts a dialog comes last (-1) or first (0); None if neither.
@@ -45,7 +47,7 @@ class Toolkit:
     # The actions that do what a click does, best first, by role.
     presses: ClassVar[dict[str, tuple[str, ...]]] = dict.fromkeys(
         ("button", "checkbox", "radio", "switch", "link", "menu", "menuitem", "combobox", "tab"),
-        ("click", "press", "toggle", "jump", "showmenu"),
+        ("click", "press", "toggle", "jump", "showmenu", "activate"),
     )
     expands: tuple[str, ...] = ("expand or contract", "toggleexpand")
     # Whether a dialog that an action opens runs inside the call; see `Gateway.deliver`.
@@ -54,6 +56,7 @@ class Toolkit:
     sets_text = True
     sets_numbers = True
     selects = True
+    selects_rows = True
     focuses = True
     scrolls_to = False
     presses_closed_menus = True

@@ -16,6 +16,7 @@ _CHOOSER_PARTS = frozenset(
         "Location Layer",
     }
 )
+_HIDERS = (Role.PAGE_TAB, Role.TOGGLE_BUTTON, Role.COMBO_BOX, Role.MENU, Role.SCROLL_PANE)
 
 
 class Gtk3(Toolkit):
@@ -24,18 +25,19 @@ class Gtk3(Toolkit):
     accepting_button = -1
     acts_within_call = True
     hides_toggles = True
+    # AddRowSelection takes its row for the index of a cell, and so selects another row.
+    selects_rows = False
 
     def sight(self, raw: Raw) -> Sight:
         if raw.states & State.SHOWING:
             return Sight.SHOWN
-        # In a viewport, what is scrolled away has the states of what is hidden. Only the second
-        # has no extents, which `doubts` has looked at.
-        if raw.states & State.VISIBLE and raw.ancestor(Role.VIEWPORT):
+        # What is scrolled away has the states of what is hidden, so its parent must tell.
+        assert raw.parent
+        is_open = raw.parent.states & (State.SELECTED | State.EXPANDED)
+        hides = raw.parent.role in _HIDERS and not is_open
+        if raw.states & State.VISIBLE and not hides and raw.ancestor(Role.VIEWPORT):
             return Sight.AWAY
         return Sight.HIDDEN
-
-    def doubts(self, raw: Raw) -> bool:
-        return raw.role == Role.MENU_BAR or (raw.away and not raw.position)
 
     def is_leaf(self, raw: Raw) -> bool:
         # A button's label and icon say nothing that its name does not.

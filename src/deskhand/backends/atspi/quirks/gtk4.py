@@ -23,6 +23,7 @@ class Gtk4(Toolkit):
     # Its order is mostly that of the layout, and its calls are the slowest to ask.
     lists_out_of_order = False
     leaks_masked_text = True
+    lazy_lists = True
     accepting_button = -1
     focuses = False
     presses_closed_menus = False

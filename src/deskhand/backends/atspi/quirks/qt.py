@@ -44,6 +44,12 @@ class Qt(Toolkit):
         if node.role == "tablist":
             # It is named after its current tab.
             node.name = ""
+        elif node.role == "tab" and "focused" in node.states:
+            # That is how the current tab is marked.
+            node.states ^= {"focused"} if "selected" in node.states else {"focused", "selected"}
+        elif raw.position and raw.parent and (raw.parent.role == Role.TREE or raw.position[0] < 0):
+            # These are made anew each time they are asked for.
+            node.key = (raw.parent.ref, raw.position, node.name)
         elif node.role in ("menu", "menuitem"):
             # The shortcut follows the name, after a tab.
             node.name = tidy(raw.name.partition("\t")[0])
