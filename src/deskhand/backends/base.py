@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 Button = Literal["left", "middle", "right"]
 Direction = Literal["up", "down", "left", "right"]
+Pose = Literal["minimized", "maximized", "fullscreen"]
 Wake = Callable[[], None]
 Part = TypeVar("Part")
 
@@ -193,8 +194,20 @@ class Windows(Protocol):
     async def responds(self, frame: Frame, within: float) -> bool | None:
         """Whether the app has read all input sent so far; None if it cannot be asked."""
 
-    async def close(self, frame: Frame) -> None:
-        """Ask a window to close, as its close button does."""
+    async def lift(self, frame: Frame) -> bool:
+        """Put a window above those that overlap it; False if that was refused."""
+
+    async def pose(self, frame: Frame, state: Pose, on: bool) -> None:
+        """Ask for a state to be turned on or off. `frames` shows what came of it."""
+
+    async def place(self, frame: Frame, bounds: Rect) -> None:
+        """Ask for a window to be given these bounds. `frames` shows what came of it."""
+
+    async def close(self, frame: Frame, *, force: bool = False) -> None:
+        """Ask a window to close, as its close button does. `force` cuts its app off instead."""
+
+    async def withdrawn(self) -> list[Frame]:
+        """The main windows that apps keep but do not show, as when hidden to the tray."""
 
     def watch(self, wake: Wake) -> AbstractContextManager[None]:
         """Call `wake` whenever a window comes, goes or changes."""

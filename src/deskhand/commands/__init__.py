@@ -12,6 +12,7 @@ for _family in (
     "controls",
     "menus",
     "windows",
+    "arrange",
     "apps",
     "about",
 ):

@@ -43,6 +43,13 @@ def current_of(call: Call, frames: list[Frame]) -> Frame | None:
     return next((by_key[key] for key in call.session.current if key in by_key), None)
 
 
+async def probed(call: Call, frame: Frame) -> Window:
+    """Describe a window, having asked whether its app responds."""
+    if await call.desktop.windows.responds(frame, _ANSWER_LIMIT) is False:
+        frame = replace(frame, states=frame.states | {"unresponsive"})
+    return call.window(frame)
+
+
 @command(
     name="windows", aliases=["list-windows", "window-list"], example="windows", text=_list_text
 )
@@ -64,13 +71,9 @@ async def windows_(
             raise DeskhandError(
                 "not_found", "there is no other window", "deskhand windows", candidates=[]
             )
-    answers = await asyncio.gather(
-        *(call.desktop.windows.responds(it, _ANSWER_LIMIT) for it in frames)
-    )
-    listed = [
-        call.window(replace(it, states=it.states | {"unresponsive"}) if answer is False else it)
-        for it, answer in zip(frames, answers, strict=True)
-    ]
+    for frame in frames:
+        call.refs.of_window(frame)  # Refs go by age, not by which app answers first.
+    listed = await asyncio.gather(*(probed(call, frame) for frame in frames))
     return Windows(listed, call.refs.of_window(current) if current else None)
 
 

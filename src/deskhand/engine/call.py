@@ -13,7 +13,15 @@ from deskhand.model import roles
 from deskhand.model.elements import Element, Window
 from deskhand.model.native import Frame, Node
 
-_WINDOW_STATES = ("focused", "minimized", "maximized", "fullscreen", "modal", "unresponsive")
+_WINDOW_STATES = (
+    "focused",
+    "minimized",
+    "maximized",
+    "fullscreen",
+    "modal",
+    "unresponsive",
+    "other-workspace",
+)
 
 
 class Call:

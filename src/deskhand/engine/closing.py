@@ -7,44 +7,122 @@ from deskhand.engine import windows
 from deskhand.engine.call import Call
 from deskhand.engine.finder import blocked
 from deskhand.engine.pulse import POLL, Pulse
+from deskhand.engine.view import View
 from deskhand.model.errors import DeskhandError
-from deskhand.model.native import Frame
+from deskhand.model.native import Frame, Node
 from deskhand.model.quoting import quote
+
+_ANSWER_LIMIT = 3.0
+# A window that is going has mostly gone by then, and its tree need not be read.
+_GRACE = 0.15
 
 
 async def close_all(call: Call, targets: Sequence[Frame]) -> None:
     """Ask each window to close, and stop at the first that asks a question."""
+    asked = False
     with Pulse(call.desktop) as pulse:
         for target in sorted(targets, key=lambda frame: frame.is_dialog):
-            await _close(call, pulse, target)
+            try:
+                await _close(call, pulse, target)
+            except DeskhandError as error:
+                error.delivered = "yes" if asked else error.delivered
+                raise
+            asked = True
 
 
 async def _close(call: Call, pulse: Pulse, target: Frame) -> None:
-    deadline = time.monotonic() + call.options.timeout_or()
-    before: set[object] | None = None
+    frames = await call.session.frames()
+    if not (frame := _among(frames, target)):
+        return
+    if (question := windows.front(frame, frames)) is not frame:
+        call.session.make_current(question, frames)
+        raise blocked(call, question)
+    # A frozen app would close whenever it woke up, and window managers offer to kill it.
+    if await call.desktop.windows.responds(frame, call.options.timeout_or(_ANSWER_LIMIT)) is False:
+        raise DeskhandError(
+            "app_unresponsive",
+            f"{_label(call, frame)} is not responding, and was not asked to close",
+            f"wait, or deskhand quit {call.refs.of_window(frame)} --force to lose what is unsaved",
+        )
+    before = await _look(call, frame)
+    await call.desktop.windows.close(frame)
+    try:
+        await _see_it_go(call, pulse, frame, frames, before)
+    except DeskhandError as error:
+        error.delivered = "yes"
+        raise
+
+
+async def _see_it_go(
+    call: Call, pulse: Pulse, target: Frame, earlier: list[Frame], before: View | None
+) -> None:
+    began = time.monotonic()
+    known = {it.key for it in earlier}
     while True:
         beats = pulse.beats
         frames = await call.session.frames()
-        if not (frame := next((it for it in frames if it.key == target.key), None)):
-            return
-        question = windows.front(frame, frames)
-        if before is not None:
-            new = (it for it in windows.family(frame, frames) if it.key not in before)
-            question = next(new, question)
-        if question is not frame:
+        frame = _among(frames, target)
+        kin = windows.family(frame, frames) if frame else []
+        kin += (it for it in frames if it.pid and it.pid == target.pid and (frame or it.is_dialog))
+        if question := next((it for it in kin if it.key not in known), None):
             call.session.make_current(question, frames)
-            error = blocked(call, question)
-            error.delivered = "no" if before is None else "yes"
-            raise error
-        if before is None:
-            before = {it.key for it in frames}
-            await call.desktop.windows.close(frame)
-        elif time.monotonic() > deadline:
+            raise blocked(call, question)
+        if not frame:
+            return
+        waited = time.monotonic() - began
+        late = waited > call.options.timeout_or()
+        if waited > _GRACE and before and (view := await _look(call, frame)):
+            # One that was there already counts only once the window has plainly stayed.
+            if drawn := _drawn_question(before, view) or (waited > _ANSWER_LIMIT and view.modal):
+                call.session.make_current(frame, frames)
+                raise _asks(call, view, drawn)
+        if late:
             call.session.make_current(frame, frames)
-            raise DeskhandError(
-                "no_effect",
-                f"{call.refs.of_window(frame)} {quote(frame.title)} has not closed",
-                "deskhand snapshot",
-                delivered="yes",
-            )
+            message = f"{_label(call, frame)} has not closed"
+            raise DeskhandError("no_effect", message, "deskhand snapshot")
         await pulse.after(beats, POLL)
+
+
+def _drawn_question(before: View, now: View) -> Node | None:
+    """A dialog inside the window, or else new buttons, as those of a bar that has slid in."""
+    shown = {(it.role, it.name) for it in before.nodes}
+    keys = {it.key for it in before.nodes}
+    for node in now.nodes[1:]:
+        if node.role == "button" and node.key not in keys and "disabled" not in node.states:
+            around = (it for it in node.ancestors() if it.parent and it.role in ("dialog", "alert"))
+            if dialog := next(around, None):
+                return dialog
+            if node.name and (node.role, node.name) not in shown:
+                return node
+    return None
+
+
+def _asks(call: Call, view: View, node: Node) -> DeskhandError:
+    if node.role == "dialog":
+        return blocked(call, view.frame, call.shown(view, [node])[0])
+    box = node.parent if node.role == "button" and node.parent else node
+    buttons = [it for it in box.walk() if it.role == "button"]
+    return DeskhandError(
+        "blocked_by_dialog",
+        f"{_label(call, view.frame)} asks something before it closes",
+        "deskhand snapshot",
+        candidates=call.shown(view, buttons if len(buttons) <= 6 else [node]),
+    )
+
+
+async def _look(call: Call, frame: Frame) -> View | None:
+    try:
+        return await call.session.look(frame, call.scope())
+    except DeskhandError as error:
+        # An app that is on its way out stops answering.
+        if error.code not in ("app_unresponsive", "window_gone", "stale_ref"):
+            raise
+        return None
+
+
+def _among(frames: list[Frame], target: Frame) -> Frame | None:
+    return next((it for it in frames if it.key == target.key), None)
+
+
+def _label(call: Call, frame: Frame) -> str:
+    return f"{call.refs.of_window(frame)} {quote(frame.title)}"

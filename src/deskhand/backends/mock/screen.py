@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from deskhand.backends.base import Pace, Scope, Tree, Wake
+from deskhand.backends.base import Pace, Pose, Scope, Tree, Wake
 from deskhand.backends.listeners import Listeners
 from deskhand.model import roles
 from deskhand.model.elements import Display
@@ -80,7 +80,21 @@ class MockScreen(Tree):
     async def responds(self, frame: Frame, within: float) -> bool | None:
         return None
 
-    async def close(self, frame: Frame) -> None:
+    async def lift(self, frame: Frame) -> bool:
+        return frame == next(reversed(self.windows))
+
+    async def pose(self, frame: Frame, state: Pose, on: bool) -> None:
+        self._become(
+            replace(frame, states=frame.states | {state} if on else frame.states - {state})
+        )
+
+    async def place(self, frame: Frame, bounds: Rect) -> None:
+        self._become(replace(frame, bounds=bounds))
+
+    async def withdrawn(self) -> list[Frame]:
+        return []
+
+    async def close(self, frame: Frame, *, force: bool = False) -> None:
         self.windows.pop(frame, None)
         self.listeners.wake()
 
@@ -123,6 +137,10 @@ class MockScreen(Tree):
             widget.states.discard("focused")
         node.native.states.add("focused")
         return True
+
+    def _become(self, frame: Frame) -> None:
+        self.windows = {frame if it.id == frame.id else it: top for it, top in self.windows.items()}
+        self.listeners.wake()
 
     def _widgets(self) -> list[Widget]:
         return [widget for top in self.windows.values() for widget in top.walk()]

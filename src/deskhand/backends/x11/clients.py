@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import socket
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -18,17 +19,19 @@ from deskhand.model.native import Frame
 _TYPE = "_NET_WM_WINDOW_TYPE_"
 _NOT_WINDOWS = ("DESKTOP", "DOCK", "SPLASH", "NOTIFICATION")
 _NOT_POPUPS = ("TOOLTIP", "NOTIFICATION", "DND", "SPLASH")
-_STATES = {
+STATES = {
     "minimized": ("HIDDEN",),
     "maximized": ("MAXIMIZED_VERT", "MAXIMIZED_HORZ"),
     "fullscreen": ("FULLSCREEN",),
     "modal": ("MODAL",),
 }
+_EVERY_WORKSPACE = 0xFFFFFFFF
 _WATCHED = (
     "_NET_WM_NAME",
     "WM_NAME",
     "WM_CLASS",
     "_NET_WM_STATE",
+    "_NET_WM_DESKTOP",
     "WM_TRANSIENT_FOR",
     "_NET_FRAME_EXTENTS",
     "_GTK_FRAME_EXTENTS",
@@ -69,6 +72,16 @@ class Clients:
         known = (self._known.get(id) for id in ids)
         return [self._present(frame, active) for frame in known if frame]
 
+    def withdrawn(self) -> list[Frame]:
+        found = []
+        for window in self._x.root.query_tree().children:
+            with contextlib.suppress(xerror.XError):
+                attributes = window.get_attributes()
+                hidden = attributes.map_state == X.IsUnmapped and not attributes.override_redirect
+                if hidden and self._is_one_of(window, ("NORMAL",)):
+                    found.append(self._read(window))
+        return [frame for frame in found if frame and frame.app and not frame.is_dialog]
+
     def popups_of(self, id: int) -> dict[int, Rect]:
         return {
             popup: bounds
@@ -101,6 +114,8 @@ class Clients:
         if event.type == X.PropertyNotify:
             if event.atom in self._listed:
                 self._listing = None
+            elif event.atom == self._x.atom("_NET_CURRENT_DESKTOP"):
+                self._known.clear()
             elif event.atom in self._watched:
                 self._known.pop(event.window.id, None)
             else:
@@ -168,13 +183,19 @@ class Clients:
             aliases=frozenset(names),
             states=frozenset(
                 state
-                for state, parts in _STATES.items()
+                for state, parts in STATES.items()
                 if all(x.atom("_NET_WM_STATE_" + part) in flags for part in parts)
-            ),
+            )
+            | ({"other-workspace"} if self._is_elsewhere(window) else set()),
             owner=owner[0] if owner else None,
             is_dialog=bool(owner) or self._is_one_of(window, ("DIALOG",)),
             showing=self._showings.setdefault(window.id, 0),
         )
+
+    def _is_elsewhere(self, window: Any) -> bool:
+        own = self._x.get(window, "_NET_WM_DESKTOP")
+        shown = self._x.get(self._x.root, "_NET_CURRENT_DESKTOP")
+        return bool(own and shown and own[0] not in (shown[0], _EVERY_WORKSPACE))
 
     def _text(self, window: Any, name: str) -> str:
         reply = window.get_property(self._x.atom(name), X.AnyPropertyType, 0, 4096)
@@ -189,6 +210,15 @@ class Clients:
             asked = [{"client": window.id, "mask": res.LocalClientPIDMask}]
             for found in self._x.display.res_query_client_ids(asked).ids:
                 if found.value:
-                    return int(found.value[0])
+                    return None if _is_tunnel(found.value[0]) else int(found.value[0])
+        # The number of a process on another machine would name a stranger on this one.
         claimed = self._x.get(window, "_NET_WM_PID")
-        return int(claimed[0]) if claimed else None
+        is_local = self._text(window, "WM_CLIENT_MACHINE") == socket.gethostname()
+        return int(claimed[0]) if claimed and is_local else None
+
+
+def _is_tunnel(pid: int) -> bool:
+    """Whether a process only carries the windows of apps on another machine."""
+    with contextlib.suppress(psutil.Error):
+        return psutil.Process(pid).name() == "ssh"
+    return False

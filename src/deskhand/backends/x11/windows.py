@@ -7,21 +7,25 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
-from Xlib import X
+from Xlib import X, Xutil
 from Xlib import error as xerror
 from Xlib.protocol.event import ClientMessage
 
-from deskhand.backends.base import Wake
+from deskhand.backends.base import Pose, Wake
 from deskhand.backends.listeners import Listeners
 from deskhand.backends.x11 import monitors
-from deskhand.backends.x11.clients import Clients
+from deskhand.backends.x11.clients import STATES, Clients
 from deskhand.backends.x11.connection import Connection
 from deskhand.model.elements import Display
-from deskhand.model.geometry import Point
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Point, Rect
 from deskhand.model.native import Frame
+from deskhand.model.quoting import quote
 
 # Says that a request comes from the user's own tool, which window managers do not second-guess.
 FROM_PAGER = 2
+# In a request to move and resize: x, y, width and height are all given.
+_ALL_FOUR = 0xF00
 _ACTIVATION_LIMIT = 2.0
 _POLL = 0.01
 
@@ -79,9 +83,64 @@ class X11Windows:
         finally:
             del self._pings[stamp]
 
-    async def close(self, frame: Frame) -> None:
+    async def lift(self, frame: Frame) -> bool:
         x = self._x
-        await x.run(lambda: x.tell_manager(frame.id, "_NET_CLOSE_WINDOW", 0, FROM_PAGER))
+
+        def ask() -> None:
+            x.tell_manager(frame.id, "_NET_RESTACK_WINDOW", FROM_PAGER, X.NONE, X.Above)
+            # Not every window manager knows that message.
+            x.window(frame.id).configure(stack_mode=X.Above)
+
+        await x.run(ask)
+        return await self.until(lambda: self._is_on_top(frame), _ACTIVATION_LIMIT)
+
+    async def pose(self, frame: Frame, state: Pose, on: bool) -> None:
+        x = self._x
+
+        def ask() -> None:
+            if state != "minimized":
+                first, second, *_ = *(x.atom(f"_NET_WM_STATE_{it}") for it in STATES[state]), 0
+                x.tell_manager(frame.id, "_NET_WM_STATE", on, first, second, FROM_PAGER)
+            elif on:
+                x.tell_manager(frame.id, "WM_CHANGE_STATE", Xutil.IconicState)
+            else:
+                x.window(frame.id).map()
+
+        await x.run(ask)
+
+    async def place(self, frame: Frame, bounds: Rect) -> None:
+        outer, inner = frame.bounds, frame.content
+        assert outer and inner
+        # The margins are the window manager's frame, or, turned outwards, the app's own shadow.
+        sides = (outer.x - inner.x, inner.right - outer.right)
+        goal = bounds.grown(*sides, outer.y - inner.y, inner.bottom - outer.bottom)
+        numbers = (goal.x, goal.y, max(goal.width, 1), max(goal.height, 1))
+        flags = X.StaticGravity | _ALL_FOUR | FROM_PAGER << 12
+        words = [flags, *(it & 0xFFFFFFFF for it in numbers)]
+        await self._x.run(lambda: self._x.tell_manager(frame.id, "_NET_MOVERESIZE_WINDOW", *words))
+
+    async def close(self, frame: Frame, *, force: bool = False) -> None:
+        x = self._x
+
+        def ask() -> None:
+            window = x.window(frame.id)
+            if force:
+                window.kill_client()
+            elif x.atom("WM_DELETE_WINDOW") in list(x.get(window, "WM_PROTOCOLS")):
+                x.tell_manager(frame.id, "_NET_CLOSE_WINDOW", 0, FROM_PAGER)
+            else:
+                # The window manager would end the app without a word.
+                raise DeskhandError(
+                    "unsupported",
+                    f"{quote(frame.title)} cannot be asked to close, only cut off",
+                    f"deskhand quit id={frame.id} --force",
+                )
+
+        with contextlib.suppress(xerror.XError):
+            await x.run(ask)
+
+    async def withdrawn(self) -> list[Frame]:
+        return await self._x.run(self._clients.withdrawn)
 
     def watch(self, wake: Wake) -> AbstractContextManager[None]:
         return self._listeners.add(wake)
@@ -130,6 +189,21 @@ class X11Windows:
     def has_popup(self, frame: Frame) -> bool:
         self._x.drain()
         return bool(self._clients.popups_of(frame.id))
+
+    def _is_on_top(self, frame: Frame) -> bool:
+        frames = {it.id: it for it in self._clients.frames()}
+        order = list(self._x.get(self._x.root, "_NET_CLIENT_LIST_STACKING"))
+        if frame.id not in order or not frame.bounds:
+            return False
+        return not any(
+            other.bounds
+            and other.bounds.overlap(frame.bounds)
+            and not other.states & {"minimized", "other-workspace"}
+            # A window's dialogs rise with it.
+            and not (other.is_dialog and self._x.same_client(other.id, frame.id))
+            for id in order[order.index(frame.id) + 1 :]
+            if (other := frames.get(id))
+        )
 
     def _changed(self) -> None:
         if self._listeners:
