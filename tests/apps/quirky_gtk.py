@@ -4,7 +4,7 @@ import sys
 
 import gi
 
-gi.require_version("Gtk", "3.0")
+gi.require_versions({"Gdk": "3.0", "Gtk": "3.0"})
 from gi.repository import Gdk, GLib, Gtk  # noqa: E402
 
 HABIT = sys.argv[1]

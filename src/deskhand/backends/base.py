@@ -13,6 +13,7 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.keys import Chord
 from deskhand.model.native import Frame, Node
+from deskhand.model.shell import Notification, TrayEntry, TrayItem
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -323,6 +324,9 @@ class Started(Protocol):
 
     def owns(self, pid: int) -> bool: ...
 
+    def lacks_tree(self, pid: int) -> bool:
+        """Whether it is known that a process of it will publish no tree, however long one waits."""
+
     def exit_status(self) -> int | None:
         """Set once it and all that it started have ended."""
 
@@ -333,7 +337,45 @@ class Apps(Protocol):
     async def start(
         self, app: str, arguments: Sequence[str], env: Mapping[str, str], cwd: str
     ) -> Started:
-        """Run a program with its accessibility turned on."""
+        """Run a program or an installed app, with its accessibility turned on."""
+
+    async def open(
+        self, app: str, document: str | None, env: Mapping[str, str], cwd: str
+    ) -> Started:
+        """Start only an app of the desktop's own menu, with at most a file or URL to open."""
+
+    def is_running(self, pid: int) -> bool: ...
+
+    async def end(self, pid: int) -> None:
+        """End a process without asking it."""
+
+
+class Notifications(Protocol):
+    async def seen(self) -> list[Notification]:
+        """The recent ones, open or closed, oldest first."""
+
+    async def has_server(self) -> bool:
+        """Whether there is anything to show them."""
+
+    async def dismiss(self, notification: Notification) -> None: ...
+
+    async def invoke(self, notification: Notification, key: str) -> None:
+        """Ask for an action to be chosen. `seen` shows whether its app was told."""
+
+    def watch(self, wake: Wake) -> AbstractContextManager[None]: ...
+
+
+class Tray(Protocol):
+    """A method that acts returns False if the item does not take that, and nothing happened."""
+
+    async def items(self) -> list[TrayItem] | None:
+        """None if the desktop has no tray just now."""
+
+    async def activate(self, item: TrayItem) -> bool: ...
+
+    async def menu(self, item: TrayItem) -> list[TrayEntry]: ...
+
+    async def choose(self, item: TrayItem, entry: TrayEntry) -> bool: ...
 
 
 @dataclass
@@ -349,6 +391,8 @@ class Desktop:
     virtual: bool = False
     input: Input | None = None
     apps: Apps | None = None
+    notifications: Notifications | None = None
+    tray: Tray | None = None
     clipboard: Clipboard | None = None
     screen: Screen | None = None
     ocr: Ocr | None = None

@@ -1,5 +1,7 @@
 """The one place that picks concrete backends and puts them together."""
 
+import asyncio
+import contextlib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -7,7 +9,9 @@ from deskhand.backends.base import Desktop
 from deskhand.model.errors import DeskhandError
 
 
-async def open_desktop(backend: str, env: Mapping[str, str], folder: Path) -> Desktop:
+async def open_desktop(
+    backend: str, env: Mapping[str, str], folder: Path, virtual: bool = False
+) -> Desktop:
     """Connect to the desktop that the variables name. `folder` is private to the user."""
     if backend == "mock":
         from deskhand.backends.mock import mock_desktop
@@ -19,12 +23,32 @@ async def open_desktop(backend: str, env: Mapping[str, str], folder: Path) -> De
             "no_desktop", "Wayland sessions are not supported", "deskhand session open --virtual"
         )
     if env.get("DISPLAY"):
-        return await _x11(env, folder)
+        return await _with_session_bus(await _x11(env, folder), virtual)
     raise DeskhandError(
         "no_desktop",
         "there is no desktop here: DISPLAY is not set",
         "deskhand session open --virtual",
     )
+
+
+async def _with_session_bus(desktop: Desktop, virtual: bool) -> Desktop:
+    from deskhand.backends.freedesktop.bus import SessionBus
+    from deskhand.backends.freedesktop.notifications import FreedesktopNotifications
+    from deskhand.backends.freedesktop.tray import StatusNotifierTray
+    from deskhand.backends.freedesktop.watcher import Watcher
+
+    if address := desktop.env.get("DBUS_SESSION_BUS_ADDRESS"):
+        bus = SessionBus(address)
+        desktop.notifications = notifications = FreedesktopNotifications(bus)
+        desktop.tray = StatusNotifierTray(bus)
+        # A bus that is broken must not hold the start up: the commands that need it will say so.
+        with contextlib.suppress(DeskhandError, TimeoutError):
+            async with asyncio.timeout(1):
+                # On a real desktop, icons that registered here would be missing from the panel.
+                if virtual:
+                    await Watcher.serve(bus)
+                await notifications.listen()
+    return desktop
 
 
 async def _x11(env: Mapping[str, str], folder: Path) -> Desktop:

@@ -1,16 +1,27 @@
 """Starting programs on Linux, with their accessibility turned on."""
 
+import asyncio
 import contextlib
+import difflib
 import os
+import re
+import secrets
+import shlex
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import psutil
 
 from deskhand.model.errors import DeskhandError
+from deskhand.model.quoting import quote
+
+if TYPE_CHECKING:
+    from deskhand.backends.freedesktop.entries import Entry
 
 _ACCESSIBILITY = {
     "ACCESSIBILITY_ENABLED": "1",
@@ -21,18 +32,31 @@ _ACCESSIBILITY = {
 _AGAINST_ACCESSIBILITY = ("NO_AT_BRIDGE", "GTK_A11Y")
 _JAVA_BRIDGE = Path("/usr/share/java/java-atk-wrapper.jar")
 _LAST_OUTPUT = 2000
+# Tells a program's descendants from others, even once they have left its process session.
+_MARK = "DESKHAND_LAUNCH"
+# These run anybody's code, so their names say nothing of whose a window is.
+_INTERPRETER = re.compile(r"(python|perl|ruby|wish|node|java|env|flatpak|snap|(ba|da|z)?sh)[\d.]*")
+_PATH_IN_SCRIPT = re.compile(r"(?:^\s*|\bexec\s+)\"?([\w./+-]+)", re.M)
+# Toolkits with no accessibility, and libraries that may bring it to a process all the same.
+_BARE = re.compile(r"/lib(tk\d|tcl\d+tk|Xaw|Xm\.|fltk|SDL|glfw)")
+_BRIDGED = re.compile(r"/lib(atspi|gtk-|Qt\d|jvm)")
+_END_LIMIT = 2.0
 
 
 class Program:
     """A program, with everything else that runs in the process session it was given."""
 
-    def __init__(self, argv: Sequence[str], env: Mapping[str, str], cwd: str) -> None:
-        self.names = frozenset({Path(argv[0]).name.lower(), Path(argv[0]).resolve().name.lower()})
+    def __init__(
+        self, argv: Sequence[str], env: Mapping[str, str], cwd: str, names: Iterable[str]
+    ) -> None:
+        self.names = frozenset(it for it in names if not _INTERPRETER.fullmatch(it))
+        self._mark = secrets.token_hex(8)
+        self._began = time.time()
         # A pipe would kill the app when the daemon ends; this file has no name, and goes with it.
         self._output = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
             argv,
-            env=env,
+            env={**env, _MARK: self._mark},
             cwd=cwd,
             stdin=subprocess.DEVNULL,
             stdout=self._output,
@@ -42,13 +66,25 @@ class Program:
 
     def owns(self, pid: int) -> bool:
         with contextlib.suppress(OSError, psutil.Error):
-            parents = (parent.pid for parent in psutil.Process(pid).parents())
-            return os.getsid(pid) == self._process.pid or self._process.pid in parents
+            process = psutil.Process(pid)
+            if os.getsid(pid) == self._process.pid:
+                return True
+            # Start times are counted from a boot time that is known to the second.
+            return process.create_time() > self._began - 2 and (
+                any(parent.pid == self._process.pid for parent in process.parents())
+                or process.environ().get(_MARK) == self._mark
+            )
+        return False
+
+    def lacks_tree(self, pid: int) -> bool:
+        with contextlib.suppress(OSError):
+            libraries = Path(f"/proc/{pid}/maps").read_text(errors="replace")
+            return bool(_BARE.search(libraries)) and not _BRIDGED.search(libraries)
         return False
 
     def exit_status(self) -> int | None:
         status = self._process.poll()
-        if status == 0 and any(self._runs_in_session(pid) for pid in psutil.pids()):
+        if status == 0 and any(self.owns(pid) and _is_running(pid) for pid in psutil.pids()):
             return None
         return status
 
@@ -57,29 +93,127 @@ class Program:
         tail = os.pread(self._output.fileno(), _LAST_OUTPUT, max(size - _LAST_OUTPUT, 0))
         return tail.decode(errors="replace").strip()
 
-    def _runs_in_session(self, pid: int) -> bool:
-        with contextlib.suppress(OSError, psutil.Error):
-            ours = os.getsid(pid) == self._process.pid
-            return ours and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-        return False
-
 
 class LinuxApps:
     async def start(
         self, app: str, arguments: Sequence[str], env: Mapping[str, str], cwd: str
     ) -> Program:
-        path = shutil.which(os.path.join(cwd, app) if os.sep in app else app, path=env.get("PATH"))
-        if not path:
-            raise DeskhandError(
-                "not_found", f"there is no program named {app!r}", "give its full path"
+        is_path = os.sep in app
+        where = os.path.join(cwd, os.path.expanduser(app)) if is_path else app
+        if not app.endswith(".desktop") and (path := shutil.which(where, path=env.get("PATH"))):
+            return _run([path, *arguments], env, cwd)
+        from deskhand.backends.freedesktop import entries
+
+        if is_path:
+            entry = (
+                entries.Entry.read(Path(where), Path(app).stem)
+                if app.endswith(".desktop")
+                else None
             )
-        flags = ["--force-renderer-accessibility"] if is_chromium(Path(path)) else []
+            if not entry:
+                why = "is not a program that can be run" if os.path.exists(where) else "is missing"
+                hint = f"ls -l {shlex.quote(where[:200])}"
+                raise DeskhandError("not_found", f"{quote(where[:200])} {why}", hint, candidates=[])
+        else:
+            known = await asyncio.to_thread(entries.installed, env)
+            if not (entry := entries.find(app, known)):
+                raise _missing("program or app", app, known, _programs(env))
+        if entry.in_terminal:
+            hint = f"deskhand launch xterm -- -e {shlex.quote(entry.program)}"
+            raise DeskhandError("unsupported", f"{quote(entry.name)} runs in a terminal", hint)
+        # An entry may name a folder of its own to start in, where relative paths would be lost.
+        paths = ((it, os.path.join(cwd, it)) for it in arguments)
+        given = [full if entry.folder and os.path.exists(full) else it for it, full in paths]
+        return _run(entry.command(given), env, entry.folder or cwd, entry)
+
+    async def open(
+        self, app: str, document: str | None, env: Mapping[str, str], cwd: str
+    ) -> Program:
+        from deskhand.backends.freedesktop import entries
+
+        known = await asyncio.to_thread(entries.installed, env)
+        # What is kept out of the menu is often a handler that runs the file it is given.
+        known = [it for it in known if it.in_menu and not it.in_terminal]
+        if not (entry := entries.find(app, known)):
+            raise _missing("installed app", app, known, ())
+        given = [] if document is None else [entry.document(document, cwd)]
+        return _run(entry.command(given), env, entry.folder or cwd, entry)
+
+    def is_running(self, pid: int) -> bool:
+        return _is_running(pid)
+
+    async def end(self, pid: int) -> None:
         try:
-            return Program([path, *flags, *arguments], _accessible(env), cwd)
-        except OSError as error:
-            raise DeskhandError(
-                "launch_failed", f"{app} could not be started: {error.strerror}", f"ls -l {path}"
-            ) from None
+            process = psutil.Process(pid)
+            process.terminate()
+            deadline = time.monotonic() + _END_LIMIT
+            while _is_running(pid) and time.monotonic() < deadline:
+                await asyncio.sleep(0.01)
+            process.kill()
+        except psutil.NoSuchProcess:
+            pass
+        except psutil.AccessDenied:
+            message = f"process {pid} belongs to another user"
+            raise DeskhandError("permission", message, "deskhand window close") from None
+
+
+def _is_running(pid: int) -> bool:
+    with contextlib.suppress(psutil.Error):
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def _run(
+    argv: Sequence[str], env: Mapping[str, str], cwd: str, entry: "Entry | None" = None
+) -> Program:
+    path, *arguments = argv
+    program = Path(shutil.which(entry.program if entry else path, path=env.get("PATH")) or path)
+    behind = [program, *_wrapped(program, env)]
+    if any(map(is_chromium, behind)) and Path(path).name != "env":
+        arguments.insert(0, "--force-renderer-accessibility")
+    names = {it.name.lower() for named in behind for it in (named, named.resolve())}
+    names |= entry.window_names if entry else set()
+    try:
+        return Program([path, *arguments], _accessible(env), cwd, names)
+    except OSError as error:
+        message = f"{quote(path)} could not be started: {error.strerror}"
+        raise DeskhandError("launch_failed", message, f"ls -l {shlex.quote(path)}") from None
+
+
+def _wrapped(program: Path, env: Mapping[str, str]) -> list[Path]:
+    """The programs that a shell script hands its arguments to."""
+    with contextlib.suppress(OSError), program.open("rb") as file:
+        if (head := file.read(1 << 15)).startswith(b"#!"):
+            lines = head.decode(errors="replace").splitlines()
+            handing = "\n".join(it for it in lines if "$@" in it or it.lstrip().startswith("exec "))
+            words = _PATH_IN_SCRIPT.findall(re.sub(r"(?m)^\s*exec\b", ";exec", handing))
+            return [Path(it) for word in words if (it := shutil.which(word, path=env.get("PATH")))]
+    return []
+
+
+def _programs(env: Mapping[str, str]) -> set[str]:
+    names: set[str] = set()
+    for folder in env.get("PATH", "").split(os.pathsep):
+        with contextlib.suppress(OSError):
+            names.update(os.listdir(folder))
+    return names
+
+
+def _missing(
+    what: str, app: str, known: Sequence["Entry"], programs: Iterable[str]
+) -> DeskhandError:
+    wanted = app[:80].casefold()
+    shown = {it.name.casefold(): it.name for it in known if it.in_menu}
+    names = shown | {it.casefold(): it for it in programs}
+    close = difflib.get_close_matches(wanted, names, 4, 0.75)
+    near = [names[it] for it in dict.fromkeys([*close, *(it for it in shown if wanted in it)])][:6]
+    return DeskhandError(
+        "not_found",
+        f"there is no {what} named {quote(app[:80])}"
+        + (f"; the nearest are {', '.join(map(quote, near))}" if near else ""),
+        f"deskhand launch {shlex.quote(near[0])}" if near else "check its name, or install it",
+        candidates=near,
+    )
 
 
 def is_chromium(program: Path) -> bool:

@@ -14,6 +14,7 @@ for _family in (
     "windows",
     "arrange",
     "apps",
+    "shell",
     "about",
 ):
     importlib.import_module(f"{__name__}.{_family}")

@@ -4,12 +4,37 @@ import os
 from collections.abc import Sequence
 from typing import Annotated
 
+from msgspec import Struct
+
 from deskhand.commands import lines
 from deskhand.commands.declare import Arg, command
-from deskhand.engine import closing, launch, snapshot
+from deskhand.engine import apps, arrange, closing, launch, snapshot
 from deskhand.engine.call import Call
-from deskhand.model.elements import Snapshot
+from deskhand.model.elements import Snapshot, Window
 from deskhand.model.errors import DeskhandError
+from deskhand.model.quoting import quote
+from deskhand.model.shell import App
+
+AppName = Annotated[str, Arg("its whole name, pid=N, or one of its windows", metavar="APP")]
+
+
+class Apps(Struct):
+    apps: list[App]
+
+
+class Switched(Apps):
+    window: Window
+
+
+class Quit(Apps):
+    """`apps` are those that still run."""
+
+    name: str
+    pid: int | None
+
+
+def _text(result: Apps) -> list[str]:
+    return [lines.app(it) for it in result.apps] or ["no apps"]
 
 
 def _variable(text: str) -> tuple[str, str]:
@@ -22,22 +47,96 @@ def _variable(text: str) -> tuple[str, str]:
 @command(name="launch", effect="changes", example="launch mousepad notes.txt", text=lines.snapshot)
 async def launch_(
     call: Call,
-    program: Annotated[str, Arg("a program's name or path", metavar="APP")],
+    program: Annotated[
+        str, Arg("a program, a desktop entry, or an app's name in the menu", metavar="APP")
+    ],
     arguments: Annotated[
         Sequence[str], Arg("files to open; the app's own options go after --", metavar="ARG")
     ] = (),
     *,
     env: Annotated[Sequence[tuple[str, str]], Arg("set a variable", _variable, "K=V")] = (),
     cwd: Annotated[str, Arg("start in this folder", metavar="DIR")] = ".",
+    background: Annotated[bool, Arg("leave the focus where it is")] = False,
+    installed: Annotated[
+        bool, Arg("only an app from the menu, with at most one file or URL")
+    ] = False,
 ) -> Snapshot:
     """Start an app with its accessibility on, make its window current, and show it."""
     folder = os.path.normpath(os.path.join(call.caller.cwd, cwd))
     if not os.path.isdir(folder):
         raise DeskhandError(
-            "not_found", f"there is no folder {folder}", "give --cwd one that exists"
+            "not_found", f"there is no folder {quote(folder)}", "give --cwd one that exists"
         )
-    view = await launch.launch(call, program, arguments, dict(env), folder)
+    view = await launch.launch(
+        call, program, arguments, dict(env), folder, installed=installed, background=background
+    )
     return snapshot.describe(call, view, view.root, snapshot.Shape())
+
+
+@command(name="apps", aliases=["list-apps"], example="apps", text=_text)
+async def apps_(call: Call) -> Apps:
+    """List the running apps, those with no window too."""
+    return Apps([apps.describe(call, it) for it in await apps.running(call)])
+
+
+@command(
+    aliases=["switch-app"],
+    effect="changes",
+    example="switch mousepad",
+    text=lambda result: [lines.window(result.window)],
+)
+async def switch(call: Call, name: AppName) -> Switched:
+    """Bring an app to the front, and make its window current."""
+    app = await apps.named(call, name)
+    apps.need_windows(app)
+    frame = await arrange.focus(call, apps.foremost(call, app, name))
+    call.session.make_current(frame, await call.session.frames())
+    return Switched((await _afterwards(call, app)).apps, call.window(frame))
+
+
+@command(effect="changes", example="hide mousepad", text=_text)
+async def hide(call: Call, name: AppName) -> Apps:
+    """Minimize all of an app's windows."""
+    return await _minimized(call, await apps.named(call, name), True)
+
+
+@command(effect="changes", example="unhide mousepad", text=_text)
+async def unhide(call: Call, name: AppName) -> Apps:
+    """Bring back all of an app's minimized windows."""
+    app = await apps.named(call, name)
+    apps.need_windows(app)
+    return await _minimized(call, app, False)
+
+
+async def _minimized(call: Call, app: apps.Running, on: bool) -> Apps:
+    # Dialogs follow their windows.
+    for frame in app.mains:
+        await arrange.pose(call, await arrange.current(call, frame), "minimized", on)
+    return await _afterwards(call, app)
+
+
+async def _afterwards(call: Call, app: apps.Running) -> Apps:
+    now = await apps.again(call, app)
+    return Apps([apps.describe(call, now)] if now else [])
+
+
+@command(
+    aliases=["quit-app", "close-app"],
+    effect="changes",
+    example="quit mousepad",
+    text=lambda result: [f"{lines.word(result.name)} has quit"],
+)
+async def quit_(
+    call: Call,
+    name: AppName,
+    *,
+    force: Annotated[bool, Arg("end its process, and lose what is unsaved")] = False,
+) -> Quit:
+    """Close an app's windows, and see it end. A question about unsaved work stops it."""
+    app = await apps.named(call, name)
+    await apps.quit(call, app, force)
+    call.session.launched.pop(app.pid, None)
+    return Quit((await apps_(call)).apps, app.name, app.pid)
 
 
 @command(effect="changes", hidden=True, example="quit-all", text=lambda _: [])

@@ -7,6 +7,7 @@ from deskhand.model import roles
 from deskhand.model.elements import Diff, Element, Outcome, Snapshot, Window
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape, escape_lines, quote
+from deskhand.model.shell import App, Notification, TrayEntry, TrayItem
 
 _LONGEST_VALUE = 200
 _LONGEST_NAME = 500
@@ -31,6 +32,42 @@ def element(it: Element, *, absences: bool = False) -> str:
 def window(it: Window) -> str:
     states = f" [{' '.join(it.states)}]" if it.states else ""
     return f"{it.ref} {quote(it.title)} app={word(it.app)} pid={it.pid or '?'}{states}"
+
+
+def app(it: App) -> str:
+    refs = "".join(f" {window.ref}" for window in it.windows)
+    return f"{word(it.name)} pid={it.pid or '?'}{refs}{_flags(it.states)}"
+
+
+def notification(it: Notification) -> str:
+    body = f" {_clipped(it.body, _LONGEST_NAME, len(it.body))}" if it.body else ""
+    actions = ",".join(quote(action.label or action.key) for action in it.actions)
+    chosen = [f"chose={word(key)}" for key in it.chosen]
+    states = [it.urgency] * (it.urgency != "normal") + chosen + ["closed"] * (not it.open)
+    line = f"{it.id} {quote(it.title)}{body} app={word(it.app)}"
+    return line + (f" actions={actions}" if actions else "") + _flags(states)
+
+
+def tray_item(it: TrayItem) -> str:
+    tooltip = f" tooltip={quote(it.tooltip)}" if it.tooltip else ""
+    status = _flags([it.status] * (it.status != "active"))
+    return f"{quote(it.title)}{tooltip} app={word(it.app)} pid={it.pid or '?'}{status}"
+
+
+def tray_entry(it: TrayEntry) -> str:
+    return quote(" > ".join(it.path)) + _flags(it.states)
+
+
+def _flags(states: Sequence[str]) -> str:
+    return f" [{' '.join(states)}]" if states else ""
+
+
+_CANDIDATES: dict[type, Callable[[Any], str]] = {
+    App: app,
+    Notification: notification,
+    TrayItem: lambda it: f"{tray_item(it)} id={quote(it.id)}",
+    TrayEntry: tray_entry,
+}
 
 
 def word(text: str) -> str:
@@ -101,6 +138,8 @@ def error(failure: DeskhandError) -> list[str]:
             lines.append(f"  {element(candidate)} {next(places, '')}".rstrip())
         elif isinstance(candidate, Window):
             lines.append(f"  {window(candidate)}")
+        elif line := _CANDIDATES.get(type(candidate)):
+            lines.append(f"  {line(candidate)}")
     if details.get("output"):
         lines += (f"  | {line}" for line in escape_lines(details["output"]))
     if "diff" in details:

@@ -8,12 +8,13 @@ from msgspec import Struct
 
 from deskhand.commands import lines
 from deskhand.commands.declare import Arg, command
-from deskhand.engine import waits
+from deskhand.engine import notices, waits
 from deskhand.engine.call import Call
 from deskhand.engine.selectors import Term, parse_selector, parse_state, words
 from deskhand.model.durations import format_duration, parse_duration
 from deskhand.model.elements import Element, Window
 from deskhand.model.errors import DeskhandError
+from deskhand.model.shell import Notification
 
 _LOOKS_LIKE_TIME = re.compile(r"[\d.]+\s*(ms|s|m|h)?", re.I)
 
@@ -21,6 +22,7 @@ _LOOKS_LIKE_TIME = re.compile(r"[\d.]+\s*(ms|s|m|h)?", re.I)
 class Waited(Struct, omit_defaults=True):
     element: Element | None = None
     window: Window | None = None
+    notification: Notification | None = None
     # Seconds, when nothing was waited for but time.
     slept: float | None = None
 
@@ -28,6 +30,8 @@ class Waited(Struct, omit_defaults=True):
 def _text(result: Waited) -> list[str]:
     if result.slept is not None:
         return [f"slept {format_duration(result.slept)}; nothing was checked"]
+    if result.notification:
+        return [lines.notification(result.notification)]
     if result.window:
         return [lines.window(result.window)]
     return [lines.element(result.element) if result.element else "done"]
@@ -41,6 +45,9 @@ async def wait(
     ] = None,
     *,
     text: Annotated[str | None, Arg("text in any name or value")] = None,
+    notification: Annotated[
+        str | None, Arg("a notification with this text", metavar="TEXT")
+    ] = None,
     gone: Annotated[bool, Arg("wait for it to go")] = False,
     state: Annotated[
         str | None, Arg("wait for it to be checked, enabled, ...", parse_state, "S")
@@ -59,13 +66,19 @@ async def wait(
     """
     asked = (("state", state), ("value", value), ("value~", value_contains))
     conditions = [Term(key, it) for key, it in asked if it is not None]
-    subjects = (target is not None) + (text is not None) + stable
+    subjects = (target is not None) + (text is not None) + (notification is not None) + stable
     of_window = not subjects and (call.options.window or call.options.app)
     if subjects > 1 or not (subjects or of_window) or text == "":
-        raise _misuse("give one of SELECTOR, T, --text, --stable, --window and --app")
+        raise _misuse(
+            "give one of SELECTOR, T, --text, --notification, --stable, --window and --app"
+        )
     sleeps = target is not None and _LOOKS_LIKE_TIME.fullmatch(target)
     if (conditions and (of_window or stable or sleeps)) or (gone and (stable or sleeps)):
         raise _misuse("--gone, --state and --value need something to be about")
+    if notification is not None:
+        if conditions or focused:
+            raise _misuse("--notification goes only with --gone")
+        return Waited(notification=await notices.wait_for(call, notification, gone=gone))
     if of_window:
         return Waited(window=await waits.for_window(call, gone=gone, focused=focused))
     if stable:

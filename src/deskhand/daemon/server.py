@@ -140,7 +140,7 @@ class _Connection(asyncio.Protocol):
 async def serve(place: Place, handle: Handler, announce: Callable[[], None]) -> None:
     record = place.record()
     assert record
-    desktop = await open_desktop(record.backend, record.env, place.folder)
+    desktop = await open_desktop(record.backend, record.env, place.folder, bool(record.virtual))
     desktop.virtual = record.virtual is not None
     server = Server(place, record, Session(place.name, desktop, place.memory()), handle)
     parse_duration(os.environ.get("DESKHAND_IDLE") or _IDLE_LIMIT)

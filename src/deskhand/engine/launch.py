@@ -1,10 +1,12 @@
 """Starting an app, and finding its window once that is ready for use."""
 
+import contextlib
+import os
 import time
 from collections.abc import Mapping, Sequence
 
 from deskhand.backends.base import Started
-from deskhand.engine import diff, windows
+from deskhand.engine import arrange, diff, windows
 from deskhand.engine.call import Call
 from deskhand.engine.pulse import POLL, Pulse
 from deskhand.engine.secrets import without_secrets
@@ -22,64 +24,157 @@ _HANDOVER_LIMIT = 3.0
 # How long a window is given to publish a tree, and a tree to come to rest.
 _TREE_LIMIT = 1.5
 _READY_LIMIT = 5.0
+# How long an app that has put an icon in the tray is given to show a window as well.
+_TRAY_LIMIT = 5.0
 _REST = 0.15
 
 
 async def launch(
-    call: Call, app: str, arguments: Sequence[str], extra: Mapping[str, str], cwd: str
+    call: Call,
+    app: str,
+    arguments: Sequence[str],
+    extra: Mapping[str, str],
+    cwd: str,
+    *,
+    installed: bool = False,
+    background: bool = False,
 ) -> View:
+    """With `installed`, only an app of the desktop's menu starts, with at most a file or URL."""
     apps = call.desktop.need(call.desktop.apps, "way to launch apps")
+    if installed and (extra or len(arguments) > 1):
+        message = "an installed app takes one file or URL, and no options or variables"
+        raise DeskhandError("usage", message, "deskhand launch --help")
     env = without_secrets(call.caller.env) | call.desktop.env
     env = {name: value for name, value in env.items() if value or name not in call.desktop.env}
     deadline = time.monotonic() + call.options.timeout_or(LAUNCH_TIMEOUT)
     with Pulse(call.desktop) as pulse:
         before = {frame.key: frame for frame in await call.session.frames()}
-        started = await apps.start(app, arguments, env | dict(extra), cwd)
+        if installed:
+            started = await apps.open(app, next(iter(arguments), None), env, cwd)
+        else:
+            started = await apps.start(app, arguments, env | dict(extra), cwd)
         while True:
-            frame = await _window_of(call, pulse, started, before, deadline)
+            frame = await _window_of(call, pulse, started, arguments, before, deadline)
+            call.note("its window is there")
+            if background:
+                await _hand_back(call, frame, before)
+            bare = bool(frame.pid and started.lacks_tree(frame.pid))
             # A window that closes again was a splash screen.
-            if view := await _when_ready(call, pulse, frame, deadline):
-                return view
+            if view := await _when_ready(call, pulse, frame, deadline, bare):
+                break
+    if frame.pid:
+        call.session.launched.setdefault(frame.pid, set()).add(os.path.basename(app).lower())
+    if background and await _hand_back(call, frame, before):
+        view.frame = await arrange.current(call, view.frame)
+    return view
+
+
+async def _hand_back(call: Call, launched: Frame, before: Mapping[FrameKey, Frame]) -> bool:
+    """Return the focus to the window that had it, if the new app has taken it."""
+    frames = await call.session.frames()
+    had = next(
+        (it for it in frames if it.key in before and "focused" in before[it.key].states), None
+    )
+    has = next((it for it in frames if "focused" in it.states), None)
+    if not had or has is had or (has and has.pid != launched.pid):
+        return False
+    await arrange.focus(call, had)
+    return True
 
 
 async def _window_of(
-    call: Call, pulse: Pulse, started: Started, before: Mapping[FrameKey, Frame], deadline: float
+    call: Call,
+    pulse: Pulse,
+    started: Started,
+    arguments: Sequence[str],
+    before: Mapping[FrameKey, Frame],
+    deadline: float,
 ) -> Frame:
     ended_at: float | None = None
+    next_tray_look = time.monotonic() + _TRAY_LIMIT
     while True:
         beats = pulse.beats
-        frames = await call.session.frames()
-        status, now = started.exit_status(), time.monotonic()
+        status = started.exit_status()
+        frames, now = await call.session.frames(), time.monotonic()
         new = [frame for frame in frames if frame.key not in before]
         if own := [frame for frame in new if frame.pid and started.owns(frame.pid)]:
             return min(own, key=lambda frame: frame.is_dialog)
-        # A single-instance app shows the window from the process that was there first.
-        namesakes = [frame for frame in frames if frame.aliases & started.names]
-        if status is not None and status != 0:
-            raise _failed(started, f"it ended with status {status}")
-        if fresh := [frame for frame in namesakes if frame in new]:
-            return fresh[-1]
+        if status:
+            how = f"with status {status}" if status > 0 else f"on signal {-status}"
+            raise _failed(started, f"it ended {how}")
         if status == 0:
             ended_at = ended_at or now
-            stirred = [it for it in namesakes if _was_stirred(before[it.key], it)]
-            if stirred or (namesakes and now > ended_at + _HANDOVER_LIMIT):
-                return (stirred or namesakes)[-1]
-            if now > ended_at + _HANDOVER_LIMIT:
-                raise _failed(started, "it ended without showing a window")
+        waited = None if ended_at is None else now - ended_at
+        if frame := _handed_over(started, arguments, before, frames, waited):
+            return frame
+        if waited and waited > _HANDOVER_LIMIT:
+            raise _failed(started, "it ended without showing a window")
+        if now > next_tray_look and call.options.timeout is None:
+            next_tray_look = now + 1
+            await _check_tray(call, started)
         if now > deadline:
             seconds = format_duration(call.options.timeout_or(LAUNCH_TIMEOUT))
             raise DeskhandError(
                 "timeout",
-                f"it is running, but has shown no window in {seconds}",
-                "deskhand windows",
+                f"it was started, but has shown no window in {seconds}",
+                "deskhand apps",
                 delivered="yes",
                 output=started.last_output(),
             )
-        await pulse.after(beats, POLL)
+        await pulse.after(beats, POLL / 2)
 
 
-def _was_stirred(old: Frame, new: Frame) -> bool:
-    return old.title != new.title or "focused" in new.states - old.states
+def _handed_over(
+    started: Started,
+    arguments: Sequence[str],
+    before: Mapping[FrameKey, Frame],
+    frames: list[Frame],
+    waited: float | None,
+) -> Frame | None:
+    """The window that another process shows for it, as a single-instance app's first one does.
+
+    `waited` is how long ago the program itself ended, if it has.
+    """
+    files = [os.path.basename(it.rstrip("/")) for it in arguments if not it.startswith("-")]
+    old_pids = {None, *(it.pid for it in before.values())}
+
+    def shows_file(frame: Frame) -> bool:
+        return any(name and name in frame.title for name in files)
+
+    # LibreOffice's `soffice` runs `soffice.bin`.
+    namesakes = [
+        it for it in frames if {a.removesuffix(".bin") for a in it.aliases} & started.names
+    ]
+    fresh = [it for it in namesakes if it.key not in before]
+    if waited is None:
+        return next((it for it in reversed(fresh) if it.pid in old_pids), None)
+    known = [it for it in namesakes if it.key in before]
+    renamed = [it for it in known if it.title != before[it.key].title]
+    raised = [it for it in known if "focused" in it.states - before[it.key].states]
+    # An opener such as `xdg-open` has nothing in common with the app but the file.
+    opened = [it for it in frames if it.key not in before and shows_file(it)]
+    found = fresh or opened or [it for it in renamed if shows_file(it)]
+    if not found and waited > 2 * _REST:
+        found = [it for it in known if shows_file(it) and "focused" in it.states]
+        found = found or ([] if files else raised or renamed)
+    # An app that is already in front shows no sign. With options, it may only have printed a line.
+    if not found and waited > _HANDOVER_LIMIT:
+        found = raised or renamed or ([] if arguments else known)
+    return found[-1] if found else None
+
+
+async def _check_tray(call: Call, started: Started) -> None:
+    items = None
+    with contextlib.suppress(DeskhandError):
+        items = await call.desktop.tray.items() if call.desktop.tray else None
+    if own := [it for it in items or () if it.pid and started.owns(it.pid)]:
+        raise DeskhandError(
+            "not_found",
+            "it is running in the tray, and has shown no window",
+            f"deskhand tray click pid={own[0].pid}",
+            delivered="yes",
+            candidates=own,
+        )
 
 
 def _failed(started: Started, why: str) -> DeskhandError:
@@ -92,7 +187,9 @@ def _failed(started: Started, why: str) -> DeskhandError:
     )
 
 
-async def _when_ready(call: Call, pulse: Pulse, frame: Frame, deadline: float) -> View | None:
+async def _when_ready(
+    call: Call, pulse: Pulse, frame: Frame, deadline: float, bare: bool
+) -> View | None:
     began = since = time.monotonic()
     last: list[Element] = []
     while True:
@@ -114,7 +211,7 @@ async def _when_ready(call: Call, pulse: Pulse, frame: Frame, deadline: float) -
         if diff.compare(last, elements):
             since = now
         last = elements
-        limit = _READY_LIMIT if view.has_tree else _TREE_LIMIT
+        limit = _READY_LIMIT if view.has_tree else _REST if bare else _TREE_LIMIT
         if now > min(began + limit, deadline) or (_is_ready(call, view) and now >= since + _REST):
             return view
         if await pulse.after(beats, _REST / 3):

@@ -41,6 +41,9 @@ class Session:
         self.overlay = memory.overlay
         self.last_shot: Shot | None = None
         self.read_by_ocr: set[Hashable] = set()
+        # The names that each process was launched by, and the notifications already waited for.
+        self.launched: dict[int | None, set[str]] = {}
+        self.notified: set[int] = set()
         self.latest: dict[Hashable, View] = {}
         self.last_shown: dict[Hashable, list[Element]] = {}
         # One action at a time in each app, so that what was checked still holds when acted on.

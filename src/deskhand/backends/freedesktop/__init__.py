@@ -1,0 +1,1 @@
+"""What Linux desktops share, whatever draws them: entries, notifications and the tray."""
