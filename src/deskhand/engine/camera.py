@@ -57,14 +57,16 @@ async def of_window(session: Session, frame: Frame, within: Rect | None = None) 
     from PIL import Image
 
     screen = screen_of(session)
-    whole = within or (frame.bounds and around([frame.bounds, *frame.popups]))
+    whole = within or (frame.bounds and frame.bounds.joined(*frame.popups))
     if not (area := whole and whole.overlap(await screen.bounds())):
         raise _out_of_sight(session, frame, "is off the screen")
     picture = await of_screen(session, area)
     own = next((it for it in picture.layers if it.frame and it.frame.key == frame.key), None)
+    # It stays on the screen for a moment, while it shrinks.
+    if "minimized" in ((own and own.frame) or frame).states:
+        raise _out_of_sight(session, frame, "is minimized")
     if not own or not own.frame or own in picture.withheld:
-        why = "is minimized" if "minimized" in frame.states else "is not on this workspace"
-        raise _out_of_sight(session, frame, why)
+        raise _out_of_sight(session, frame, "is not on this workspace")
     above = picture.layers[picture.layers.index(own) + 1 :]
     popups = [
         it for it in above if it.is_popup and own.frame in it.makers and it not in picture.withheld
@@ -83,12 +85,6 @@ async def of_window(session: Session, frame: Frame, within: Rect | None = None) 
             covers = []
     picture.image.paste(filling, mask=foreign)
     return Picture(area, picture.image, [own, *popups], [], covers)
-
-
-def around(places: list[Rect]) -> Rect:
-    left, top = min(it.x for it in places), min(it.y for it in places)
-    right, bottom = max(it.right for it in places), max(it.bottom for it in places)
-    return Rect(left, top, right - left, bottom - top)
 
 
 def _fill(image: "Image", area: Rect, places: Iterable[Rect], ink: int | tuple[int, ...]) -> None:

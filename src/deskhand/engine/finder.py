@@ -146,7 +146,8 @@ class Finder:
         where = f"{self.call.refs.of_window(view.frame)} {quote(view.frame.title)}"
         why = "" if view.has_tree else ", which publishes no accessibility tree"
         message = f"nothing matches {_spelt(selector)} in {where}{why}"
-        return DeskhandError("not_found", message, "deskhand snapshot", candidates=near)
+        hint = "deskhand snapshot" if view.has_tree else "deskhand snapshot --ocr"
+        return DeskhandError("not_found", message, hint, candidates=near)
 
     async def _in(self, frame: Frame, selector: Selector, loose: bool, least: Reach) -> Matches:
         # A ref is mostly on screen. Anything else may have a twin that is scrolled away.

@@ -1,6 +1,7 @@
 """Draws refs on a picture, so that each can be read and none hides another."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
@@ -13,13 +14,20 @@ _TEXT_SIZE, _HEIGHT, _PADDING = 13, 15, 3
 _FURTHEST = 4
 
 
-def draw(image: Image.Image, boxes: Sequence[tuple[str, Rect]]) -> set[str]:
-    """Boxes are in the picture's own pixels. Returns the labels for which there was room."""
-    font, pen = ImageFont.load_default(_TEXT_SIZE), ImageDraw.Draw(image)
-    detail = image.convert("L").filter(ImageFilter.FIND_EDGES).point(lambda it: 255 * (it > 60))
+class Label(NamedTuple):
+    text: str
+    box: Rect
+    place: Rect
+    colour: str
+
+
+def arrange(image: Image.Image, boxes: Sequence[tuple[str, Rect]]) -> list[Label]:
+    """Boxes are in the picture's own pixels. One for whose label there is no room is left out."""
+    font = ImageFont.load_default(_TEXT_SIZE)
+    detail = image.convert("L").filter(ImageFilter.FIND_EDGES).point(lambda it: 255 * (it > 30))
     canvas = Rect(0, 0, *image.size)
     taken: list[Rect] = []
-    placed: list[tuple[str, Rect, Rect, str]] = []
+    placed: list[Label] = []
     # Small things have the fewest good places, so they choose first.
     by_size = sorted(enumerate(boxes), key=lambda it: it[1][1].width * it[1][1].height)
     for number, (text, box) in by_size:
@@ -28,14 +36,19 @@ def draw(image: Image.Image, boxes: Sequence[tuple[str, Rect]]) -> set[str]:
         labels = [it for it in taken if it.overlap(reach)]
         others = [it for _, it in boxes if it.overlap(reach) and it.overlap(box) != box]
         costs = {
-            place: cost + 2 * _share(detail, place) + 0.5 * _trespass(place, others)
+            place: cost + 3 * _share(detail, place) + 0.5 * _trespass(place, others)
             for place, cost in _places(box, width)
             if place.overlap(canvas) == place and not any(place.overlap(it) for it in labels)
         }
         if costs:
             place = min(costs, key=costs.__getitem__)
             taken.append(place.grown(1, 1, 1, 1))
-            placed.append((text, box, place, _COLOURS[number % len(_COLOURS)]))
+            placed.append(Label(text, box, place, _COLOURS[number % len(_COLOURS)]))
+    return placed
+
+
+def draw(image: Image.Image, placed: Sequence[Label]) -> None:
+    font, pen = ImageFont.load_default(_TEXT_SIZE), ImageDraw.Draw(image)
     for _, box, place, colour in placed:
         pen.rectangle(_corners(box), outline=colour)
         if not place.overlap(box.grown(1, 1, 1, 1)):
@@ -47,17 +60,18 @@ def draw(image: Image.Image, boxes: Sequence[tuple[str, Rect]]) -> set[str]:
         # Drawn twice, for a weight that the font does not have.
         for _ in range(2):
             pen.text((place.x + _PADDING, place.bottom - 3), text, "white", font, anchor="ls")
-    return {text for text, *_ in placed}
 
 
 def _places(box: Rect, width: int) -> Iterator[tuple[Rect, float]]:
     """Where a label may stand, and how much less plainly it would belong to the box there."""
     left, right, middle = box.x, box.right - width, box.center.y - _HEIGHT // 2
     if box.width >= width and box.height >= _HEIGHT:
-        yield Rect(left, box.y, width, _HEIGHT), 0
+        # At the start of a low box there may be a tick, which says more than any letter.
+        start = 0.5 if box.height < 2 * _HEIGHT else 0
+        yield Rect(left, box.y, width, _HEIGHT), start
         yield Rect(right, box.y, width, _HEIGHT), 0.03
         yield Rect(right, box.bottom - _HEIGHT, width, _HEIGHT), 0.05
-        yield Rect(left, box.bottom - _HEIGHT, width, _HEIGHT), 0.05
+        yield Rect(left, box.bottom - _HEIGHT, width, _HEIGHT), start + 0.05
     for step in range(_FURTHEST + 1):
         gap, cost = step * (_HEIGHT + 1), 0.15 + 0.6 * step
         for x in (left, right):

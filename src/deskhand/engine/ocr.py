@@ -20,9 +20,7 @@ async def reading_pixels(session: Session, frame: Frame, on: bool) -> AsyncItera
 
     async def sight(frame: Frame) -> tuple[Rect, "Image"]:
         assert frame.content
-        picture = await camera.of_window(
-            session, frame, camera.around([frame.content, *frame.popups])
-        )
+        picture = await camera.of_window(session, frame, frame.content.joined(*frame.popups))
         if picture.covers:
             ref = session.refs.of_window(frame)
             raise DeskhandError(

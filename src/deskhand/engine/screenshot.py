@@ -78,6 +78,9 @@ class Take:
             if layer.frame and layer.frame.key in frames:
                 if parts := _clear_parts(picture, layer):
                     place = max(parts, key=lambda it: it.width * it.height)
+                    if len(parts) > 1:
+                        # A box around a part of a window would look like a window's edge.
+                        place = Rect(place.center.x, place.center.y, 1, 1)
                     self._labels.append((call.window(frames[layer.frame.key]), place))
 
     async def of_window(self, target: Target | None) -> None:
@@ -173,10 +176,11 @@ class Take:
             return Rect(left, top, max(int(it.width * scale), 1), max(int(it.height * scale), 1))
 
         boxes = [(it.ref[1:], shrunk(place)) for it, place in self._labels[:_MOST_LABELS]]
-        drawn = labels.draw(image, boxes) if boxes else set()
+        placed = labels.arrange(image, boxes) if boxes else []
+        labels.draw(image, placed)
         file = io.BytesIO()
         image.save(file, format, quality=88, subsampling=0, compress_level=3)
-        return file.getvalue(), {f"@{text}" for text in drawn}
+        return file.getvalue(), {f"@{it.text}" for it in placed}
 
 
 def _clear_parts(picture: Picture, layer: Layer) -> list[Rect]:

@@ -46,6 +46,15 @@ class Rect(Struct, frozen=True):
         width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y
         return Rect(x, y, width, height) if width > 0 and height > 0 else None
 
+    def joined(self, *others: "Rect") -> "Rect":
+        """The smallest rectangle that holds them all."""
+        every = (self, *others)
+        x, y = min(it.x for it in every), min(it.y for it in every)
+        return Rect(x, y, max(it.right for it in every) - x, max(it.bottom for it in every) - y)
+
+    def moved(self, right: int, down: int) -> "Rect":
+        return Rect(self.x + right, self.y + down, self.width, self.height)
+
     def grown(self, left: int, right: int, top: int, bottom: int) -> "Rect":
         return Rect(
             self.x - left, self.y - top, self.width + left + right, self.height + top + bottom

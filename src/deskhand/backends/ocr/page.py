@@ -58,8 +58,7 @@ class Page:
     async def _look(self, frame: Frame) -> tuple[Rect, "Image"]:
         assert frame.content
         area, image = await self._sight(frame)
-        origin = frame.content
-        return Rect(area.x - origin.x, area.y - origin.y, area.width, area.height), image
+        return area.moved(-frame.content.x, -frame.content.y), image
 
     def _changed(self, area: Rect, image: "Image") -> list[Rect]:
         """Bands of the full width, none of which cuts through a known word."""
@@ -101,10 +100,9 @@ class Page:
         kept = [word for word in self._words if is_untouched(word)]
         touched, fresh = [word for word in self._words if word not in kept], []
         for band in bands:
-            for text, at in self._recognizer.read(_cut(area, image, band)):
-                box = Rect(band.x + at.x, band.y + at.y, at.width, at.height)
-                if any(it.box.contains(box.center) and _is_within(box, it.box) for it in kept):
-                    continue
+            known = [it.box.moved(-band.x, -band.y) for it in kept]
+            for text, at in self._recognizer.read(_cut(area, image, band), known):
+                box = at.moved(band.x, band.y)
                 # It is longer than what was known there, as a line is when more has been typed.
                 kept = [it for it in kept if not box.contains(it.box.center)]
                 old = next((it for it in touched if it.text == text and _is_at(box, it.box)), None)
@@ -115,10 +113,6 @@ class Page:
 def _cut(area: Rect, image: "Image", part: Rect) -> "Image":
     left, top = part.x - area.x, part.y - area.y
     return image.crop((left, top, left + part.width, top + part.height))
-
-
-def _is_within(box: Rect, other: Rect) -> bool:
-    return box.x >= other.x - _SLACK and box.right <= other.right + _SLACK
 
 
 def _is_at(box: Rect, other: Rect) -> bool:

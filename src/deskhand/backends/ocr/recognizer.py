@@ -11,10 +11,11 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _LEAST_SCORE = 0.6
-# A gap this many times a line's height parts two things, such as the items of a menu bar.
-_GAP = 0.8
+# A gap this many times the letters' height parts two things, such as the items of a menu bar.
+_GAP = 0.9
 _LEAST_CONTRAST = 32
 _MARGIN = 3
+_SAME_LINE = 0.6
 
 
 class Recognizer:
@@ -24,15 +25,16 @@ class Recognizer:
         self._engine: Any = None
         self._lock = threading.Lock()
 
-    def read(self, image: "Image") -> list[tuple[str, Rect]]:
+    def read(self, image: "Image", known: list[Rect]) -> list[tuple[str, Rect]]:
+        """Leaves out the text that lies within a box that is known."""
         with self._lock:
             self._engine = engine = self._engine or _load()
             found = engine(image, use_det=True, use_cls=False, use_rec=False).boxes
             words = []
-            for corners in () if found is None else found:
-                (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
-                line = Rect(int(left), int(top), int(right - left) + 1, int(bottom - top) + 1)
+            for line in _lines(() if found is None else found):
                 for box in _parts(image, line):
+                    if any(_is_within(box, it) for it in known):
+                        continue
                     piece = image.crop((box.x, box.y, box.right, box.bottom))
                     said = engine(piece, use_det=False, use_cls=False, use_rec=True)
                     if getattr(said, "txts", None) and said.scores[0] >= _LEAST_SCORE:
@@ -40,14 +42,40 @@ class Recognizer:
             return [(text, box) for text, box in words if text]
 
 
+def _lines(outlines: Any) -> list[Rect]:
+    """The detector may cut a line in pieces that overlap, which would read a letter twice."""
+    lines: list[Rect] = []
+    for corners in sorted(outlines, key=lambda it: it[:, 0].min()):
+        (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
+        box = Rect(int(left), int(top), int(right - left) + 1, int(bottom - top) + 1)
+        for at, line in enumerate(lines):
+            shared = box.overlap(line.grown(0, _MARGIN, 0, 0))
+            if shared and shared.height > _SAME_LINE * max(box.height, line.height):
+                lines[at] = line.joined(box)
+                break
+        else:
+            lines.append(box)
+    return lines
+
+
+def _is_within(box: Rect, other: Rect) -> bool:
+    roomy = other.grown(_MARGIN + 1, _MARGIN + 1, 0, 0)
+    return other.contains(box.center) and box.x >= roomy.x and box.right <= roomy.right
+
+
 def _parts(image: "Image", line: Rect) -> list[Rect]:
     import numpy
 
     # The top and bottom are left out, where the edges of a button or an underline may run.
     trim = line.height // 5
-    middle = image.crop((line.x, line.y + trim, line.right, line.bottom - trim)).convert("L")
-    inked = numpy.flatnonzero(numpy.ptp(numpy.asarray(middle), axis=0) > _LEAST_CONTRAST)
-    runs = numpy.split(inked, numpy.flatnonzero(numpy.diff(inked) > _GAP * line.height) + 1)
+    grey = image.crop((line.x, line.y, line.right, line.bottom)).convert("L")
+    pixels = numpy.asarray(grey, dtype=int)
+    inked = numpy.flatnonzero(
+        numpy.ptp(pixels[trim : line.height - trim], axis=0) > _LEAST_CONTRAST
+    )
+    strokes = (abs(numpy.diff(pixels, axis=1)) > _LEAST_CONTRAST).sum(axis=1)
+    letters = max(int((strokes > 4).sum()), line.height // 2)
+    runs = numpy.split(inked, numpy.flatnonzero(numpy.diff(inked) > _GAP * letters) + 1)
     parts = (
         Rect(line.x + int(run[0]), line.y, int(run[-1] - run[0]) + 1, line.height)
         for run in runs

@@ -101,8 +101,7 @@ class _Grafts(Tree):
 
 def _on_screen(frame: Frame, word: Word) -> Rect:
     assert frame.content
-    box = word.box
-    return Rect(frame.content.x + box.x, frame.content.y + box.y, box.width, box.height)
+    return word.box.moved(frame.content.x, frame.content.y)
 
 
 def _node(frame: Frame, word: Word) -> Node:

@@ -127,7 +127,7 @@ class X11Screen:
                     )
                 brush.free()
                 self._expose(top, 0, 0, covered)
-        within = Rect(area.x - place.x, area.y - place.y, area.width, area.height)
+        within = area.moved(-place.x, -place.y)
         return (lambda: self._pixels(pixmap, within)), is_whole
 
     def _expose(self, window: Any, left: int, top: int, parts: list[Rect]) -> None:

@@ -13,7 +13,9 @@ from deskhand.model.native import Node
 EDITABLE = frozenset({"textbox", "combobox", "spinbutton", "terminal", "cell"})
 _PASTE_LIMIT = 3.0
 # The names of terminals that publish no tree to tell them by.
-_TERMINAL = re.compile(r"term(inal)?\b|rxvt|^(alacritty|kitty|konsole|foot|ghostty|st)\b")
+_TERMINAL = re.compile(r"term(inal)?\b|^(alacritty|kitty|konsole|foot|ghostty|st)\b")
+# These have no keys for the clipboard, and take the chords as control characters even with shift.
+_BARE_TERMINALS = frozenset({"xterm", "uxterm", "rxvt", "urxvt"})
 
 
 async def press(act: Act, *chords: Chord | str) -> bool:
@@ -93,6 +95,10 @@ async def send_pasted(act: Act, text: str) -> None:
 
 async def press_clipboard_key(act: Act, letter: str) -> None:
     """In a terminal the usual chords are control characters, and one of them ends the program."""
+    if act.frame.aliases & _BARE_TERMINALS:
+        raise DeskhandError(
+            "unsupported", f"{act.frame.app} has no keys for the clipboard", "deskhand type TEXT"
+        )
     focused = act.now.focused
     if act.view.has_tree:
         terminal = focused is not None and focused.role == "terminal"
