@@ -93,7 +93,8 @@ def test_small_controls(hand, work, gallery):
     hand.fails("usage", "fill", "Quantity", "11")
     work("editable combo box", "fill", "Font", "Serif")
     work("switch", "check", "Wifi")
-    work("toggle button", "check", "Bold")
+    # GTK 4.8 shows a toggle button that is off as a plain button.
+    work("toggle button", "click" if gallery.toolkit == "gtk4" else "check", "Bold")
     hand("click", "Synchronise")
     gallery.reaches(quantity=7, font="Serif", wifi=True, bold=True, chosen="Synchronise")
 

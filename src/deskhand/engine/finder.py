@@ -258,7 +258,7 @@ async def refreshed(call: Call, old: Node) -> Node | None:
     """A node as it is now, wherever it is, in the old one's place in the tree."""
     if old.native is None:
         return None
-    node = await call.desktop.tree.reread(old, Scope())
+    node = await call.desktop.tree.reread(old, Scope(Reach.SCROLLED))
     if not node or old.whole is None:
         return node
     prune(Node(None, "window", parts=[node]))

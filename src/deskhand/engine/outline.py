@@ -61,7 +61,8 @@ def _remains(node: Node) -> list[Node]:
     elif role in _LABELLED_WITHIN and node.children:
         _fold_label(node)
     elif role == "menu":
-        node.children = [it for child in node.children for it in _opened(node, child)]
+        items = (it for it in node.children if it.role != "text" or it.name != node.name)
+        node.children = [it for child in items for it in _opened(node, child)]
     if not node.name and role in _WORTH_A_TOOLTIP and node.description:
         node.name = node.description[:_LONGEST_TOOLTIP]
     children = node.children
@@ -124,7 +125,7 @@ def _fold_label(node: Node) -> None:
         content = [child for child in content if child.name == node.name]
     # Text that the name leaves out stays, such as the second line of a row.
     name = node.name.casefold()
-    extra = node.role in roles.ITEMS
+    extra = node.role in roles.ITEMS or "expanded" in node.states
     node.children = [
         child
         for child in node.children
@@ -164,4 +165,4 @@ def _without_echoes(node: Node, children: list[Node]) -> list[Node]:
     names.update(plain(child.name) for child in children if child.role in labelled and child.name)
     if not names:
         return children
-    return [it for it in children if it.role != "text" or plain(it.name) not in names]
+    return [it for it in children if it.role != "text" or plain(it.name) not in names] or children

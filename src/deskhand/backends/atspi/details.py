@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from deskhand.backends.atspi import grids, order, protocol, texts
 from deskhand.backends.atspi.gateway import Call, Gateway
-from deskhand.backends.atspi.protocol import Role, State
+from deskhand.backends.atspi.protocol import Ref, Role, State
 from deskhand.backends.atspi.quirks.base import Toolkit
 from deskhand.backends.atspi.raw import Raw, is_object, rect_of
 from deskhand.backends.base import Scope
@@ -29,7 +29,8 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
             toggles.append(raw)
             role = "switch" if role == "button" else role
         by_value = role == "combobox" and toolkit.names_combo_by_value
-        if role in _LABELLED and (by_value or not raw.name):
+        is_related = raw.role == Role.MENU_ITEM and toolkit.relates_menus
+        if is_related or (role in _LABELLED and (by_value or not raw.name)):
             labelled.append(raw)
         if role in _DESCRIBED and raw.description is None and (by_value or not raw.name):
             described.append(raw)
@@ -79,14 +80,13 @@ def _holds_prose(raw: Raw, role: str, toolkit: Toolkit) -> bool:
     return role in _PROSE and not raw.name and not raw.children
 
 
-async def _labels(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
+async def _labels(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
     answers = await gateway.ask([(raw.ref, protocol.GET_RELATIONS) for raw in raws])
-    pairs = [
-        (raw, label)
-        for raw, relations in zip(raws, answers, strict=True)
-        for label in dict(relations or ()).get(protocol.LABELLED_BY, ())[:1]
-        if is_object(label)
-    ]
+    pairs: list[tuple[Raw, Ref]] = []
+    for raw, answer in zip(raws, answers, strict=True):
+        relations = dict(answer or ())
+        raw.controls = protocol.CONTROLLER_FOR in relations
+        pairs += ((raw, it) for it in relations.get(protocol.LABELLED_BY, ())[:1] if is_object(it))
     names = await gateway.ask([(label, protocol.NAME) for _, label in pairs])
     for (raw, _), name in zip(pairs, names, strict=True):
         raw.label = name or ""

@@ -1,5 +1,7 @@
 """Where an element is right now, and what it would take to see it."""
 
+from typing import NamedTuple
+
 from deskhand.backends.atspi import grids, protocol
 from deskhand.backends.atspi.bus import App
 from deskhand.backends.atspi.protocol import Role
@@ -11,16 +13,19 @@ _USUAL_CELL = Rect(0, 0, 80, 20)
 _DEEPEST = 60
 
 
-class Whereabouts:
+class Whereabouts(NamedTuple):
     """Extents of an object, its window and the panes between, in the toolkit's coordinates."""
 
-    def __init__(self, own: Rect | None, top: Rect | None, panes: list[tuple[Raw, Rect]]) -> None:
-        self.own, self.top, self.panes = own, top, panes
+    own: Rect | None
+    # The window or popover that it is in.
+    top: Raw
+    top_extents: Rect | None
+    panes: list[tuple[Raw, Rect]]
 
     @classmethod
     async def of(cls, app: App, raw: Raw) -> "Whereabouts":
         panes, top = [], raw
-        while top.parent:
+        while top.parent and not top.popover:
             top = top.parent
             clips = top.role in _PANES or top.grid or app.toolkit.clips(top)
             if clips and top.floating == raw.floating:
@@ -34,7 +39,7 @@ class Whereabouts:
                 ]
             ),
         )
-        return cls(own, window, [(it, at) for it, at in zip(panes, others, strict=True) if at])
+        return cls(own, top, window, [(it, at) for it, at in zip(panes, others, strict=True) if at])
 
     def in_view(self) -> Rect | None:
         seen = self.own

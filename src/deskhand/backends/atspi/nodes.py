@@ -1,11 +1,11 @@
 """Turns what an app said into nodes of the common vocabulary."""
 
-from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
 from deskhand.backends.atspi import grids
 from deskhand.backends.atspi.bus import App
+from deskhand.backends.atspi.placement import Placement
 from deskhand.backends.atspi.protocol import EMBEDDED, Role, State
 from deskhand.backends.atspi.quirks.base import Toolkit
 from deskhand.backends.atspi.raw import Raw
@@ -13,9 +13,7 @@ from deskhand.backends.atspi.vocabulary import CHECKABLE, states_of, tidy
 from deskhand.model import roles
 from deskhand.model.cells import cell_name
 from deskhand.model.geometry import Rect
-from deskhand.model.native import Node
-
-Place = Callable[[Rect], Rect]
+from deskhand.model.native import Frame, Node
 
 _WITH_VALUE = roles.FIELDS | {"progressbar", "terminal"}
 
@@ -28,10 +26,13 @@ class Handle(NamedTuple):
 
 
 class Maker:
-    def __init__(self, app: App, toolkit: Toolkit, place: Place | None) -> None:
-        self._app, self._toolkit, self._place = app, toolkit, place
+    def __init__(self, app: App, toolkit: Toolkit, frame: Frame | None = None) -> None:
+        """Nodes get bounds if a frame is given."""
+        self._app, self._toolkit, self._frame = app, toolkit, frame
 
-    def node(self, raw: Raw) -> Node:
+    def node(self, raw: Raw, placement: Placement | None = None) -> Node:
+        if self._frame and (raw.popover or not raw.parent):
+            placement = Placement.around(raw, raw.extents, self._frame)
         toolkit = self._toolkit
         role = toolkit.role(raw)
         node = Node(
@@ -40,7 +41,7 @@ class Maker:
             tidy(raw.name or raw.label),
             None,
             set(states_of(role, raw.states)),
-            [self.node(child) for child in raw.children],
+            [self.node(child, placement) for child in raw.children],
             raw.omitted,
             floating=raw.floating,
             native=Handle(self._app, raw),
@@ -49,8 +50,8 @@ class Maker:
             node.description = tidy(raw.description)
         if raw.away:
             node.states.add("offscreen")
-        elif self._place and raw.extents:
-            node.bounds = self._place(raw.extents)
+        elif placement and raw.extents:
+            node.bounds = placement.to_screen(raw.extents)
         node.id, node.position = raw.id, raw.position
         node.checkable = raw.role in CHECKABLE or raw.toggles or bool(raw.states & State.CHECKABLE)
         node.has_popup = raw.role == Role.PUSH_BUTTON_MENU or bool(raw.states & State.HAS_POPUP)

@@ -5,8 +5,10 @@ scaled units, and may not know that the window has moved. Comparing the window's
 where the window system has it settles all of that at once.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from deskhand.backends.atspi.raw import Raw
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.native import Frame
 
@@ -26,6 +28,29 @@ class Placement(NamedTuple):
         fits = [_fit(extents, rect) for rect in (frame.content, frame.bounds) if rect]
         return min(fits, key=lambda fit: fit.misfit, default=None)
 
+    @classmethod
+    def of_popup(cls, extents: Rect, popups: Sequence[Rect], depth: int) -> "Placement | None":
+        """Among popups of one size, a submenu is the one that was opened later."""
+        fits = [_fit(extents, rect) for rect in popups]
+        close = [fit for fit in fits if fit.scale % 1 == 0 and fit.misfit <= _BORDER * fit.scale]
+        best = min((fit.misfit for fit in close), default=0)
+        return next(reversed([fit for fit in close if fit.misfit == best][: depth + 1]), None)
+
+    @classmethod
+    def around(cls, raw: Raw, extents: Rect | None, frame: Frame) -> "Placement | None":
+        """For what is inside a window or popover, given its extents."""
+        if not extents:
+            return None
+        if not raw.popover:
+            return cls.of(extents, frame)
+        depth, above = 0, raw.parent
+        while above:
+            depth, above = depth + above.popover, above.parent
+        # With a compositor, a popover's window has room for its shadow as well.
+        roomy = (it for it in reversed(frame.popups) if it.width >= extents.width)
+        fallback = next((_centred(extents, it, 1) for it in roomy), None)
+        return cls.of_popup(extents, frame.popups, depth) or fallback
+
     def to_screen(self, rect: Rect) -> Rect:
         x, y, scale, _ = self
         return Rect(
@@ -44,6 +69,10 @@ def _fit(extents: Rect, rect: Rect) -> Placement:
     scale: float = max(round(exact), 1)
     if abs(rect.width - extents.width * scale) > _BORDER * scale:
         scale = exact
+    return _centred(extents, rect, scale)
+
+
+def _centred(extents: Rect, rect: Rect, scale: float) -> Placement:
     spare_x, spare_y = rect.width - extents.width * scale, rect.height - extents.height * scale
     return Placement(
         rect.x + spare_x / 2 - extents.x * scale,

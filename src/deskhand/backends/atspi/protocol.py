@@ -11,7 +11,7 @@ NULL = "/org/a11y/atspi/null"
 CACHE = "/org/a11y/atspi/cache"
 
 SCREEN_COORDINATES, WINDOW_COORDINATES = 0, 1
-LABELLED_BY, NODE_CHILD_OF = 2, 7
+LABELLED_BY, CONTROLLER_FOR = 2, 3
 # Stands in a text for a child.
 EMBEDDED = "\ufffc"
 

@@ -26,11 +26,13 @@ class Raw:
     omitted = 0
     in_page = False
     floating = False
+    popover = False
     # The rows and columns of a table that is read by position, and a cell's place in one.
     grid: tuple[int, int] | None = None
     position: tuple[int, int] | None = None
 
     label = ""
+    controls = False
     text: str | None = None
     length: int | None = None
     number: float | None = None

@@ -11,7 +11,7 @@ from deskhand.backends.atspi.quirks.base import Sight
 from deskhand.backends.atspi.raw import Raw, is_object, rect_of, state_bits
 from deskhand.backends.base import Reach
 from deskhand.model.errors import check_size
-from deskhand.model.geometry import Point
+from deskhand.model.geometry import Point, Rect
 
 MOST_OBJECTS = 250_000
 _DEEPEST = 200
@@ -22,20 +22,21 @@ _MAY_BE_LONG = frozenset(
     {Role.TABLE, Role.TREE_TABLE, Role.TREE, Role.LIST, Role.LIST_BOX, Role.MENU_ITEM}
 )
 _MENUS = frozenset({Role.MENU, Role.POPUP_MENU, Role.MENU_ITEM, Role.COMBO_BOX})
+_ROWS = (Role.LIST_ITEM, Role.TABLE_ROW)
 _ITEM_LENGTH = 10
 
 
 class Reader:
     """One reading. It keeps nothing for the next, so nothing in it can be stale."""
 
-    def __init__(self, app: App, reach: Reach, popups_open: bool = False) -> None:
+    def __init__(self, app: App, reach: Reach, popups: Sequence[Rect] = ()) -> None:
         self.toolkit = app.toolkit
         self.gateway = app.gateway
         self.reach = reach
         # Everything that was kept, parents before their children.
         self.kept: list[Raw] = []
         self._app = app
-        self._popups_open = popups_open
+        self._popups = popups
         self._items: dict[Ref, Any] = {}
         self._listed: defaultdict[Ref, list[Any]] = defaultdict(list)
         self._seen: set[Ref] = set()
@@ -193,7 +194,7 @@ class Reader:
 
     def _is_closed_list(self, raw: Raw) -> bool:
         """In Qt, the list of a closed combo box claims SHOWING."""
-        return bool(raw.states & State.MANAGES_DESCENDANTS) and not self._popups_open
+        return bool(raw.states & State.MANAGES_DESCENDANTS) and not self._popups
 
     def _inherit(self, raw: Raw) -> None:
         parent = raw.parent
@@ -217,10 +218,14 @@ class Reader:
         stacked: defaultdict[object, list[tuple[Raw, Point]]] = defaultdict(list)
         for raw, extents in zip(raws, answers, strict=True):
             raw.extents = place = rect_of(extents)
+            if self._popups and toolkit.is_popover(raw, self._popups):
+                raw.popover = raw.floating = True
+                raw.clip, raw.away = None, False
             if not place:
-                if raw.position:
+                # Rows that are out of view may have no place at all.
+                if raw.position or (raw.clip and raw.role in _ROWS):
                     raw.away = True
-                elif extents and toolkit.doubts(raw):
+                elif extents and not raw.away and toolkit.doubts(raw):
                     hidden.add(raw)
             elif raw.clip and not place.overlap(raw.clip):
                 raw.away = True

@@ -6,8 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from deskhand.backends.atspi import details, grids, protocol, texts, toplevels
 from deskhand.backends.atspi.bus import App, Bus
 from deskhand.backends.atspi.gateway import AppGoneError
-from deskhand.backends.atspi.nodes import Handle, Maker, Place
-from deskhand.backends.atspi.placement import Placement
+from deskhand.backends.atspi.nodes import Handle, Maker
 from deskhand.backends.atspi.protocol import Role, State
 from deskhand.backends.atspi.quirks.base import Sight
 from deskhand.backends.atspi.raw import Raw
@@ -77,7 +76,7 @@ class Reading:
                 if raw.states & State.DEFUNCT:
                     continue
                 if raw.position or app.toolkit.sight(raw) is not Sight.HIDDEN:
-                    raw.clip, raw.away, raw.floating = old.clip, old.away, old.floating
+                    raw.away, raw.floating, raw.controls = False, old.floating, old.controls
                     fresh = await self._finish(app, reader, raw, scope, None)
                     return next((it for it in fresh.walk_parts() if it.key == node.key), None)
         return None
@@ -124,7 +123,7 @@ class Reading:
             elif node.role == "combobox":
                 return []
             await reader.count([child for child in children if child.count is None])
-        maker = Maker(app, app.toolkit, None)
+        maker = Maker(app, app.toolkit)
         nodes = (maker.node(child) for child in children if app.toolkit.offers(child))
         return [option for option in nodes if option.name and option.role != "separator"]
 
@@ -140,7 +139,7 @@ class Reading:
             await reader.describe(cells)
             await reader.descend(cells)
             await details.complete(app.gateway, app.toolkit, reader.kept, Scope())
-        return [Maker(app, app.toolkit, None).node(cell) for cell in cells]
+        return [Maker(app, app.toolkit).node(cell) for cell in cells]
 
     async def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
         app, _ = handle(buttons[0])
@@ -161,7 +160,7 @@ class Reading:
             yield
 
     async def _read(self, app: App, frame: Frame, scope: Scope) -> Node | None:
-        reader = Reader(app, scope.reach, bool(frame.popups))
+        reader = Reader(app, scope.reach, frame.popups)
         await reader.load_cache()
         root = Raw(app.gateway.root)
         tops = [
@@ -188,8 +187,7 @@ class Reading:
                 popups = [it for it in tops if _is_popup(it) and it not in (top, *paired.values())]
         if app.toolkit.varies_by_window:
             reader.toolkit = app.toolkit.for_window(await reader.children_of([top]))
-        fit = Placement.of(top.extents, frame) if scope.bounds and top.extents else None
-        node = await self._finish(app, reader, top, scope, fit.to_screen if fit else None, popups)
+        node = await self._finish(app, reader, top, scope, frame if scope.bounds else None, popups)
         reader.note_cost()
         node.siblings = sum(toplevels.is_window(it) for it in tops)
         return node
@@ -200,7 +198,7 @@ class Reading:
         reader: Reader,
         top: Raw,
         scope: Scope,
-        place: Place | None,
+        frame: Frame | None,
         popups: Sequence[Raw] = (),
     ) -> Node:
         await reader.descend([top])
@@ -211,7 +209,7 @@ class Reading:
                 await reader.descend([popup])
                 top.children.append(popup)
         await details.complete(app.gateway, reader.toolkit, reader.kept, scope)
-        return Maker(app, reader.toolkit, place).node(top)
+        return Maker(app, reader.toolkit, frame).node(top)
 
 
 def handle(node: Node) -> Handle:

@@ -134,7 +134,7 @@ class AtspiTree(Reading):
         with while_alive():
             where = await Whereabouts.of(app, raw)
             if not where.own or not where.panes:
-                return False
+                return await self.reveal(row)
             pane, view = where.panes[0]
             down = where.own.y - view.y if top else where.own.bottom - view.bottom
             return await _move_scroll_bars(app, pane, 0, down)
@@ -160,7 +160,7 @@ class AtspiTree(Reading):
     async def _where(self, frame: Frame, node: Node) -> tuple[Whereabouts, Placement | None]:
         with while_alive():
             where = await Whereabouts.of(*handle(node))
-        return where, Placement.of(where.top, frame) if where.top else None
+        return where, Placement.around(where.top, where.top_extents, frame)
 
 
 async def _deliver(app: App, ref: Ref, method: Method, *args: Any) -> bool:

@@ -30,10 +30,8 @@ async def open_popup(act: Act, opener: Node) -> list[Node]:
     """Click, and return the choices that appear, with those that are scrolled away."""
     session, scope = act.call.session, act.call.scope(Reach.SCROLLED)
     old = await session.look(act.frame, scope)
-    # A popup that opens while its window is not active may close at once, or take no clicks.
-    if act.may_input:
-        await act.device()
-    await pointer.activate(act, opener)
+    # A popup that a call has opened may close at once, or take no clicks.
+    await (pointer.tap if act.may_input else pointer.activate)(act, opener)
     choices: list[Node] = []
 
     async def opened() -> bool:

@@ -8,6 +8,7 @@ from deskhand.backends.atspi.protocol import SCREEN_COORDINATES, Role, State
 from deskhand.backends.atspi.raw import Raw
 from deskhand.backends.atspi.vocabulary import ROLE_NAMES
 from deskhand.backends.base import Pace
+from deskhand.model.geometry import Rect
 from deskhand.model.native import Node
 
 
@@ -39,6 +40,8 @@ class Toolkit:
     hides_toggles = False
     # Whether lists have only the rows that are near the view, with nothing to say so.
     lazy_lists = False
+    # Whether a menu item's name, and that it has a submenu, are told by relations.
+    relates_menus = False
     # Whether a combo box is named after its choice, in place of its label.
     names_combo_by_value = False
     # Whether the button that accepts a dialog comes last (-1) or first (0); None if neither.
@@ -86,6 +89,10 @@ class Toolkit:
 
     def may_be_covered(self, raw: Raw) -> bool:
         """Whether only a hit test can tell that the object is on view."""
+        return False
+
+    def is_popover(self, raw: Raw, popups: Sequence[Rect]) -> bool:
+        """Whether it is a window of its own, whose place the toolkit gives wrongly."""
         return False
 
     def offers(self, option: Raw) -> bool:

@@ -1,17 +1,22 @@
 """GTK 4 and libadwaita."""
 
 import re
+from collections.abc import Sequence
 
+from deskhand.backends.atspi.placement import Placement
 from deskhand.backends.atspi.protocol import WINDOW_COORDINATES, Role, State
 from deskhand.backends.atspi.quirks.base import Sight, Toolkit
 from deskhand.backends.atspi.raw import Raw
 from deskhand.backends.base import Pace
+from deskhand.model.geometry import Rect
 from deskhand.model.native import Node
 
 _WIDGET_CLASS = re.compile(r"(?:[A-Z][a-z0-9]+){2,}|(?:Gtk|Adw)[A-Z]\w+|\w+\+\w+Widget")
 _MNEMONIC = re.compile(r"(?<!\w)_(?=\w)")
 _BOXES = frozenset({Role.PANEL, Role.FILLER, Role.GROUPING, Role.SCROLL_PANE})
-_LABELLED = frozenset({"button", "checkbox", "radio", "switch", "tab", "menuitem", "link"})
+_LABELLED = frozenset({"button", "checkbox", "radio", "switch", "tab", "menu", "menuitem", "link"})
+_POPOVER = re.compile(r"[A-Z]\w+Popover(Menu)?")
+_STOCK_NAMES = {("tablist", "Tab list"), ("group", "Tab")}
 _PLAIN_NAMES_SINCE = (4, 12)
 
 
@@ -26,6 +31,8 @@ class Gtk4(Toolkit):
     lazy_lists = True
     accepting_button = -1
     focuses = False
+    expands = ("listitem.toggle-expand",)
+    relates_menus = True
     presses_closed_menus = False
 
     def sight(self, raw: Raw) -> Sight:
@@ -36,7 +43,8 @@ class Gtk4(Toolkit):
         # The pages of a stack and the content of a closed revealer look visible.
         assert raw.parent
         inside_control = raw.parent.role not in _BOXES and raw.parent.parent is not None
-        return (raw.role in _BOXES and not inside_control) or raw.parent.uncached_children
+        is_box = raw.role in _BOXES and (not inside_control or raw.index > 0)
+        return is_box or raw.role in (Role.MENU, Role.LIST_BOX) or raw.parent.uncached_children
 
     def may_be_covered(self, raw: Raw) -> bool:
         # A page that was once shown keeps its size. The cache never lists a stack's pages under
@@ -44,25 +52,44 @@ class Gtk4(Toolkit):
         assert raw.parent
         return raw.parent.uncached_children and raw.parent.role in _BOXES and not raw.away
 
+    def is_popover(self, raw: Raw, popups: Sequence[Rect]) -> bool:
+        assert raw.parent
+        if raw.role == Role.MENU or _POPOVER.fullmatch(raw.name):
+            return True
+        # From 4.12 on a popover has no name, and only its size gives it away.
+        size = raw.extents
+        return bool(size and not raw.floating and Placement.of_popup(size, popups, 0))
+
+    def role(self, raw: Raw) -> str:
+        above = raw.parent.role if raw.parent else None
+        if raw.role == Role.FILLER and above == Role.TABLE_ROW:
+            return "columnheader"
+        if raw.role == Role.LIST and above == Role.TREE_TABLE:
+            return "generic"
+        if raw.role == Role.MENU_ITEM and (above == Role.MENU_BAR or raw.controls):
+            return "menu"
+        return "generic" if raw.role == Role.LIST_BOX and raw.floating else super().role(raw)
+
     def correct(self, raw: Raw, node: Node) -> None:
         old = self.version < _PLAIN_NAMES_SINCE
         if old and raw.name == "GtkSwitch":
             node.role = "switch"
-        if node.role in _LABELLED:
+        if node.role in _LABELLED and not raw.popover:
             node.name = self._plain_name(node, old)
         elif old and node.role != "text" and _WIDGET_CLASS.fullmatch(node.name):
+            node.name = ""
+        if node.role == "row" or (node.role, node.name) in _STOCK_NAMES:
             node.name = ""
         if old and node.role == "group":
             # A stack's page is named with its mnemonic left in.
             node.name = _MNEMONIC.sub("", node.name)
-        if node.role == "tablist" and node.name == "Tab list":
-            node.name = ""
-        if node.role == "button" and (inner := _first(node, "button")):
-            # A menu button is a box with a button's role, around the button that works.
-            inner.name = inner.name or node.name
-            inner.has_popup = True
-            inner.description = inner.description or node.description
-            node.role, node.name = "generic", ""
+        if node.role == "button" and not raw.states & State.EXPANDABLE:
+            _unwrap_menu_button(node)
+        elif node.role == "combobox" and (inner := _first(node, "button")):
+            # The button is named after the drop-down. The label in it is the choice.
+            inner.name = ""
+        elif node.role == "listitem":
+            _unwrap_expander(node)
 
     def pace_of(self, node: Node) -> Pace:
         # A button shows itself pressed for a quarter of a second before it acts, and drops a
@@ -71,12 +98,36 @@ class Gtk4(Toolkit):
 
     def _plain_name(self, node: Node, old: bool) -> str:
         """4.8 names a control after its class, as "Tab", or twice over, as in "_OK OK"."""
-        label = " ".join(part.name for part in node.walk_parts() if part.role == "text").strip()
+        words = [
+            it.name
+            for it in node.walk_parts()
+            if it.role == "text" and it.floating == node.floating
+        ]
+        # An expander holds what it reveals, and an item its submenu, after its own label.
+        holds_more = node.role == "menu" or "expanded" in node.states
+        label = " ".join(words[:1] if holds_more else words).strip()
         name = node.name.replace("_", "")
         if label.replace("_", "") in (name, name[: len(name) // 2]) and label:
             return label
         generic = _WIDGET_CLASS.fullmatch(node.name) or node.name == "Tab"
         return label if old and generic else node.name
+
+
+def _unwrap_menu_button(node: Node) -> None:
+    """A menu button is a box with a button's role, around the button that works."""
+    if inner := _first(node, "button"):
+        inner.name = inner.name or node.name
+        inner.description = inner.description or node.description
+        inner.has_popup = True
+        node.role, node.name = "generic", ""
+
+
+def _unwrap_expander(row: Node) -> None:
+    """A tree's row is a list item that holds an expander, which holds an arrow and the content."""
+    if len(row.parts) == 1 and (states := row.parts[0].states & {"expanded", "collapsed"}):
+        expander = row.parts[0]
+        row.role, row.name, row.states = "treeitem", expander.name, row.states | states
+        row.parts = [part for part in expander.parts if part is not _first(expander, "button")]
 
 
 def _first(node: Node, role: str) -> Node | None:
