@@ -112,6 +112,20 @@ def test_a_read_by_another_program_is_not_the_paste(desktop, hand, open_app):
     form.stays(name=None)
 
 
+@pytest.mark.slow
+def test_the_old_content_comes_back_if_a_clipboard_manager_took_ours(desktop, hand, open_app):
+    open_app()
+    user_copies(desktop, "mine")
+    hand("focus", "role=button name=Count")
+    pasting = hand.start("paste", "ours")
+    assert until(lambda: held(desktop) == "ours")
+    (desktop.home / "adopted").write_text("ours")
+    manager = desktop.spawn("xclip", "-quiet", "-selection", "clipboard", "adopted")
+    pasting.communicate()
+    assert manager.wait(15) == 0
+    assert held(desktop) == "mine"
+
+
 def test_the_old_content_comes_back_if_the_daemon_dies_in_a_paste(desktop, hand, open_app):
     open_app()
     user_copies(desktop, "mine")

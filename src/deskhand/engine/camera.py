@@ -83,6 +83,10 @@ async def of_window(session: Session, frame: Frame, within: Rect | None = None) 
         if pixels := await screen.own_pixels(frame, body, hidden):
             filling.paste(pixels, (body.x - area.x, body.y - area.y))
             covers = []
+            # A compositor's shadows reach beyond the covers, which also show through a menu's.
+            _fill(foreign, area, [body], 1)
+            for popup in popups:
+                _fill(foreign, area, popup.solid or [popup.bounds], 0)
     picture.image.paste(filling, mask=foreign)
     return Picture(area, picture.image, [own, *popups], [], covers)
 

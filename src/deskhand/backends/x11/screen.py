@@ -29,6 +29,8 @@ _UNDRAWN, _UNDRAWN_PIXEL = (1, 2, 3), 0xFF010203
 _UNDRAWN_SHARE = 0.03
 _FRAME = 0.03
 _REDRAW_LIMIT = 1.5
+# How long a window that is animated is given to come to rest.
+_RESTLESS_LIMIT = 0.2
 
 
 class X11Screen:
@@ -72,8 +74,11 @@ class X11Screen:
                 read, is_whole = await x.run(lambda: self._redirect(frame, area, covered, undo))
                 if is_whole:
                     return await x.run(read)
-                if await self._windows.responds(frame, _REDRAW_LIMIT) is False:
+                if (answers := await self._windows.responds(frame, _REDRAW_LIMIT)) is False:
                     return None
+                if answers is None:
+                    # It cannot be asked, and its bare background would pass for a drawing.
+                    await asyncio.sleep(_RESTLESS_LIMIT)
                 hidden = max(it.width * it.height for it in covered)
                 return await self._drawn(read, _UNDRAWN, int(hidden * _UNDRAWN_SHARE))
             except xerror.XError:
@@ -91,16 +96,17 @@ class X11Screen:
         self, read: Callable[[], "Image"], colour: tuple[int, int, int], allowed: int
     ) -> "Image | None":
         """Wait until apps have drawn over all but so many pixels of a colour, and have stopped."""
-        deadline, last = time.monotonic() + _REDRAW_LIMIT, None
+        began, last = time.monotonic(), None
         while True:
             await asyncio.sleep(_FRAME)
             image = await self._x.run(read)
-            left = _count(image, colour)
-            if left <= allowed and left == last:
+            spent = time.monotonic() - began
+            at_rest = last is not None and (image == last or spent > _RESTLESS_LIMIT)
+            if at_rest and _count(image, colour) <= allowed:
                 return image
-            if time.monotonic() > deadline:
+            if spent > _REDRAW_LIMIT:
                 return None
-            last = left
+            last = image
 
     # What follows runs on the connection's thread.
 
