@@ -3,6 +3,7 @@
 import json
 import os
 import uuid
+from pathlib import Path
 
 from rig import browsers
 from rig.browsers import APPS
@@ -27,6 +28,8 @@ class App:
             self.process = getattr(browsers, toolkit)(desktop, url, **env)
         else:
             python = NEW_GTK4_PYTHON if toolkit == "gtk4new" else SYSTEM_PYTHON
+            if toolkit == "gtk4new":
+                env["XDG_DATA_DIRS"] = f"{Path(python).parent.parent}/share:/usr/share"
             gtk = toolkit.startswith("gtk")
             script = (
                 [APPS / f"{kind}_gtk.py", toolkit[3]] if gtk else [APPS / f"{kind}_{toolkit}.py"]

@@ -143,10 +143,6 @@ class Tree(Protocol):
         """Make an item, tab or option the only chosen one."""
         return False
 
-    async def edit(self, cell: Node) -> bool:
-        """Open a cell's editor."""
-        return False
-
     async def editor(self, cell: Node) -> Node | None:
         """A cell's open editor, where that is not part of the window's tree."""
         return None

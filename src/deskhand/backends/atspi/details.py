@@ -88,8 +88,9 @@ async def _labels(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> No
         raw.controls = protocol.CONTROLLER_FOR in relations
         pairs += ((raw, it) for it in relations.get(protocol.LABELLED_BY, ())[:1] if is_object(it))
     names = await gateway.ask([(label, protocol.NAME) for _, label in pairs])
-    for (raw, _), name in zip(pairs, names, strict=True):
-        raw.label = name or ""
+    for (raw, label), name in zip(pairs, names, strict=True):
+        # In GTK 4 a label that is only there for show has text, and no name.
+        raw.label = name or await gateway.one(label, protocol.GET_TEXT, 0, -1) or ""
 
 
 async def _descriptions(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:

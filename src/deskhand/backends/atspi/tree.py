@@ -86,9 +86,10 @@ class AtspiTree(Reading):
 
     async def select(self, node: Node) -> bool:
         app, raw = handle(node)
+        combo = raw.ancestor(Role.COMBO_BOX)
         if not app.toolkit.selects or not raw.parent:
-            return False
-        if combo := raw.ancestor(Role.COMBO_BOX):
+            return combo is not None and await _do(app, raw.ref, app.toolkit.picks)
+        if combo:
             return await _deliver(app, combo.ref, protocol.SELECT_CHILD, raw.index)
         holder = raw.parent.ref
         if raw.position and not app.toolkit.selects_rows:
@@ -102,13 +103,6 @@ class AtspiTree(Reading):
                 await _deliver(app, holder, protocol.CLEAR_SELECTION)
                 await _deliver(app, holder, protocol.SELECT_CHILD, raw.index)
         return True
-
-    async def edit(self, cell: Node) -> bool:
-        app, raw = handle(cell)
-        for part in (raw, *raw.children):
-            if await _do(app, part.ref, ("edit",)):
-                return True
-        return False
 
     async def opens_menu(self, button: Node) -> bool:
         app, raw = handle(button)

@@ -17,10 +17,11 @@ from deskhand.model.quoting import quote
 HOLDERS = roles.COLLECTIONS | {"combobox", "tablist", "group", "radio"}
 _OPTIONS = roles.ROWS | {"tab", "radio", "cell"}
 _MOST_LISTED = 40
+_CALL_PATIENCE = 1.0
 
 
 def one_named(options: Sequence[Node], name: str, holder: str, kind: str = "option") -> Node:
-    found = [it for it in options if plain(it.name) == plain(name)]
+    found = _called(options, name)
     found = [it for it in found if it.name == name] or found
     if len(found) == 1:
         return found[0]
@@ -39,6 +40,10 @@ def one_named(options: Sequence[Node], name: str, holder: str, kind: str = "opti
     )
 
 
+def _called(options: Sequence[Node], name: str) -> list[Node]:
+    return [option for option in options if plain(option.name) == plain(name)]
+
+
 async def select(act: Act, name: str) -> None:
     if act.node.role == "combobox":
         await _from_drop_down(act, name)
@@ -52,7 +57,7 @@ async def select(act: Act, name: str) -> None:
     options = options or [it for it in holder.walk() if it.role == "checkbox"]
     if not options and act.node.role not in roles.COLLECTIONS:
         raise act.fail("unsupported", "has nothing to choose from")
-    if not any(plain(it.name) == plain(name) for it in options):
+    if not _called(options, name):
         if found := await _seek(act, holder, name):
             holder, options = found
     option = one_named(options, name, act.describe())
@@ -71,7 +76,7 @@ async def _seek(act: Act, holder: Node, name: str) -> tuple[Node, list[Node]] | 
 
     async def named(view: View) -> list[Node]:
         rows = view.by_key[holder.key].walk()
-        return [it for it in rows if it.role in _OPTIONS and plain(it.name) == plain(name)]
+        return _called([it for it in rows if it.role in _OPTIONS], name)
 
     view = await seek.through(act.call, act.pulse, act.frame, holder, named)
     await act.look()
@@ -98,15 +103,15 @@ async def _select_all_items(act: Act) -> None:
         items = [it for it in fresh.walk() if it.role in roles.ROWS and not _is_header(it)]
         return bool(items) and all(map(_is_selected, items))
 
-    async def by_keys() -> bool:
-        first = next(
-            (it for it in node.walk() if it.role in roles.ROWS and not _is_header(it)), None
-        )
-        return (
-            bool(first) and await pointer.tap(act, first or node) and await keys.press(act, "mod+a")
-        )
+    async def by_call() -> bool:
+        return await act.by_call(lambda: act.tree.select_all(node))
 
-    by_call = lambda: act.by_call(lambda: act.tree.select_all(node))  # noqa: E731
+    async def by_keys() -> bool:
+        rows = (it for it in node.walk() if it.role in roles.ROWS and not _is_header(it))
+        await pointer.tap(act, next(rows, node))
+        # A list in a web page takes only the first two, and some other lists only the last.
+        return await keys.press(act, "home", "shift+end", "mod+a")
+
     if not await act.pursue(goal, by_call, by_keys, repeatable=True):
         raise act.fail("no_effect", "did not select all its items")
 
@@ -151,15 +156,18 @@ async def _from_drop_down(act: Act, name: str) -> None:
         act.verified = True
         return
     # Some apps fill the list only when it is opened, so what is missing here may yet be there.
-    known = [it for it in await act.tree.options(node) if plain(it.name) == plain(name)]
+    known = _called(await act.tree.options(node), name)
     if len(known) == 1 and "disabled" not in known[0].states:
         if await act.by_call(lambda: act.tree.select(known[0])):
-            if await act.reaches(goal, patience=0):
+            if await act.reaches(goal, patience=_CALL_PATIENCE):
                 act.verified = True
                 return
     try:
         choices = [it for it in node.walk() if it.floating and it.name]
-        option = one_named(choices or await popups.open_popup(act, node), name, act.describe())
+        choices = choices or await popups.open_popup(act, node)
+        if choices and choices[0].parent and not _called(choices, name):
+            _, choices = await _seek(act, choices[0].parent, name) or (None, choices)
+        option = one_named(choices, name, act.describe())
         if "disabled" in option.states:
             raise act.fail("disabled", f"has {quote(option.name)} disabled")
         await pointer.tap(act, option)

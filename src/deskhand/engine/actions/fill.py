@@ -207,13 +207,13 @@ async def _open_editor(act: Act) -> bool:
             return True
         return await act.tree.editor(act.node) is not None
 
-    await act.device()
-    await aim.reveal(act, act.node)
-    if await act.by_call(lambda: act.tree.edit(act.node)):
-        return await act.settle(is_open)
-    await pointer.tap(act, act.node)
-    await act.settle()
-    return await is_open() or (await keys.press(act, "f2") and await act.settle(is_open))
+    # Qt opens an editor on F2, and GTK on a click in a row that is already selected.
+    tap = partial(pointer.tap, act, act.node)
+    for attempt in (tap, partial(keys.press, act, "f2"), tap):
+        await attempt()
+        if await act.settle(is_open):
+            return True
+    return False
 
 
 async def _fill_sheet_cell(act: Act, text: str) -> None:

@@ -42,6 +42,8 @@ class Toolkit:
     lazy_lists = False
     # Whether a menu item's name, and that it has a submenu, are told by relations.
     relates_menus = False
+    # Whether an open popup may be inside a child of the window that claims to be hidden.
+    hides_popup_hosts = False
     # Whether a combo box is named after its choice, in place of its label.
     names_combo_by_value = False
     # Whether the button that accepts a dialog comes last (-1) or first (0); None if neither.
@@ -60,6 +62,8 @@ class Toolkit:
     sets_numbers = True
     selects = True
     selects_rows = True
+    # The actions that choose an option of a closed drop-down, where `selects` does not hold.
+    picks: tuple[str, ...] = ()
     focuses = True
     scrolls_to = False
     presses_closed_menus = True

@@ -6,5 +6,7 @@ from deskhand.backends.atspi.raw import Raw
 
 
 class Chromium(Web):
+    picks = ("select",)
+
     def is_leaf(self, raw: Raw) -> bool:
         return (raw.role == Role.STATIC and bool(raw.name)) or super().is_leaf(raw)

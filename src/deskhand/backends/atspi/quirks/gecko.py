@@ -6,17 +6,29 @@ from deskhand.backends.atspi.protocol import Role, State
 from deskhand.backends.atspi.quirks.base import Sight, Toolkit
 from deskhand.backends.atspi.quirks.web import Web
 from deskhand.backends.atspi.raw import Raw
+from deskhand.model.native import Node
+
+_BULLETS = "•◦▪ "
 
 
 class Gecko(Web):
     inline_text = True
     varies_by_window = True
+    hides_popup_hosts = True
 
     def for_window(self, children: Sequence[Raw]) -> Toolkit:
         real = (child for child in children if child.role in (Role.TOOL_BAR, Role.PANEL))
         if any(child.states & State.SHOWING for child in real):
             return self
         return CoveredGecko(self.version)
+
+    def correct(self, raw: Raw, node: Node) -> None:
+        super().correct(raw, node)
+        if node.role == "menu" and raw.parent and raw.parent.role == Role.PANEL:
+            # The popup of a drop-down is named after its choice.
+            node.name = ""
+        elif node.role in ("listitem", "treeitem"):
+            node.name = node.name.lstrip(_BULLETS)
 
 
 class CoveredGecko(Gecko):

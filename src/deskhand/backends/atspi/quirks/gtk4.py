@@ -109,6 +109,8 @@ class Gtk4(Toolkit):
         name = node.name.replace("_", "")
         if label.replace("_", "") in (name, name[: len(name) // 2]) and label:
             return label
+        if holds_more and label:
+            return label
         generic = _WIDGET_CLASS.fullmatch(node.name) or node.name == "Tab"
         return label if old and generic else node.name
 
