@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import partial
 
 from deskhand.engine.act import Act
 from deskhand.engine.actions import aim, choose, keys, pointer
