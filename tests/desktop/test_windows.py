@@ -50,8 +50,21 @@ def test_a_window_goes_where_and_how_it_is_told(desktop, hand, habit):
     assert "HIDDEN" in states(desktop, xid)
     assert hand("focus-window")["window"]["states"] == ["focused"]
     assert desktop.active_title() == f"Quirky {habit}"
+    hand("window", "minimize")
+    assert arranged("restore") == box(800, 0, 800, 1200)
     assert hand("window", "close")["window"] is None
     assert process.wait(10) == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("toolkit", ["qt", "gtk4", "tk"])
+def test_a_window_of_any_toolkit_comes_back_to_where_it_was_put(desktop, hand, open_app, toolkit):
+    form = open_app(toolkit)
+    hand("window", "move", "30,40")
+    hand("window", "resize", "900x1000")
+    hand("window", "maximize")
+    assert hand("window", "restore")["window"]["bounds"] == box(30, 40, 900, 1000)
+    assert bounds(desktop, form.xid) == box(30, 40, 900, 1000)
 
 
 def test_a_window_that_refuses_is_reported_as_it_is(desktop, hand):

@@ -13,7 +13,7 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.keys import Chord
 from deskhand.model.native import Frame, Node
-from deskhand.model.shell import Notification, TrayEntry, TrayItem
+from deskhand.model.shell import Check, Notification, TrayEntry, TrayItem
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -374,6 +374,18 @@ class Tray(Protocol):
     async def choose(self, item: TrayItem, entry: TrayEntry) -> bool: ...
 
 
+class Health(Protocol):
+    """The part of `doctor` that only a platform knows. It disturbs no window."""
+
+    async def checks(self, env: Mapping[str, str], quick: bool) -> list[Check]: ...
+
+    async def permission(self) -> Check:
+        """Whether the system has all apps publish their trees. It is named "accessibility"."""
+
+    async def grant(self) -> str | None:
+        """Turn that on, and say what was changed, if anything was."""
+
+
 @dataclass
 class Desktop:
     """The parts that one desktop has. A part that it lacks is None."""
@@ -389,6 +401,7 @@ class Desktop:
     apps: Apps | None = None
     notifications: Notifications | None = None
     tray: Tray | None = None
+    health: Health | None = None
     clipboard: Clipboard | None = None
     screen: Screen | None = None
     ocr: Ocr | None = None

@@ -55,7 +55,9 @@ async def _x11(env: Mapping[str, str], folder: Path) -> Desktop:
     from deskhand.backends.atspi.bus import address_from_session
     from deskhand.backends.atspi.tree import AtspiTree
     from deskhand.backends.linux_apps import LinuxApps
+    from deskhand.backends.linux_checks import LinuxHealth
     from deskhand.backends.ocr.tree import OcrTree
+    from deskhand.backends.x11.checks import checks
     from deskhand.backends.x11.clipboard import X11Clipboard
     from deskhand.backends.x11.connection import Connection
     from deskhand.backends.x11.input import X11Input
@@ -88,5 +90,8 @@ async def _x11(env: Mapping[str, str], folder: Path) -> Desktop:
         clipboard=X11Clipboard(x),
         screen=X11Screen(x, windows),
         ocr=ocr,
+        health=LinuxHealth(
+            env.get("DBUS_SESSION_BUS_ADDRESS"), find_bus, lambda: x.run(lambda: checks(x))
+        ),
         env=dict(env),
     )

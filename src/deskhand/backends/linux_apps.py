@@ -29,8 +29,8 @@ _ACCESSIBILITY = {
     "QT_ACCESSIBILITY": "1",
     "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
 }
-_AGAINST_ACCESSIBILITY = ("NO_AT_BRIDGE", "GTK_A11Y")
-_JAVA_BRIDGE = Path("/usr/share/java/java-atk-wrapper.jar")
+AGAINST_ACCESSIBILITY = ("NO_AT_BRIDGE", "GTK_A11Y")
+JAVA_BRIDGE = Path("/usr/share/java/java-atk-wrapper.jar")
 _LAST_OUTPUT = 2000
 # Tells a program's descendants from others, even once they have left its process session.
 _MARK = "DESKHAND_LAUNCH"
@@ -174,7 +174,7 @@ def _run(
     names = {it.name.lower() for named in behind for it in (named, named.resolve())}
     names |= entry.window_names if entry else set()
     try:
-        return Program([path, *arguments], _accessible(env), cwd, names)
+        return Program([path, *arguments], accessible(env), cwd, names)
     except OSError as error:
         message = f"{quote(path)} could not be started: {error.strerror}"
         raise DeskhandError("launch_failed", message, f"ls -l {shlex.quote(path)}") from None
@@ -224,12 +224,12 @@ def is_chromium(program: Path) -> bool:
     return any((folder / "chrome_100_percent.pak").exists() for folder in folders)
 
 
-def _accessible(env: Mapping[str, str]) -> dict[str, str]:
-    result = {name: value for name, value in env.items() if name not in _AGAINST_ACCESSIBILITY}
+def accessible(env: Mapping[str, str]) -> dict[str, str]:
+    result = {name: value for name, value in env.items() if name not in AGAINST_ACCESSIBILITY}
     # Naming the bridge without its jar would kill a Java app.
-    if _JAVA_BRIDGE.exists():
+    if JAVA_BRIDGE.exists():
         result["JAVA_TOOL_OPTIONS"] = (
-            f"{env.get('JAVA_TOOL_OPTIONS', '')} -Xbootclasspath/a:{_JAVA_BRIDGE}"
+            f"{env.get('JAVA_TOOL_OPTIONS', '')} -Xbootclasspath/a:{JAVA_BRIDGE}"
             " -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper"
         ).strip()
     return result | _ACCESSIBILITY

@@ -16,5 +16,7 @@ for _family in (
     "apps",
     "shell",
     "about",
+    "health",
+    "completion",
 ):
     importlib.import_module(f"{__name__}.{_family}")

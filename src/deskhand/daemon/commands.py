@@ -11,7 +11,8 @@ from msgspec import Struct
 
 from deskhand import client
 from deskhand.commands.declare import Arg, command
-from deskhand.daemon import lifecycle
+from deskhand.commands.health import Checkup, Fix, Quick, checkup_text
+from deskhand.daemon import doctor, lifecycle, viewer
 from deskhand.daemon import virtual as desktops
 from deskhand.daemon.places import Place, Record
 from deskhand.engine.options import Caller, Options
@@ -54,6 +55,15 @@ class Closed(Struct):
 class Environment(Struct):
     env: dict[str, str]
     unset: list[str]
+
+
+class LiveView(Struct):
+    """Where a VNC viewer connects. All is null once it has been stopped."""
+
+    host: str | None = None
+    port: int | None = None
+    password: str | None = None
+    control: bool = False
 
 
 class Daemon(Struct):
@@ -209,6 +219,38 @@ async def session_env(local: Local, name: Name = None) -> Environment:
     )
 
 
+def _view_text(it: LiveView) -> list[str]:
+    if not it.port:
+        return ["the desktop is not being shown"]
+    return [
+        f"vnc://{it.host}:{it.port} ({'with mouse and keyboard' if it.control else 'view only'})",
+        f"password: {it.password} (for one connection, within {viewer.UNUSED_LIMIT // 60} minutes)",
+        f"from another machine: ssh -L {it.port}:{it.host}:{it.port} USER@THIS_MACHINE",
+    ]
+
+
+@command(name="session view", local=True, effect="changes", example="session view", text=_view_text)
+async def session_view(
+    local: Local,
+    name: Name = None,
+    *,
+    control: Annotated[bool, Arg("let the viewer use mouse, keyboard and clipboard")] = False,
+    stop: Annotated[bool, Arg("stop showing it")] = False,
+) -> LiveView:
+    """Show a virtual desktop live to one VNC viewer on this machine."""
+    place = local.place(name)
+    if not (record := place.record()) or not record.virtual:
+        message = "only a virtual desktop can be shown, and this session has none"
+        raise DeskhandError("unsupported", message, "deskhand session open --virtual")
+    if stop:
+        viewer.stop(place)
+        return LiveView()
+    lifecycle.ensure(place, local.caller.env)
+    with place.locked():
+        port, password = viewer.start(place, place.record() or record, local.caller.env, control)
+    return LiveView(viewer.HOST, port, password, control)
+
+
 def _daemon_text(it: Daemon) -> list[str]:
     if not it.running:
         return ["not running"]
@@ -247,3 +289,9 @@ async def daemon_restart(local: Local) -> Daemon:
     """Stop the daemon, and start it again."""
     await daemon_stop(local)
     return await daemon_start(local)
+
+
+@command(name="doctor", local=True, effect="changes", example="doctor", text=checkup_text)
+async def doctor_(local: Local, *, fix: Fix = False, quick: Quick = False) -> Checkup:
+    """Try the display, buses, toolkits, input and capture, and say how to mend what fails."""
+    return Checkup.of(doctor.checks(local.place(), local.caller.env, fix=fix, quick=quick))

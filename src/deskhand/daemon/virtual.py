@@ -68,7 +68,7 @@ def plan(place: Place, size: str) -> Virtual:
 
 
 def start(place: Place, virtual: Virtual, caller: Mapping[str, str]) -> Record:
-    programs = _programs(caller)
+    paths = programs(caller)
     run = place.file("run")
     shutil.rmtree(run, ignore_errors=True)
     run.mkdir(mode=0o700)
@@ -83,7 +83,7 @@ def start(place: Place, virtual: Virtual, caller: Mapping[str, str]) -> Record:
         env = {key: it for key, it in (without_secrets(caller) | record.env).items() if it}
         with (run / "log").open("ab") as log:
             process = subprocess.Popen(
-                [programs[name], *arguments],
+                [paths[name], *arguments],
                 env=env,
                 cwd=virtual.home,
                 stdin=subprocess.DEVNULL,
@@ -175,7 +175,7 @@ def _runs_in(process: psutil.Process, run: Path) -> bool:
     return False
 
 
-def _programs(env: Mapping[str, str]) -> dict[str, str]:
+def programs(env: Mapping[str, str]) -> dict[str, str]:
     path = os.pathsep.join([env.get("PATH", os.defpath), *_LIBEXEC])
     found = {name: shutil.which(name, path=path) or "" for name in _PACKAGES}
     if missing := [name for name in _PACKAGES if not found[name]]:

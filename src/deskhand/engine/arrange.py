@@ -71,9 +71,11 @@ async def pose(call: Call, frame: Frame, state: Pose, on: bool) -> Frame:
 
 
 async def enlarge(call: Call, frame: Frame, state: Pose) -> Frame:
-    """Maximize a window or make it fullscreen, undoing whatever would hide that."""
-    for other in _POSES[: _POSES.index(state)]:
-        frame = await pose(call, frame, other, False)
+    """Maximize a window or make it fullscreen, and nothing else."""
+    # Openbox forgets where a window was if it is made both at once.
+    for other in _POSES:
+        if other != state:
+            frame = await pose(call, frame, other, False)
     return await pose(call, frame, state, True)
 
 
@@ -96,6 +98,12 @@ async def place(call: Call, frame: Frame, wanted: Callable[[Rect], Rect]) -> tup
     if (goal := wanted(before)) != before:
         await call.desktop.windows.place(frame, goal)
         frame = await _settled(call, frame, lambda it: it.bounds == goal, before)
+        got = bounds_of(call, frame)
+        kept = Rect(goal.x, goal.y, got.width, got.height)
+        # A window manager may move a window to make room for a size that it then does not give.
+        if got != before and got != kept != goal:
+            await call.desktop.windows.place(frame, kept)
+            frame = await _settled(call, frame, lambda it: it.bounds == kept, got)
     if frame.bounds == start != goal:
         raise _refused(call, frame, f"refused the bounds {goal}, and is still at {start}")
     return frame, goal

@@ -29,6 +29,12 @@ _TRAY_LIMIT = 5.0
 _REST = 0.15
 
 
+def environment(call: Call) -> dict[str, str]:
+    """The caller's variables, changed to put a program on the session's desktop."""
+    env = without_secrets(call.caller.env) | call.desktop.env
+    return {name: value for name, value in env.items() if value or name not in call.desktop.env}
+
+
 async def launch(
     call: Call,
     app: str,
@@ -44,8 +50,7 @@ async def launch(
     if installed and (extra or len(arguments) > 1):
         message = "an installed app takes one file or URL, and no options or variables"
         raise DeskhandError("usage", message, "deskhand launch --help")
-    env = without_secrets(call.caller.env) | call.desktop.env
-    env = {name: value for name, value in env.items() if value or name not in call.desktop.env}
+    env = environment(call)
     deadline = time.monotonic() + call.options.timeout_or(LAUNCH_TIMEOUT)
     with Pulse(call.desktop) as pulse:
         before = {frame.key: frame for frame in await call.session.frames()}

@@ -46,6 +46,8 @@ class Clients:
         self._changed = changed
         self._known: dict[int, Frame | None] = {}
         self._popups: dict[int, Rect | None] = {}
+        # The window inside each of the window manager's frames.
+        self._framed: dict[int, int] = {}
         self._showings: Counter[int] = Counter()
         self._listing: tuple[list[int], int] | None = None
         self._watched = {x.atom(name) for name in _WATCHED}
@@ -121,7 +123,8 @@ class Clients:
             else:
                 return
         elif event.type == X.ConfigureNotify:
-            self._known.pop(event.window.id, None)
+            # An app is not told of each step when its frame is dragged or animated.
+            self._known.pop(self._framed.get(event.window.id, event.window.id), None)
             if self._popups.get(event.window.id):
                 self._popups[event.window.id] = Rect(event.x, event.y, event.width, event.height)
         elif event.type == X.MapNotify and event.override:
@@ -140,6 +143,7 @@ class Clients:
 
     def _withdrawn(self, id: int) -> None:
         self._known.pop(id, None)
+        self._framed.pop(id, None)
         if id in self._showings:
             self._showings[id] += 1
 
@@ -159,6 +163,7 @@ class Clients:
         window.change_attributes(event_mask=X.PropertyChangeMask | X.StructureNotifyMask)
         if self._is_one_of(window, _NOT_WINDOWS):
             return None
+        self._framed[self.top_of(window.id)] = window.id
         size, origin = window.get_geometry(), x.root.translate_coords(window, 0, 0)
         content = Rect(origin.x, origin.y, size.width, size.height)
         if len(shadow := x.get(window, "_GTK_FRAME_EXTENTS")) == 4:

@@ -109,15 +109,8 @@ class X11Windows:
         await x.run(ask)
 
     async def place(self, frame: Frame, bounds: Rect) -> None:
-        outer, inner = frame.bounds, frame.content
-        assert outer and inner
-        # The margins are the window manager's frame, or, turned outwards, the app's own shadow.
-        sides = (outer.x - inner.x, inner.right - outer.right)
-        goal = bounds.grown(*sides, outer.y - inner.y, inner.bottom - outer.bottom)
-        numbers = (goal.x, goal.y, max(goal.width, 1), max(goal.height, 1))
-        flags = X.StaticGravity | _ALL_FOUR | FROM_PAGER << 12
-        words = [flags, *(it & 0xFFFFFFFF for it in numbers)]
-        await self._x.run(lambda: self._x.tell_manager(frame.id, "_NET_MOVERESIZE_WINDOW", *words))
+        with contextlib.suppress(xerror.XError):
+            await self._x.run(lambda: self._place(frame, bounds))
 
     async def close(self, frame: Frame, *, force: bool = False) -> None:
         x = self._x
@@ -189,6 +182,27 @@ class X11Windows:
     def has_popup(self, frame: Frame) -> bool:
         self._x.drain()
         return bool(self._clients.popups_of(frame.id))
+
+    def _place(self, frame: Frame, bounds: Rect) -> None:
+        outer, inner = frame.bounds, frame.content
+        assert outer and inner
+        # The margins are the window manager's frame, or, turned outwards, the app's own shadow.
+        sides = (outer.x - inner.x, inner.right - outer.right)
+        goal = bounds.grown(*sides, outer.y - inner.y, inner.bottom - outer.bottom)
+        x, y = goal.x, goal.y
+        # The place is given by the window's own gravity: told of another, openbox loses track.
+        window = self._x.window(frame.id)
+        hints, border = window.get_wm_normal_hints(), self._x.get(window, "_NET_FRAME_EXTENTS")
+        gravity = hints.win_gravity if hints and hints.flags & Xutil.PWinGravity else 0
+        if gravity != X.StaticGravity and len(border) == 4:
+            left, right, top, bottom = border
+            row, column = divmod(max(gravity - X.NorthWestGravity, 0), 3)
+            x += (left + right) * column // 2 - left
+            y += (top + bottom) * row // 2 - top
+        words = (it & 0xFFFFFFFF for it in (x, y, max(goal.width, 1), max(goal.height, 1)))
+        self._x.tell_manager(
+            frame.id, "_NET_MOVERESIZE_WINDOW", _ALL_FOUR | FROM_PAGER << 12, *words
+        )
 
     def _is_on_top(self, frame: Frame) -> bool:
         frames = {it.id: it for it in self._clients.frames()}

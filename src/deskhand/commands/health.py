@@ -1,0 +1,78 @@
+"""About deskhand"""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from deskhand.commands.declare import Arg, command
+from deskhand.engine import checkup
+from deskhand.engine.call import Call
+from deskhand.model.errors import DeskhandError
+from deskhand.model.quoting import escape
+from deskhand.model.shell import Check
+
+Fix = Annotated[bool, Arg("turn accessibility on for every app, and say so")]
+Quick = Annotated[bool, Arg("do not start each toolkit")]
+
+
+class Checkup(Struct):
+    checks: list[Check]
+    # Whether every check passed that is not optional.
+    healthy: bool
+
+    @classmethod
+    def of(cls, checks: list[Check]) -> "Checkup":
+        return cls(checks, all(it.ok or it.optional for it in checks))
+
+
+class Permissions(Struct):
+    permissions: dict[str, bool]
+    notes: list[str]
+
+
+def checkup_text(result: Checkup) -> list[str]:
+    lines = []
+    for it in result.checks:
+        mark = "ok" if it.ok else "warn" if it.optional else "FAIL"
+        lines.append(f"{mark:4} {it.name}: {escape(it.detail)}")
+        lines += [f"     changed: {it.changed}"] if it.changed else []
+        lines += [f"     fix: {escape(it.fix)}"] if it.fix else []
+    return [*lines, "ready" if result.healthy else "not ready"]
+
+
+@command(effect="changes", hidden=True, example="check-desktop", text=checkup_text)
+async def check_desktop(call: Call, *, fix: Fix = False, quick: Quick = False) -> Checkup:
+    """Try each part of the desktop. `doctor` uses this, once there is one."""
+    return Checkup.of(await checkup.checks(call, fix=fix, quick=quick))
+
+
+def _permissions_text(result: Permissions) -> list[str]:
+    states = (f"{name}: {'on' if on else 'off'}" for name, on in result.permissions.items())
+    return [*states, *(f"note: {it}" for it in result.notes)]
+
+
+@command(example="permissions", text=_permissions_text)
+async def permissions(call: Call) -> Permissions:
+    """Say what the system lets deskhand do."""
+    desktop = call.desktop
+    asked = await desktop.health.permission() if desktop.health else None
+    granted = {
+        "accessibility": await desktop.tree.is_available() and (not asked or asked.ok),
+        "input": desktop.input is not None,
+        "capture": desktop.screen is not None,
+    }
+    notes = [f"{asked.detail}; try deskhand permissions grant"] if asked and not asked.ok else []
+    return Permissions(granted, notes)
+
+
+@command(
+    name="permissions grant", effect="changes", example="permissions grant", text=_permissions_text
+)
+async def grant(call: Call) -> Permissions:
+    """Turn accessibility on for every app. This is a saved setting of the desktop."""
+    changed = await call.desktop.need(call.desktop.health, "permissions to grant").grant()
+    result = await permissions(call)
+    if not result.permissions["accessibility"]:
+        raise DeskhandError("no_effect", "accessibility could not be turned on", "deskhand doctor")
+    result.notes.append(changed or "nothing had to be changed")
+    return result
