@@ -52,6 +52,20 @@ def test_large_text_goes_both_ways(desktop, hand):
     assert hand("clipboard", "get")["text"] is None
 
 
+def test_a_reader_gets_all_of_what_was_replaced_as_it_read(desktop, hand):
+    hand("clipboard", "set", "--stdin", stdin="x" * 15_000_000)
+    (keeper,) = keepers(desktop)
+    idle = keeper.num_ctx_switches().voluntary
+    with (desktop.home / "read").open("wb") as file:
+        reader = desktop.spawn("xclip", "-o", "-selection", "clipboard", stdout=file)
+    assert until(lambda: keeper.num_ctx_switches().voluntary > idle + 20)
+    reader.send_signal(signal.SIGSTOP)
+    user_copies(desktop, "other")
+    reader.send_signal(signal.SIGCONT)
+    assert reader.wait(20) == 0
+    assert (desktop.home / "read").stat().st_size == 15_000_000
+
+
 def test_it_outlives_the_daemon_and_ends_when_replaced_or_with_the_display(desktop, hand):
     hand("clipboard", "set", "kept")
     hand("daemon", "stop")

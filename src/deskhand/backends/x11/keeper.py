@@ -66,6 +66,8 @@ class Keeper:
         self._line.close()
         while self._content or self._transfers:
             self._serve(None if self._content else _TRANSFER_LIMIT)
+        # Without the last piece of a transfer, its reader would wait for ever.
+        self._display.sync()
 
     def report(self, *words: object) -> None:
         with contextlib.suppress(OSError):
