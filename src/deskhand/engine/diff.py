@@ -33,8 +33,19 @@ def compare(old: Sequence[Element], new: Sequence[Element], *, first_focus: bool
     )
 
 
-def content(element: Element) -> tuple[object, ...]:
-    states = [state for state in element.states if state != "focused"]
+def apart_from(state: str, old: Sequence[Element], changed: Sequence[Element]) -> list[Element]:
+    """The changed elements, less those that differ in this one state only."""
+    before = {element.ref: element for element in old}
+    return [
+        it
+        for it in changed
+        if (state in it.states) == (state in before[it.ref].states)
+        or content(it, state) != content(before[it.ref], state)
+    ]
+
+
+def content(element: Element, ignoring: str = "") -> tuple[object, ...]:
+    states = [state for state in element.states if state not in ("focused", ignoring)]
     return element.role, element.name, element.value, element.length, states
 
 

@@ -9,6 +9,7 @@ from deskhand.engine import diff
 from deskhand.engine.call import Call
 from deskhand.engine.session import owners
 from deskhand.engine.view import View
+from deskhand.engine.windows import front
 from deskhand.model.elements import Diff, Element
 from deskhand.model.native import Frame
 
@@ -16,7 +17,7 @@ from deskhand.model.native import Frame
 class Scene:
     def __init__(self, call: Call, frames: list[Frame], views: Sequence[View]) -> None:
         self.frames = frames
-        self.views = {view.frame.key: view for view in views}
+        self.views: dict[Hashable, View] = {view.frame.key: view for view in views}
         self._call = call
 
     @classmethod
@@ -65,13 +66,21 @@ class Scene:
         parts = []
         for key, old in before.elements.items():
             if key in self.elements:
-                parts.append(diff.compare(old, self.elements[key], first_focus=first_focus))
+                changes = diff.compare(old, self.elements[key], first_focus=first_focus)
+                if self._is_blocked(key) or before._is_blocked(key):
+                    # Some apps disable all that is behind a dialog, which is no news.
+                    changes.changed = diff.apart_from("disabled", old, changes.changed)
+                parts.append(changes)
             else:
                 parts.append(Diff(removed=old))
         for frame in self.opened_since(before):
             added = self.elements.get(frame.key) or self._call.on_screen(View(frame, None, Scope()))
             parts.append(Diff(added=added))
         return diff.merge(parts)
+
+    def _is_blocked(self, key: Hashable) -> bool:
+        frame = self.views[key].frame
+        return frame in self.frames and front(frame, self.frames) is not frame
 
     def _is_related(self, frame: Frame) -> bool:
         ours = [view.frame for view in self.views.values()]

@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Sequence
 
-from deskhand.backends.atspi import grids, order, protocol, texts
+from deskhand.backends.atspi import extents, grids, order, protocol, sheets, texts
 from deskhand.backends.atspi.gateway import Call, Gateway
 from deskhand.backends.atspi.protocol import Ref, Role, State
 from deskhand.backends.atspi.quirks.base import Toolkit
-from deskhand.backends.atspi.raw import Raw, is_object, rect_of
+from deskhand.backends.atspi.raw import Raw, is_object
 from deskhand.backends.base import Scope
 from deskhand.model import roles
 
@@ -52,10 +52,13 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
         (_numbers, numeric),
         (_choices, choices),
         (_toggles, toggles),
-        (measure, [raw for raw in placed if not raw.extents]),
+        (measure, [raw for raw in placed if not raw.extents or toolkit.drifts]),
         (_ids, raws if scope.ids else ()),
     )
     await asyncio.gather(*(job(gateway, toolkit, subjects) for job, subjects in jobs if subjects))
+    for raw in prose:
+        if raw.position and raw.text and raw.states & State.FOCUSED:
+            await sheets.drop_stale_text(gateway, raw)
     for raw in unsorted:
         raw.children = order.by_place(raw.children)
 
@@ -124,11 +127,8 @@ async def _choices(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> N
 
 
 async def measure(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
-    answers = await gateway.ask(
-        [(raw.ref, protocol.GET_EXTENTS, toolkit.coordinates) for raw in raws]
-    )
-    for raw, extents in zip(raws, answers, strict=True):
-        raw.extents = rect_of(extents)
+    for raw, place in zip(raws, await extents.of(gateway, toolkit, raws), strict=True):
+        raw.extents = place
 
 
 async def _ids(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from deskhand.backends.atspi import grids, protocol
+from deskhand.backends.atspi import extents, grids, protocol
 from deskhand.backends.atspi.bus import App
 from deskhand.backends.atspi.protocol import Role
-from deskhand.backends.atspi.raw import Raw, is_object, rect_of
+from deskhand.backends.atspi.raw import Raw, is_object
 from deskhand.model.geometry import Point, Rect
 
 _PANES = frozenset({Role.SCROLL_PANE, Role.VIEWPORT, Role.DOCUMENT_WEB, Role.LIST_BOX})
@@ -30,15 +30,7 @@ class Whereabouts(NamedTuple):
             clips = top.role in _PANES or top.grid or app.toolkit.clips(top)
             if clips and top.floating == raw.floating:
                 panes.append(top)
-        own, window, *others = map(
-            rect_of,
-            await app.gateway.ask(
-                [
-                    (it.ref, protocol.GET_EXTENTS, app.toolkit.coordinates)
-                    for it in (raw, top, *panes)
-                ]
-            ),
-        )
+        own, window, *others = await extents.of(app.gateway, app.toolkit, [raw, top, *panes])
         return cls(own, top, window, [(it, at) for it, at in zip(panes, others, strict=True) if at])
 
     def in_view(self) -> Rect | None:
@@ -93,10 +85,8 @@ async def _distance_by_siblings(
     """Nor does it for a widget, so the place is estimated from those beside it that have one."""
     while raw.parent and where.panes:
         siblings = await app.gateway.one(raw.parent.ref, protocol.GET_CHILDREN) or []
-        answers = await app.gateway.ask(
-            [(ref, protocol.GET_EXTENTS, app.toolkit.coordinates) for ref in siblings]
-        )
-        placed = [(i, place) for i, at in enumerate(answers) if (place := rect_of(at))]
+        places = await extents.as_told(app.gateway, app.toolkit, siblings)
+        placed = [(index, place) for index, place in enumerate(places) if place]
         if placed and raw.ref in siblings:
             (first, start), (last, end) = placed[0], placed[-1]
             apart = max(last - first, 1)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from deskhand.backends.atspi import protocol
+from deskhand.backends.atspi import extents, protocol
 from deskhand.backends.atspi.gateway import Gateway
 from deskhand.backends.atspi.protocol import Role, State
 from deskhand.backends.atspi.quirks.base import Sight, Toolkit
-from deskhand.backends.atspi.raw import Raw, is_object, rect_of
+from deskhand.backends.atspi.raw import Raw, is_object, state_bits
 from deskhand.backends.base import Reach
 from deskhand.model.geometry import Rect
 
@@ -55,17 +55,27 @@ async def cells(gateway: Gateway, toolkit: Toolkit, table: Raw, reach: Reach) ->
     table.grid = await size(gateway, table)
     if not table.grid:
         return []
-    table.extents = table.extents or rect_of(
-        await gateway.one(table.ref, protocol.GET_EXTENTS, toolkit.coordinates)
-    )
+    table.extents = table.extents or (await extents.as_told(gateway, toolkit, [table.ref]))[0]
     rows, columns = range(table.grid[0]), range(table.grid[1])
     if is_sheet(table):
-        return await at(gateway, table, *await in_view(gateway, toolkit, table))
+        return await _in_use(
+            gateway, await at(gateway, table, *await in_view(gateway, toolkit, table))
+        )
     if len(rows) * len(columns) > _ALL_UP_TO[reach]:
         rows, columns = await in_view(gateway, toolkit, table)
         table.omitted += table.grid[0] - len(rows)
     headed = range(HEADER_ROW, 0 if table.role != Role.LIST else HEADER_ROW)
     return await at(gateway, table, [*headed, *rows], columns)
+
+
+async def _in_use(gateway: Gateway, cells: list[Raw]) -> list[Raw]:
+    texts = await gateway.ask([(cell.ref, protocol.GET_TEXT, 0, -1) for cell in cells])
+    answers = await gateway.ask([(cell.ref, protocol.GET_STATE) for cell in cells])
+    return [
+        cell
+        for cell, text, states in zip(cells, texts, answers, strict=True)
+        if text or state_bits(states) & State.FOCUSED
+    ]
 
 
 async def at(gateway: Gateway, table: Raw, rows: Sequence[int], columns: range) -> list[Raw]:

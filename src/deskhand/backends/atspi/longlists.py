@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from deskhand.backends.atspi import protocol
+from deskhand.backends.atspi import extents, protocol
 from deskhand.backends.atspi.gateway import Gateway
 from deskhand.backends.atspi.protocol import State
 from deskhand.backends.atspi.quirks.base import Toolkit
-from deskhand.backends.atspi.raw import Raw, is_object, rect_of
+from deskhand.backends.atspi.raw import Raw, is_object
 from deskhand.backends.base import Reach
 
 _LONGEST = {Reach.SCREEN: 150, Reach.SCROLLED: 1000, Reach.EVERYTHING: 250_000}
@@ -38,9 +38,7 @@ async def in_view(gateway: Gateway, toolkit: Toolkit, parent: Raw) -> list[Raw]:
 
 
 async def _between_edges(gateway: Gateway, toolkit: Toolkit, parent: Raw, count: int) -> range:
-    own = parent.extents or rect_of(
-        await gateway.one(parent.ref, protocol.GET_EXTENTS, toolkit.coordinates)
-    )
+    own = parent.extents or (await extents.as_told(gateway, toolkit, [parent.ref]))[0]
     view = parent.clip or own
     if not view:
         return range(min(count, _MOST_IN_VIEW))
@@ -52,10 +50,8 @@ async def _between_edges(gateway: Gateway, toolkit: Toolkit, parent: Raw, count:
             probes = range(low + 1, high, (high - low) // _PROBES)
             refs = await gateway.ask([(parent.ref, protocol.GET_CHILD, i) for i in probes])
             found = [(i, ref) for i, ref in zip(probes, refs, strict=True) if is_object(ref)]
-            answers = await gateway.ask(
-                [(ref, protocol.GET_EXTENTS, toolkit.coordinates) for _, ref in found]
-            )
-            places = {i: rect_of(at) for (i, _), at in zip(found, answers, strict=True)}
+            answers = await extents.as_told(gateway, toolkit, [ref for _, ref in found])
+            places = {i: place for (i, _), place in zip(found, answers, strict=True)}
             above = [i for i, place in places.items() if place and place.bottom <= edge]
             below = [i for i, place in places.items() if place and place.y >= edge]
             narrowed = max(above, default=low), min(below, default=high)

@@ -37,6 +37,7 @@ class State:
     SELECTED = 1 << 23
     SENSITIVE = 1 << 24
     SHOWING = 1 << 25
+    STALE = 1 << 27
     VISIBLE = 1 << 30
     MANAGES_DESCENDANTS = 1 << 31
     INDETERMINATE = 1 << 32
@@ -78,6 +79,7 @@ class Role:
     PUSH_BUTTON = 43
     RADIO_BUTTON = 44
     RADIO_MENU_ITEM = 45
+    ROOT_PANE = 46
     ROW_HEADER = 47
     SCROLL_BAR = 48
     SCROLL_PANE = 49

@@ -142,7 +142,7 @@ class Reader:
                 unknown.append(raw)
         answers = await self.gateway.ask([(raw.ref, protocol.GET_STATE) for raw in unknown])
         for raw, states in zip(unknown, answers, strict=True):
-            raw.states = state_bits(states) or State.DEFUNCT
+            raw.states = state_bits(states) if states else State.DEFUNCT | State.STALE
 
     async def _learn_roles(self, raws: Sequence[Raw]) -> None:
         unknown = [raw for raw in raws if not raw.known]
@@ -159,7 +159,7 @@ class Reader:
         candidates, doubtful = [], []
         for raw in children:
             assert raw.parent
-            if raw.ref in self._seen or raw.states & State.DEFUNCT:
+            if raw.ref in self._seen or self.toolkit.is_gone(raw):
                 continue
             sight = grids.sight(raw) if raw.position else self.toolkit.sight(raw)
             if sight is Sight.HIDDEN:

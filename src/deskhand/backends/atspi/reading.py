@@ -137,6 +137,8 @@ class Reading:
         with while_alive():
             cells = await grids.at(app.gateway, raw, rows, columns)
             await reader.describe(cells)
+            for cell in cells:
+                cell.away = not cell.states & State.SHOWING
             await reader.descend(cells)
             await details.complete(app.gateway, app.toolkit, reader.kept, Scope())
         return [Maker(app, app.toolkit).node(cell) for cell in cells]

@@ -1,8 +1,59 @@
-"""Writing to a spreadsheet's cell."""
+"""The cells of LibreOffice Calc, by way of its formula bar."""
 
-from deskhand.backends.atspi.bus import App
-from deskhand.backends.atspi.raw import Raw
+import asyncio
+import time
+
+from deskhand.backends.atspi import protocol
+from deskhand.backends.atspi.gateway import Gateway
+from deskhand.backends.atspi.protocol import Ref, Role, State
+from deskhand.backends.atspi.raw import Raw, state_bits
+
+_LIMIT = 2.0
+_POLL = 0.02
 
 
-async def set_cell(app: App, cell: Raw, text: str) -> bool:
-    return False
+async def set_cell(gateway: Gateway, cell: Raw, text: str) -> bool:
+    """Typed keys would be completed and corrected, and the cell's own editor drops a write."""
+    line = _formula_line(cell)
+    if not line or not (bar := line.ancestor(Role.TOOL_BAR)):
+        return False
+    tools = await gateway.one(bar.ref, protocol.GET_CHILDREN) or []
+    kinds = await gateway.ask([(tool, protocol.GET_ROLE) for tool in tools])
+    buttons = [tool for tool, kind in zip(tools, kinds, strict=True) if kind == Role.PUSH_BUTTON]
+    # The last button accepts, in any language. It shows only while a cell is being edited.
+    if not buttons or await _has(gateway, buttons[-1], State.SHOWING, 0):
+        return False
+    await gateway.deliver(cell.ref, protocol.GRAB_FOCUS)
+    if not await _has(gateway, cell.ref, State.FOCUSED | State.SELECTED, _LIMIT):
+        return False
+    if not await gateway.deliver(line.ref, protocol.SET_TEXT, text):
+        return False
+    if await _has(gateway, buttons[-1], State.SHOWING, _LIMIT):
+        await gateway.deliver(buttons[-1], protocol.DO_ACTION, 0)
+    return True
+
+
+async def drop_stale_text(gateway: Gateway, cell: Raw) -> None:
+    """The current cell keeps its old text once it is emptied. The formula bar does not."""
+    if line := _formula_line(cell):
+        facts = [(line.ref, protocol.CHARACTER_COUNT), (cell.ref, protocol.VALUE)]
+        if await gateway.ask(facts) == [0, 0]:
+            cell.text = ""
+
+
+def _formula_line(cell: Raw) -> Raw | None:
+    top = cell
+    while top.parent:
+        top = top.parent
+    lines = (raw for raw in top.descendants() if raw.role == Role.PARAGRAPH)
+    return next((line for line in lines if line.ancestor(Role.TOOL_BAR)), None)
+
+
+async def _has(gateway: Gateway, ref: Ref, states: int, seconds: float) -> bool:
+    """Whether an object has any of the states, or gets one in time."""
+    deadline = time.monotonic() + seconds
+    while not state_bits(await gateway.one(ref, protocol.GET_STATE)) & states:
+        if time.monotonic() >= deadline:
+            return False
+        await asyncio.sleep(_POLL)
+    return True

@@ -5,12 +5,12 @@ from typing import Any
 
 from dbus_fast import Variant
 
-from deskhand.backends.atspi import geometry, grids, protocol, sheets
+from deskhand.backends.atspi import extents, geometry, grids, protocol, sheets
 from deskhand.backends.atspi.bus import App
 from deskhand.backends.atspi.geometry import Whereabouts
 from deskhand.backends.atspi.placement import Placement
 from deskhand.backends.atspi.protocol import Ref, Role, State
-from deskhand.backends.atspi.raw import Raw, rect_of
+from deskhand.backends.atspi.raw import Raw
 from deskhand.backends.atspi.reading import Reading, handle, while_alive
 from deskhand.backends.atspi.wire import Method
 from deskhand.backends.base import Bearing
@@ -54,7 +54,7 @@ class AtspiTree(Reading):
         app, raw = handle(node)
         if raw.position and raw.parent and grids.is_sheet(raw.parent):
             with while_alive():
-                return await sheets.set_cell(app, raw, text)
+                return await sheets.set_cell(app.gateway, raw, text)
         takes_text = app.toolkit.sets_text and raw.states & State.EDITABLE
         return bool(takes_text) and await _deliver(app, raw.ref, protocol.SET_TEXT, text)
 
@@ -178,9 +178,7 @@ async def _move_scroll_bars(app: App, pane: Raw, right: int, down: int) -> bool:
     scroller = pane if pane.role == Role.SCROLL_PANE else pane.ancestor(Role.SCROLL_PANE)
     bars = [raw for raw in scroller.children if raw.role == Role.SCROLL_BAR] if scroller else []
     for bar in bars:
-        place = rect_of(
-            await app.gateway.one(bar.ref, protocol.GET_EXTENTS, app.toolkit.coordinates)
-        )
+        (place,) = await extents.as_told(app.gateway, app.toolkit, [bar.ref])
         if not place or not (shift := down if place.height > place.width else right):
             continue
         # In GTK 4 the value is on the bar's only child.

@@ -44,6 +44,9 @@ class Toolkit:
     relates_menus = False
     # Whether an open popup may be inside a child of the window that claims to be hidden.
     hides_popup_hosts = False
+    # Whether its own widgets, but not the GTK ones among them, are all off by as much as the
+    # root pane is off from the widget that holds it.
+    drifts = False
     # Whether a combo box is named after its choice, in place of its label.
     names_combo_by_value = False
     # Whether the button that accepts a dialog comes last (-1) or first (0); None if neither.
@@ -74,6 +77,9 @@ class Toolkit:
     def for_window(self, children: Sequence[Raw]) -> "Toolkit":
         """The quirks that hold for one window, if `varies_by_window`."""
         return self
+
+    def is_gone(self, raw: Raw) -> bool:
+        return bool(raw.states & State.DEFUNCT)
 
     def sight(self, raw: Raw) -> Sight:
         """What the states alone say. The object's role is not known yet."""

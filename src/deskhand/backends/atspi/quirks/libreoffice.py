@@ -1,16 +1,47 @@
 """LibreOffice."""
 
 from deskhand.backends.atspi.protocol import Role, State
+from deskhand.backends.atspi.quirks.base import Sight
 from deskhand.backends.atspi.quirks.gtk3 import Gtk3
 from deskhand.backends.atspi.raw import Raw
+from deskhand.backends.atspi.vocabulary import tidy
 from deskhand.backends.base import Pace
+from deskhand.model.native import Node
 
 
 class LibreOffice(Gtk3):
     # It does most of its work from timers.
     pace = Pace(quiet=0.06, patience=0.6, starts_slowly=True)
 
+    # Its cache takes longer to send than what shows takes to walk.
+    has_cache = False
+    # By the height of the menu bar, until the window is first moved.
+    drifts = True
+
+    def is_gone(self, raw: Raw) -> bool:
+        return not _is_formula_bar(raw) and super().is_gone(raw)
+
+    def sight(self, raw: Raw) -> Sight:
+        return Sight.SHOWN if _is_formula_bar(raw) else super().sight(raw)
+
+    def clips(self, raw: Raw) -> bool:
+        # Its own widgets and the GTK ones around them do not agree on where they are.
+        return False
+
     def role(self, raw: Raw) -> str:
-        if raw.role == Role.PARAGRAPH and raw.states & State.EDITABLE:
+        # The formula bar turns editable only once it has been used.
+        editable = raw.states & State.EDITABLE or (raw.parent and _is_formula_bar(raw.parent))
+        if raw.role == Role.PARAGRAPH and editable:
             return "textbox"
         return super().role(raw)
+
+    def correct(self, raw: Raw, node: Node) -> None:
+        super().correct(raw, node)
+        if raw.role == Role.PARAGRAPH and raw.parent and _is_formula_bar(raw.parent):
+            node.name = tidy(raw.parent.name)
+            node.states.discard("readonly")
+
+
+def _is_formula_bar(raw: Raw) -> bool:
+    """It says that it is defunct, and nothing else, all its life."""
+    return raw.states == State.DEFUNCT and raw.ancestor(Role.TOOL_BAR) is not None

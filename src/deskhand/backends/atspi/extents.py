@@ -1,0 +1,35 @@
+"""Asking where objects are, in their toolkit's coordinates."""
+
+from collections.abc import Sequence
+
+from deskhand.backends.atspi import protocol
+from deskhand.backends.atspi.gateway import Gateway
+from deskhand.backends.atspi.protocol import Ref, Role
+from deskhand.backends.atspi.quirks.base import Toolkit
+from deskhand.backends.atspi.raw import Raw, rect_of
+from deskhand.model.geometry import Rect
+
+
+async def as_told(gateway: Gateway, toolkit: Toolkit, refs: Sequence[Ref]) -> list[Rect | None]:
+    calls = [(ref, protocol.GET_EXTENTS, toolkit.coordinates) for ref in refs]
+    return list(map(rect_of, await gateway.ask(calls)))
+
+
+async def of(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> list[Rect | None]:
+    """With any drift taken out: see `Toolkit.drifts`."""
+    places = await as_told(gateway, toolkit, [raw.ref for raw in raws])
+    if not toolkit.drifts:
+        return places
+    panes = {raw: pane for raw in raws if (pane := raw.ancestor(Role.ROOT_PANE)) and pane.parent}
+    shifts: dict[Raw, tuple[int, int]] = {}
+    for pane in set(panes.values()):
+        assert pane.parent
+        told, true = await as_told(gateway, toolkit, [pane.ref, pane.parent.ref])
+        shifts[pane] = (true.x - told.x, true.y - told.y) if told and true else (0, 0)
+    suspects = [raw for raw, pane in panes.items() if shifts[pane] != (0, 0)]
+    answers = await gateway.ask([(raw.ref, protocol.GET_ATTRIBUTES) for raw in suspects])
+    own = {raw for raw, it in zip(suspects, answers, strict=True) if "toolkit" not in (it or ())}
+    return [
+        place.moved(*shifts[panes[raw]]) if place and raw in own else place
+        for raw, place in zip(raws, places, strict=True)
+    ]
