@@ -55,8 +55,16 @@ def test_libreoffice_is_launched_twice_through_its_wrapper(desktop, hand):
     second = hand("launch", "localc")["window"]
     assert second["pid"] == first["pid"]
     assert second["id"] != first["id"]
-    hand("quit", "localc", "--force")
+    hand("quit", "localc", "--timeout", "60s")
     assert not desktop.run("wmctrl", "-l")
+
+
+def test_two_processes_of_one_app_are_told_apart_by_a_window(desktop, hand):
+    kept = hand("launch", "xterm")["window"]
+    ended = hand("launch", script(desktop, "console", "exec xterm"))["window"]
+    hand.fails("ambiguous", "quit", "console")
+    hand("quit", ended["ref"])
+    assert desktop.run("xdotool", "search", "--class", "xterm").split() == [str(kept["id"])]
 
 
 def test_a_wrapper_that_detaches_its_app_is_followed(desktop, hand):

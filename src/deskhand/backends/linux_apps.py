@@ -36,7 +36,7 @@ _LAST_OUTPUT = 2000
 _MARK = "DESKHAND_LAUNCH"
 # These run anybody's code, so their names say nothing of whose a window is.
 _INTERPRETER = re.compile(r"(python|perl|ruby|wish|node|java|env|flatpak|snap|(ba|da|z)?sh)[\d.]*")
-_PATH_IN_SCRIPT = re.compile(r"(?:^\s*|\bexec\s+)\"?([\w./+-]+)", re.M)
+_HANDOVER = re.compile(r'\bexec\s+"?([\w./+-]+)|^\s*"?([\w./+-]+).*\$@', re.M)
 # Toolkits with no accessibility, and libraries that may bring it to a process all the same.
 _BARE = re.compile(r"/lib(tk\d|tcl\d+tk|Xaw|Xm\.|fltk|SDL|glfw)")
 _BRIDGED = re.compile(r"/lib(atspi|gtk-|Qt\d|jvm)")
@@ -169,8 +169,9 @@ def _run(
     path, *arguments = argv
     program = Path(shutil.which(entry.program if entry else path, path=env.get("PATH")) or path)
     behind = [program, *_wrapped(program, env)]
-    if any(map(is_chromium, behind)) and Path(path).name != "env":
-        arguments.insert(0, "--force-renderer-accessibility")
+    if is_chromium(program) or (any(map(is_chromium, behind)) and _passes_all_on(program)):
+        place = argv.index(entry.program) if entry and entry.program in argv else 0
+        arguments.insert(place, "--force-renderer-accessibility")
     names = {it.name.lower() for named in behind for it in (named, named.resolve())}
     names |= entry.window_names if entry else set()
     try:
@@ -180,15 +181,23 @@ def _run(
         raise DeskhandError("launch_failed", message, f"ls -l {shlex.quote(path)}") from None
 
 
-def _wrapped(program: Path, env: Mapping[str, str]) -> list[Path]:
-    """The programs that a shell script hands its arguments to."""
+def _script(program: Path) -> str:
     with contextlib.suppress(OSError), program.open("rb") as file:
         if (head := file.read(1 << 15)).startswith(b"#!"):
-            lines = head.decode(errors="replace").splitlines()
-            handing = "\n".join(it for it in lines if "$@" in it or it.lstrip().startswith("exec "))
-            words = _PATH_IN_SCRIPT.findall(re.sub(r"(?m)^\s*exec\b", ";exec", handing))
-            return [Path(it) for word in words if (it := shutil.which(word, path=env.get("PATH")))]
-    return []
+            return head.decode(errors="replace")
+    return ""
+
+
+def _wrapped(program: Path, env: Mapping[str, str]) -> list[Path]:
+    """The programs that a shell script hands over to."""
+    words = (it or last for it, last in _HANDOVER.findall(_script(program)))
+    return [Path(it) for word in words if (it := shutil.which(word, path=env.get("PATH")))]
+
+
+def _passes_all_on(program: Path) -> bool:
+    """Whether a script takes no argument for itself, so that one more does it no harm."""
+    script = _script(program)
+    return "$@" in script and not re.search(r"\$\{?[1-9#]|\b(shift|getopts)\b", script)
 
 
 def _programs(env: Mapping[str, str]) -> set[str]:

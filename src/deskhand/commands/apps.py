@@ -135,7 +135,6 @@ async def quit_(
     """Close an app's windows, and see it end. A question about unsaved work stops it."""
     app = await apps.named(call, name)
     await apps.quit(call, app, force)
-    call.session.launched.pop(app.pid, None)
     return Quit((await apps_(call)).apps, app.name, app.pid)
 
 

@@ -55,6 +55,8 @@ async def running(call: Call) -> list[Running]:
                 owner = app(item.app, item.pid)
                 owner.in_tray = True
                 owner.names.add(item.title.lower())
+    for pid in call.session.launched.keys() - found.keys():
+        del call.session.launched[pid]
     return list(found.values())
 
 
@@ -73,6 +75,8 @@ async def named(call: Call, name: str) -> Running:
     """Only a whole name counts, so that `quit code` never means `barcode`."""
     apps = await running(call)
     found = [it for it in apps if name and name.lower() in it.names]
+    # The name that one was launched by fits its twins as well.
+    found = [it for it in apps if it.name in {twin.name for twin in found}]
     if not found and _is_selector(name):
         frames = windows.matching(call, name, [frame for it in apps for frame in it.frames])
         found = [it for it in apps if name == f"pid={it.pid}" or set(it.frames) & set(frames)]

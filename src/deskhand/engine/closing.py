@@ -12,7 +12,8 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Frame, Node
 from deskhand.model.quoting import quote
 
-_ANSWER_LIMIT = 3.0
+_ANSWER_LIMIT = 5.0
+_PING = 0.5
 # A window that is going has mostly gone by then, and its tree need not be read.
 _GRACE = 0.15
 
@@ -38,7 +39,12 @@ async def _close(call: Call, pulse: Pulse, target: Frame) -> None:
         call.session.make_current(question, frames)
         raise blocked(call, question)
     # A frozen app would close whenever it woke up, and window managers offer to kill it.
-    if await call.desktop.windows.responds(frame, call.options.timeout_or(_ANSWER_LIMIT)) is False:
+    deadline = time.monotonic() + call.options.timeout_or(_ANSWER_LIMIT)
+    while await call.desktop.windows.responds(frame, _PING) is False:
+        if not _among(await call.session.frames(), frame):
+            return
+        if time.monotonic() < deadline:
+            continue
         raise DeskhandError(
             "app_unresponsive",
             f"{_label(call, frame)} is not responding, and was not asked to close",

@@ -64,9 +64,13 @@ class FreedesktopNotifications:
         await self.listen()
         # Once the monitor has seen this call, it has seen all that came before it.
         self._barriers.append(passed := asyncio.Event())
-        await self._bus.call(DBUS, "GetId")
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(passed.wait(), 1)
+        try:
+            await self._bus.call(DBUS, "GetId")
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(passed.wait(), 1)
+        finally:
+            if passed in self._barriers:
+                self._barriers.remove(passed)
         return list(self._seen)
 
     async def has_server(self) -> bool:
@@ -124,12 +128,12 @@ class FreedesktopNotifications:
         return False
 
     def _on_signal(self, member: str | None, signature: str, body: list[Any]) -> None:
+        server_left = member == "NameOwnerChanged" and body[1]
         for it in self._seen:
-            if (member == "NameOwnerChanged" and body[1]) or (
-                (member, signature) == ("NotificationClosed", "uu") and it.id == body[0]
-            ):
+            about = (member, signature) if body[:1] == [it.id] else None
+            if server_left or about == ("NotificationClosed", "uu"):
                 it.open = False
-            elif (member, signature) == ("ActionInvoked", "us") and it.id == body[0] and it.open:
+            elif about == ("ActionInvoked", "us") and it.open:
                 it.chosen = [*it.chosen, body[1]]
         self._listeners.wake()
 
