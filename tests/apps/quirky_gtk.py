@@ -1,4 +1,4 @@
-"""A GTK 3 window with one odd habit. Usage: quirky_gtk.py shadow|fixed|asks|stays|panel"""
+"""A GTK 3 window with one odd habit. Usage: quirky_gtk.py shadow|fixed|asks|stays|lingers|panel"""
 
 import sys
 
@@ -14,7 +14,8 @@ window = Gtk.Window(title=f"Quirky {HABIT}", default_width=400, default_height=3
 box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
 box.add(Gtk.Entry())
 window.add(box)
-window.connect("destroy", Gtk.main_quit)
+if HABIT != "lingers":
+    window.connect("destroy", Gtk.main_quit)
 
 
 def ask(*_):

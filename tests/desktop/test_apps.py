@@ -142,11 +142,14 @@ def test_quit_stops_at_a_question_inside_the_window(desktop, hand):
     assert process.wait(10) == 0
 
 
-def test_an_app_that_only_hides_its_window_has_not_quit(desktop, hand):
-    process, _ = quirky(desktop, "stays")
-    hand("wait", "--app", "stays")
-    hand.fails("no_effect", "quit", "stays", "--timeout", "1s")
+@pytest.mark.parametrize("habit", ["stays", "lingers"])
+def test_an_app_that_outlives_its_window_has_not_quit(desktop, hand, habit):
+    process, _ = quirky(desktop, habit)
+    hand("wait", "--app", habit)
+    hand.fails("no_effect", "quit", habit, "--timeout", "1s")
+    if habit == "stays":
+        hand("daemon", "restart")
     (app,) = hand("apps")["apps"]
     assert (app["pid"], app["states"]) == (process.pid, ["windowless"])
-    hand("quit", "stays", "--force")
+    hand("quit", habit, "--force")
     assert until(lambda: process.poll() is not None)

@@ -340,7 +340,8 @@ class Apps(Protocol):
     ) -> Started:
         """Start only an app of the desktop's own menu, with at most a file or URL to open."""
 
-    def is_running(self, pid: int) -> bool: ...
+    def started_at(self, pid: int) -> float | None:
+        """Tells a process from a later one with its number. None once it has ended."""
 
     async def end(self, pid: int) -> None:
         """End a process without asking it."""

@@ -139,8 +139,10 @@ class LinuxApps:
         given = [] if document is None else [entry.document(document, cwd)]
         return _run(entry.command(given), env, entry.folder or cwd, entry)
 
-    def is_running(self, pid: int) -> bool:
-        return _is_running(pid)
+    def started_at(self, pid: int) -> float | None:
+        with contextlib.suppress(psutil.Error):
+            return psutil.Process(pid).create_time() if _is_running(pid) else None
+        return None
 
     async def end(self, pid: int) -> None:
         try:

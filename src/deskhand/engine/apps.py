@@ -32,13 +32,20 @@ class Running:
         return [it for it in self.frames if not it.is_dialog] or self.frames
 
 
+def remember(call: Call, pid: int | None, *names: str) -> None:
+    system = call.desktop.apps
+    if pid and system and (started := system.started_at(pid)):
+        known = call.session.met.setdefault((pid, started), [])
+        known += [name for name in dict.fromkeys(names) if name not in known]
+
+
 async def running(call: Call) -> list[Running]:
     desktop = call.desktop
     found: dict[int | str, Running] = {}
 
     def app(name: str, pid: int | None) -> Running:
         it = found.setdefault(pid or name, Running(name, pid))
-        it.names |= {name.lower(), *call.session.launched.get(pid, ())}
+        it.names.add(name.lower())
         return it
 
     for frame in await call.session.frames():
@@ -55,8 +62,14 @@ async def running(call: Call) -> list[Running]:
                 owner = app(item.app, item.pid)
                 owner.in_tray = True
                 owner.names.add(item.title.lower())
-    for pid in call.session.launched.keys() - found.keys():
-        del call.session.launched[pid]
+    for it in found.values():
+        remember(call, it.pid, it.name)
+    # An app that has destroyed its last window leaves no other trace of itself.
+    for (pid, started), names in list(call.session.met.items()):
+        if not desktop.apps or desktop.apps.started_at(pid) != started:
+            del call.session.met[pid, started]
+        elif pid not in unseen:
+            app(names[0], pid).names.update(names)
     return list(found.values())
 
 
@@ -77,6 +90,8 @@ async def named(call: Call, name: str) -> Running:
     found = [it for it in apps if name and name.lower() in it.names]
     # The name that one was launched by fits its twins as well.
     found = [it for it in apps if it.name in {twin.name for twin in found}]
+    # One that lingers with no window is not what a name means while another has some.
+    found = [it for it in found if it.frames or it.in_tray] or found
     if not found and _is_selector(name):
         frames = windows.matching(call, name, [frame for it in apps for frame in it.frames])
         found = [it for it in apps if name == f"pid={it.pid}" or set(it.frames) & set(frames)]
@@ -140,7 +155,7 @@ async def quit(call: Call, app: Running, force: bool) -> None:
             beats = pulse.beats
             frames = await call.session.frames()
             left = [it for it in frames if (it.pid or it.app) == (app.pid or app.name)]
-            if not left and not (system and app.pid and system.is_running(app.pid)):
+            if not left and not (system and app.pid and system.started_at(app.pid)):
                 return
             if left and not force:
                 call.session.make_current(left[-1], frames)

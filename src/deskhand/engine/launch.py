@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from deskhand.backends.base import Started
 from deskhand.engine import arrange, diff, windows
+from deskhand.engine.apps import remember
 from deskhand.engine.call import Call
 from deskhand.engine.pulse import POLL, Pulse
 from deskhand.engine.secrets import without_secrets
@@ -67,8 +68,7 @@ async def launch(
             # A window that closes again was a splash screen.
             if view := await _when_ready(call, pulse, frame, deadline, bare):
                 break
-    if frame.pid:
-        call.session.launched.setdefault(frame.pid, set()).add(os.path.basename(app).lower())
+    remember(call, frame.pid, frame.app, os.path.basename(app).lower())
     if background and await _hand_back(call, frame, before):
         view.frame = await arrange.current(call, view.frame)
     return view

@@ -41,8 +41,9 @@ class Session:
         self.overlay = memory.overlay
         self.last_shot: Shot | None = None
         self.read_by_ocr: set[Hashable] = set()
-        # The names that each process was launched by, and the notifications already waited for.
-        self.launched: dict[int | None, set[str]] = {}
+        # The names of each app that has been met, by its pid and start time. The first is its own.
+        self.met: dict[tuple[int, float], list[str]] = {}
+        # The notifications that the caller has been told of.
         self.notified: set[int] = set()
         self.latest: dict[Hashable, View] = {}
         self.last_shown: dict[Hashable, list[Element]] = {}
