@@ -5,6 +5,7 @@ import importlib
 for _family in (
     "look",
     "wait",
+    "expect",
     "click",
     "text",
     "clipboard",
@@ -16,6 +17,8 @@ for _family in (
     "apps",
     "shell",
     "about",
+    "schema",
+    "batch",
     "health",
     "completion",
 ):

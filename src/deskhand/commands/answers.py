@@ -2,7 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -13,6 +13,16 @@ from deskhand.model.errors import DeskhandError
 
 TEXT_LIMIT = 20_000
 _CUTTABLE = ("elements", "rows", "windows", "items", "text", "value")
+
+Form = Literal["data", "text", "both"]
+
+
+class Reply(NamedTuple):
+    """An answer for a program. The form that it did not ask for is empty."""
+
+    ok: bool
+    envelope: dict[str, Any]
+    text: str
 
 
 @dataclass
@@ -65,6 +75,13 @@ class Answer:
             text = _cut_text(text, limit - spare, self._way_to_see(len(text) + spare))
         self._seen(text)
         return opening + text + closing
+
+    def reply(self, form: Form) -> Reply:
+        return Reply(
+            not self.error,
+            {} if form == "text" else self.envelope(),
+            "" if form == "data" else self.text(),
+        )
 
     def _way_to_see(self, size: int) -> str:
         assert self.request

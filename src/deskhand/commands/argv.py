@@ -20,7 +20,6 @@ _OPTION = re.compile(r"--?[A-Za-z][\w-]*(=.*)?", re.S)
 
 @dataclass
 class _Line:
-    command: Command | None = None
     given: dict[str, Any] = field(default_factory=dict)
     words: list[str] = field(default_factory=list)
     echo: list[str] = field(default_factory=list)
@@ -41,26 +40,45 @@ def name_in(argv: Sequence[str]) -> str:
 
 
 def parse(argv: Sequence[str], env: Mapping[str, str]) -> Request:
+    command, given = read(argv)
+    request = binding.bind(command, given, env)
+    if command.name not in ("help", "version"):
+        request.line = shlex.join(["deskhand", *_read(command, argv).echo])
+    return request
+
+
+def read(argv: Sequence[str]) -> tuple[Command, dict[str, Any]]:
+    """The command that a line asks for, and what it gives each parameter, still as text."""
     check_size("the command line", len(argv), _MOST_WORDS, "words")
     options = argv[: argv.index("--")] if "--" in argv else argv
     words = _leading_words(argv)
     as_json = {"json": True} if "--json" in options else {}
     if "--version" in options or "-V" in options:
-        return binding.bind(binding.command_named("version"), as_json, env)
+        return binding.command_named("version"), as_json
     if not words or "--help" in options or "-h" in options:
         known = " ".join(words[:2]) in binding.spellings()
-        return binding.bind(
-            binding.command_named("help"), {"topic": words[: 1 + known], **as_json}, env
-        )
+        return binding.command_named("help"), {"topic": words[: 1 + known], **as_json}
     count = 2 if len(words) > 1 and " ".join(words[:2]).lower() in binding.spellings() else 1
     alone = words[0].lower() in binding.spellings() or not _is_family(words[0])
     command = binding.command_named(" ".join(words[: count if alone else 2]))
-    line = _Line(command)
-    _read(argv, line)
+    line = _read(command, argv)
     _place(command, line.words[count:], line.given)
-    request = binding.bind(command, line.given, env)
-    request.line = shlex.join(["deskhand", *line.echo])
-    return request
+    return command, line.given
+
+
+def arguments(command: Command, argv: Sequence[str]) -> dict[str, Any]:
+    """Like `read`, for the words that follow a command's name."""
+    check_size("the command line", len(argv), _MOST_WORDS, "words")
+    line = _read(command, argv)
+    _place(command, line.words, line.given)
+    return line.given
+
+
+def as_words(items: object) -> list[str] | None:
+    """A JSON list as the words of a line, if that is what it is."""
+    if not isinstance(items, list) or any(type(it) not in (str, int, float) for it in items):
+        return None
+    return [str(it) for it in items]
 
 
 def _is_family(word: str) -> bool:
@@ -90,9 +108,8 @@ def _flags(name: str) -> dict[str, Param]:
     return {flag: param for param in params for flag in param.flags}
 
 
-def _read(argv: Sequence[str], line: _Line) -> None:
-    assert line.command
-    flags = _flags(line.command.name)
+def _read(command: Command, argv: Sequence[str]) -> _Line:
+    line, flags = _Line(), _flags(command.name)
     rest = iter(_with_bare_values(argv, flags))
     for word in rest:
         if word == "--":
@@ -101,9 +118,9 @@ def _read(argv: Sequence[str], line: _Line) -> None:
             line.echo += [word, *tail]
         elif _OPTION.fullmatch(word):
             flag, equals, value = word.partition("=")
-            param = flags.get(flag) or _unknown(line.command, flag, flags)
+            param = flags.get(flag) or _unknown(command, flag, flags)
             if not equals:
-                value = "true" if param.kind is bool else _next_value(line.command, flag, rest)
+                value = "true" if param.kind is bool else _next_value(command, flag, rest)
             if param.many:
                 line.given.setdefault(param.name, []).append(value)
             else:
@@ -113,6 +130,7 @@ def _read(argv: Sequence[str], line: _Line) -> None:
         else:
             line.words.append(word)
             line.echo.append(word)
+    return line
 
 
 def _with_bare_values(argv: Sequence[str], flags: Mapping[str, Param]) -> list[str]:

@@ -1,6 +1,7 @@
 """Checks what a caller gave against a command's declaration, whichever way it came in."""
 
 import difflib
+import json
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -131,6 +132,8 @@ def _value(command: Command, param: Param, given: Any) -> Any:
 def _single(command: Command, param: Param, given: Any) -> Any:
     label = param.metavar if param.positional and not param.choices else param.name
     label = label if param.positional else param.flags[0]
+    if param.arg.nested and isinstance(given, list):
+        given = json.dumps(given)
     if not isinstance(given, str | int | float):
         raise misuse(command, f"{label} takes a single value")
     if given is True and param.arg.bare:

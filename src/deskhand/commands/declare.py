@@ -23,6 +23,8 @@ class Arg:
     span: tuple[int, int] = (0, 1_000_000_000)
     # The value of an option whose number may be left out.
     bare: str = ""
+    # Whether the text is JSON lists of words, which may also come as the lists themselves.
+    nested: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Command:
     # Runs in the caller's own process, and needs no daemon.
     local: bool
     hidden: bool
+    # Takes over the standard streams, so that only a command line can run it.
+    takes_streams: bool = False
 
     @property
     def doc(self) -> str:
@@ -103,6 +107,7 @@ def command(
     aliases: Sequence[str] = (),
     local: bool = False,
     hidden: bool = False,
+    takes_streams: bool = False,
 ) -> Callable[[Function], Function]:
     """Declare a command. The function's first parameter is its context; the rest are the user's."""
 
@@ -119,6 +124,7 @@ def command(
             effect,
             local,
             hidden,
+            takes_streams,
         )
         COMMANDS[declared.name] = declared
         return function

@@ -6,6 +6,7 @@ from typing import Any
 
 from deskhand.backends.base import STALL_LIMIT
 from deskhand.client import MOST_INPUT
+from deskhand.commands import confinement
 from deskhand.commands.answers import Answer
 from deskhand.commands.binding import Request, check_text
 from deskhand.commands.declare import SECRET, Text
@@ -26,7 +27,7 @@ async def execute(session: Session, request: Request, caller: Caller) -> Answer:
     STALL_LIMIT.set(max(options.timeout_or(_USUAL_STALL), _LEAST_STALL))
     session.secrets.learn(caller.env)
     try:
-        arguments = dict(request.arguments)
+        arguments = confinement.admit(request, caller)
         if SECRET in command.params:
             arguments["text"] = await _text(call, arguments)
         answer.result = await command.run(call, **arguments)

@@ -22,7 +22,7 @@ from deskhand.model.errors import DeskhandError
 _ENTRY_POINT = "deskhand.frontends.serve"
 _START_LIMIT = 30.0
 _STOP_LIMIT = 3.0
-_TRIES = 3
+TRIES = 3
 _CREDENTIALS = struct.Struct("3i")
 
 
@@ -56,7 +56,7 @@ def ask(
 
     `last` is how an earlier try ended. A request that may have been taken is never sent again.
     """
-    for _ in range(_TRIES):
+    for _ in range(TRIES):
         if last in ("lost", "frozen"):
             raise interrupted(last)
         if last == "outdated":

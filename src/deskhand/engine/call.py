@@ -102,6 +102,11 @@ class Call:
     def has_news(self) -> bool:
         return bool(self._showing)
 
+    def absorb(self, step: "Call") -> None:
+        """Take over what a step shows, since the caller sees it only with this call's answer."""
+        self._showing |= step._showing
+        step._showing = {}
+
     def commit(self, output: str) -> None:
         """From now on, each ref in the output means what the output says."""
         if self._showing:

@@ -1,6 +1,7 @@
 """Files that a command writes for its caller, or reads on the caller's word."""
 
 import contextlib
+import json
 import os
 import tempfile
 import time
@@ -8,8 +9,8 @@ from pathlib import Path
 
 from deskhand import client
 from deskhand.engine.options import Caller
-from deskhand.model.errors import DeskhandError
-from deskhand.model.quoting import quote
+from deskhand.model.errors import Code, DeskhandError, check_size
+from deskhand.model.quoting import escape, quote
 
 MOST_KEPT = 50
 _LONGEST_KEPT = 24 * 3600
@@ -33,6 +34,9 @@ def save(caller: Caller, path: str | None, data: bytes, suffix: str) -> Path:
     try:
         if goal and os.path.exists(goal) and not goal.is_file():
             raise OSError(0, "it is not a file")
+        if goal and caller.confined and os.path.lexists(goal):
+            message = f"{quote(str(goal))} exists, and this server overwrites no file"
+            raise DeskhandError("denied", message, "give a new name, or none")
         real = Path(os.path.realpath(goal)) if goal else None
         folder = real.parent if real else _own_folder(caller)
         handle, name = tempfile.mkstemp(suffix, time.strftime("%H%M%S-"), folder)
@@ -67,3 +71,22 @@ def _own_folder(caller: Caller) -> Path:
             if number >= MOST_KEPT or written < time.time() - _LONGEST_KEPT:
                 file.unlink(missing_ok=True)
     return folder
+
+
+def text(caller: Caller, path: str, limit: int = client.MOST_INPUT) -> str:
+    """A file as an editor saved it: UTF-8, or UTF-16 as Notepad and PowerShell may write."""
+    found = existing(caller, path)
+    try:
+        if not found.is_file():
+            raise OSError(0, "it is not a file")
+        check_size(quote(path), found.stat().st_size, limit, "bytes")
+        data = found.read_bytes()
+        return data.decode(json.detect_encoding(data))
+    except OSError as error:
+        code: Code = "permission" if isinstance(error, PermissionError) else "usage"
+        message = f"cannot read {quote(path)}: {error.strerror}"
+        raise DeskhandError(code, message, "check the path") from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        message = f"{escape(path)}:{line}: this line is not UTF-8"
+        raise DeskhandError("usage", message, "save the file as UTF-8") from None

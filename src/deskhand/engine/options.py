@@ -39,3 +39,5 @@ class Caller:
     cwd: str
     env: dict[str, str] = field(default_factory=dict)
     read_input: Callable[[], Awaitable[bytes]] | None = None
+    # May do only what `commands.confinement` lists, and overwrites no file.
+    confined: bool = False

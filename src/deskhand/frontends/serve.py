@@ -5,9 +5,12 @@ import json
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 from deskhand import client
 from deskhand.commands import argv as command_line
+from deskhand.commands import binding
+from deskhand.commands.answers import Answer, Form, Reply
 from deskhand.commands.dispatch import execute
 from deskhand.daemon.places import Place
 from deskhand.daemon.server import Message, ReadInput, serve
@@ -18,6 +21,8 @@ from deskhand.model.errors import DeskhandError
 
 
 async def handle(session: Session, message: Message, read_input: ReadInput) -> Message:
+    if message[0] == "call":
+        return "done", *await _call(session, *message[1:])
     _, argv, cwd, env = message
     try:
         request = command_line.parse(argv, env)
@@ -27,6 +32,23 @@ async def handle(session: Session, message: Message, read_input: ReadInput) -> M
         return ("not mine",)
     answer = await execute(session, request, Caller(cwd, env, read_input))
     return "done", *printed(answer, request.options.json)
+
+
+async def _call(
+    session: Session,
+    name: str,
+    given: dict[str, Any],
+    form: Form,
+    cwd: str,
+    env: dict[str, str],
+    confined: bool,
+) -> Reply:
+    """What `daemon.link` sends."""
+    try:
+        request = binding.bind(binding.command_named(name), given | {"json": form != "text"}, env)
+    except DeskhandError as error:
+        return Answer(name, error=error).reply(form)
+    return (await execute(session, request, Caller(cwd, env, confined=confined))).reply(form)
 
 
 def main() -> None:

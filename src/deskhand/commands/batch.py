@@ -1,0 +1,127 @@
+"""Many steps, and other ways in"""
+
+import json
+from dataclasses import replace
+from typing import Annotated, Any
+
+from msgspec import Struct
+
+from deskhand.commands import argv, confinement
+from deskhand.commands.answers import Answer
+from deskhand.commands.binding import Request
+from deskhand.commands.declare import Arg, Command, command
+from deskhand.commands.dispatch import execute, read_text
+from deskhand.engine import files
+from deskhand.engine.call import Call
+from deskhand.engine.options import Options
+from deskhand.model.errors import DeskhandError, check_size
+
+MOST_STEPS = 10_000
+_EXAMPLE = """batch '[["click","@b1"],["press","enter"]]'"""
+
+
+class Steps(Struct, omit_defaults=True):
+    """Each step's envelope; or, for a caller that reads text, what the steps printed."""
+
+    steps: list[dict[str, Any]]
+    output: str = ""
+
+
+@command(effect="changes", example=_EXAMPLE, text=lambda result: result.output.split("\n"))
+async def batch(
+    call: Call,
+    steps: Annotated[
+        str | None, Arg("a list of commands, each a list of words", metavar="JSON", nested=True)
+    ] = None,
+    *,
+    file: Annotated[str | None, Arg("read the list from this file", metavar="F")] = None,
+    stdin: Annotated[bool, Arg("read the list from standard input")] = False,
+    keep_going: Annotated[bool, Arg("run the steps after one that fails")] = False,
+) -> Steps:
+    """Run several commands in one call. All are checked first, and a failure stops the rest.
+
+    Options such as `--window` and `--timeout` hold for each step that does not give its own.
+    """
+    if [steps is not None, file is not None, stdin].count(True) != 1:
+        raise _malformed("give one of JSON, --file and --stdin")
+    if steps is None:
+        steps = await read_text(call.caller) if file is None else files.text(call.caller, file)
+    requests = [_request(call, *numbered) for numbered in enumerate(_lines(steps), 1)]
+    caller = replace(call.caller, read_input=None)
+    answers: list[Answer] = []
+    for request in requests:
+        answers.append(answer := await execute(call.session, request, caller))
+        call.log += answer.log
+        assert answer.call
+        if not (answer.error and answer.error.code == "stale_ref"):
+            call.absorb(answer.call)
+        if answer.error and not keep_going:
+            break
+    if call.options.json:
+        result = Steps([it.envelope() for it in answers])
+    else:
+        result = Steps([], "".join(it.text() for it in answers).removesuffix("\n"))
+    for number, answer in enumerate(answers, 1):
+        if error := answer.error:
+            acted = any(_has_acted(it) for it in answers if it is not answer)
+            raise DeskhandError(
+                error.code,
+                f"step {number} of {len(requests)} ({answer.command}): {error.message}",
+                error.hint,
+                delivered="yes" if acted else error.delivered,
+                **({"steps": result.steps} if call.options.json else {"output": result.output}),
+            )
+    return result
+
+
+def check_step(command: Command, given: dict[str, Any], options: Options) -> None:
+    """Refuse what cannot be one step of many."""
+    if command.local or command.name == "batch":
+        raise DeskhandError("usage", f"{command.name} cannot be a step", "run it by itself")
+    if given.get("stdin") or options.session:
+        message = "a step takes neither --stdin nor --session"
+        raise DeskhandError("usage", message, "give the text itself; name the session outside")
+
+
+def _lines(text: str) -> list[Any]:
+    try:
+        # Numbers stay as they were written.
+        lines = json.loads(text, parse_int=str, parse_float=str)
+    except (ValueError, RecursionError) as error:
+        raise _malformed(f"that is not JSON: {error}") from None
+    if not isinstance(lines, list) or not lines:
+        raise _malformed("it takes a list of one or more steps")
+    check_size("the batch", len(lines), MOST_STEPS, "steps")
+    return lines
+
+
+def _request(call: Call, number: int, line: object) -> Request:
+    try:
+        if not (words := argv.as_words(line)):
+            raise _malformed("a step is a list of words")
+        request = argv.parse(words, {})
+        check_step(request.command, request.arguments, request.options)
+        confinement.admit(request, call.caller)
+        if (secret := request.arguments.get("secret")) is not None:
+            call.session.secrets.take(secret, call.caller.env)
+    except DeskhandError as error:
+        message = f"step {number}: {error.message}; nothing was run"
+        raise DeskhandError(error.code, message, error.hint) from None
+    usual = vars(Options())
+    own = {name: it for name, it in vars(request.options).items() if it != usual[name]}
+    whole: dict[str, Any] = {"max_output": None, "content_boundary": False}
+    if own.keys() & {"app", "window"}:
+        whole |= {"app": None, "window": None}
+    request.options = replace(call.options, **(whole | own | {"json": call.options.json}))
+    return request
+
+
+def _has_acted(answer: Answer) -> bool:
+    assert answer.request
+    if answer.error:
+        return answer.error.delivered != "no"
+    return answer.request.command.effect != "reads"
+
+
+def _malformed(why: str) -> DeskhandError:
+    return DeskhandError("usage", f"batch: {why}", f"deskhand {_EXAMPLE}")

@@ -1,0 +1,67 @@
+"""A session that belongs to one process, and leaves nothing behind however that process ends."""
+
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping
+
+from deskhand.daemon import lifecycle, virtual
+from deskhand.daemon.places import Place, Record
+from deskhand.engine.secrets import without_secrets
+from deskhand.model.errors import DeskhandError
+
+
+class PrivateSession:
+    def __init__(self, env: Mapping[str, str]) -> None:
+        self.place = Place.of(f"own-{secrets.token_hex(5)}", env)
+        self._owner = os.getpid()
+        self._sweeper: subprocess.Popen[bytes] | None = None
+
+    def guard(self, env: Mapping[str, str]) -> None:
+        """Call before anything of it is made."""
+        place = self.place
+        self._sweeper = self._sweeper or subprocess.Popen(
+            [sys.executable, "-P", "-m", "deskhand.daemon.sweeper", str(place.folder), place.name],
+            env=without_secrets(env),
+            cwd="/",
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+
+    def join_usual_desktop(self, env: Mapping[str, str]) -> None:
+        """Go where plain commands go, which after `session open --virtual` is not the display."""
+        usual = Place.of("default", env)
+        record = usual.record()
+        if record and (record.virtual or record.backend != "native"):
+            lifecycle.ensure(usual, env)
+            record = usual.record() or record
+            with self.place.locked():
+                self.place.save(Record(record.backend, record.env))
+
+    def close(self) -> None:
+        # A forked child exits through here too.
+        if self._sweeper and os.getpid() == self._owner:
+            discard(self.place)
+            with self._sweeper as sweeper:
+                sweeper.kill()
+            self._sweeper = None
+
+
+def discard(place: Place) -> None:
+    try:
+        with place.locked():
+            lifecycle.stop(place)
+            if (record := place.record()) and record.virtual:
+                virtual.stop(place, record.virtual)
+            home = (record and record.virtual) or virtual.plan(place, virtual.DEFAULT_SIZE)
+            shutil.rmtree(home.home, ignore_errors=True)
+            for path in place.folder.glob(f"{place.name}.*"):
+                path.unlink(missing_ok=True)
+    except DeskhandError as error:
+        # Nothing can have been made in a folder that is not ours.
+        if error.code != "permission":
+            raise

@@ -1,0 +1,136 @@
+"""Many steps, and other ways in"""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from msgspec import Struct
+
+from deskhand.commands.declare import Arg, command
+from deskhand.daemon.commands import Local
+from deskhand.daemon.link import Link
+from deskhand.model.errors import DeskhandError
+from deskhand.model.quoting import escape
+
+Virtual = Annotated[bool, Arg("on a virtual desktop, which ends with it unless --session is given")]
+
+
+class Ran(Struct):
+    """`steps` has each step's envelope, and none after a dry run."""
+
+    file: str
+    checked: int
+    steps: list[dict[str, Any]]
+    transcript: list[str]
+
+
+def _variable(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not name or not equals:
+        raise DeskhandError("usage", "--var takes NAME=VALUE", "deskhand run --help")
+    return name, value
+
+
+def _ran_text(result: Ran) -> list[str]:
+    count = f"{result.checked} step{'s' * (result.checked != 1)}"
+    outcome = f"{count} done" if result.steps else f"{count} checked; nothing was run"
+    return [*result.transcript, f"{escape(result.file)}: {outcome}"]
+
+
+@command(local=True, effect="changes", example="run order.yaml --var name=Ada", text=_ran_text)
+async def run(
+    local: Local,
+    flow: Annotated[str, Arg("the file", metavar="FLOW.yaml")],
+    *,
+    var: Annotated[Sequence[tuple[str, str]], Arg("give ${K} a value", _variable, "K=V")] = (),
+    dry_run: Annotated[bool, Arg("check it and list its steps, and run none")] = False,
+    virtual: Virtual = False,
+) -> Ran:
+    """Run the steps in a YAML file. All are checked first, and a failure stops the rest.
+
+      vars: {name: Ada}
+      steps:
+        - launch: mousepad
+        - fill: [role=textbox, Dear ${name}]
+        - fill: {target: Password, secret: PW}    # from $DESKHAND_SECRET_PW
+        - click: Save
+          expect: Saved
+        - expect: {target: Name, value: Ada}
+
+    Values are taken as typed: 007 and no stay text. `deskhand schema flow` gives the format.
+    """
+    from deskhand.flows import reading, running
+    from deskhand.frontends.progress import Progress
+
+    options, caller = local.options, local.caller
+    loaded = reading.load(flow, caller.cwd)
+    progress = Progress(len(loaded.steps), live=sys.stderr.isatty() and not options.json)
+    if dry_run:
+        steps = loaded.prepare(dict(var), caller.env)
+        return Ran(flow, len(steps), [], [progress.title(step) for step in steps])
+    shared = {
+        "app": options.app,
+        "window": options.window,
+        "timeout": None if options.timeout is None else f"{options.timeout:.3f}s",
+        "max_output": options.max_output,
+        "content_boundary": options.content_boundary or None,
+    }
+    with Link(options.session, private=virtual, virtual=virtual, env=caller.env) as link:
+        replies = running.run(loaded, link, dict(var), options=shared, watch=progress)
+    transcript = [] if options.json else progress.transcript
+    return Ran(flow, len(replies), [it.envelope for it in replies], transcript)
+
+
+@command(
+    local=True, takes_streams=True, effect="changes", example="serve --stdio", text=lambda _: []
+)
+async def serve(
+    local: Local,
+    *,
+    stdio: Annotated[bool, Arg("on standard input and output, which is the only way")] = False,
+    private: Annotated[bool, Arg("in a session of its own, unless --session is given")] = False,
+    virtual: Virtual = False,
+) -> None:
+    """Answer JSON-RPC 2.0 requests, one a line, in order.
+
+      {"jsonrpc": "2.0", "id": 1, "method": "window.move", "params": {"to": "0,0"}}
+
+    The method is a command, and the result its data. `deskhand schema` describes them all.
+    """
+    from deskhand.frontends.rpc import Server
+
+    if not stdio:
+        raise DeskhandError("usage", "serve needs --stdio", "deskhand serve --stdio")
+    session, env = local.options.session, local.caller.env
+    with Link(session, private=private or virtual, virtual=virtual, env=env) as link:
+        await Server(link).run()
+    # No envelope may follow the protocol's last line.
+    raise SystemExit
+
+
+@command(
+    local=True, takes_streams=True, effect="changes", example="mcp --virtual", text=lambda _: []
+)
+async def mcp(
+    local: Local,
+    *,
+    tools: Annotated[Literal["core", "all"], Arg("twelve tools, or one a command")] = "core",
+    allow_programs: Annotated[
+        bool, Arg("let it run any program, overwrite files and use every command")
+    ] = False,
+    virtual: Virtual = False,
+) -> None:
+    """Serve the Model Context Protocol on standard input and output, in a session of its own."""
+    from deskhand.frontends.mcp import server
+
+    session, env = local.options.session, dict(local.caller.env)
+    if local.options.content_boundary:
+        env["DESKHAND_CONTENT_BOUNDARY"] = "1"
+    if local.options.max_output is not None:
+        env["DESKHAND_MAX_OUTPUT"] = str(local.options.max_output)
+    if local.options.timeout is not None:
+        env["DESKHAND_TIMEOUT"] = f"{local.options.timeout:.3f}s"
+    confined = not allow_programs
+    with Link(session, private=True, virtual=virtual, confined=confined, env=env) as link:
+        await server.serve(link, every_tool=tools == "all", confined=confined)
+    raise SystemExit
