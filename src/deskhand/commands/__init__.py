@@ -17,9 +17,9 @@ for _family in (
     "apps",
     "shell",
     "about",
-    "schema",
-    "batch",
     "health",
     "completion",
+    "schema",
+    "batch",
 ):
     importlib.import_module(f"{__name__}.{_family}")

@@ -1,4 +1,4 @@
-"""Many steps, and other ways in"""
+"""For scripts and agents"""
 
 import json
 from dataclasses import replace
@@ -112,7 +112,8 @@ def _request(call: Call, number: int, line: object) -> Request:
     whole: dict[str, Any] = {"max_output": None, "content_boundary": False}
     if own.keys() & {"app", "window"}:
         whole |= {"app": None, "window": None}
-    request.options = replace(call.options, **(whole | own | {"json": call.options.json}))
+    request.options = replace(call.options, **(whole | own))
+    request.options.json = call.options.json
     return request
 
 

@@ -55,7 +55,7 @@ _TABLE = {
     "help": "topic",
     "focused, diff, changed, mouse position, clipboard clear, clipboard copy": "",
     "dialog, dialog accept, dialog cancel, ungrab, displays, apps, tray list": "",
-    "status, version, skill": "",
+    "status, version, permissions, skill": "",
 }
 ALLOWED = {name: params.split() for names, params in _TABLE.items() for name in names.split(", ")}
 _FORCED = {"launch": {"installed": True}}

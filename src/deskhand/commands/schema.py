@@ -1,4 +1,4 @@
-"""Many steps, and other ways in"""
+"""For scripts and agents"""
 
 import json
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Many steps, and other ways in"""
+"""Other ways in"""
 
 import sys
 from collections.abc import Sequence
