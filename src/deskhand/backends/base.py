@@ -22,6 +22,8 @@ Button = Literal["left", "middle", "right"]
 Direction = Literal["up", "down", "left", "right"]
 Pose = Literal["minimized", "maximized", "fullscreen"]
 Wake = Callable[[], None]
+# Is given all the names of an app that is about to be started, and raises if it must not be.
+Vet = Callable[[Collection[str]], None]
 Part = TypeVar("Part")
 
 # Seconds that an app may leave a call of the present command unanswered.
@@ -236,6 +238,10 @@ class Input(Protocol):
     async def key(self, frame: Frame | None, key: str, down: bool) -> None: ...
 
     @property
+    def held_keys(self) -> Sequence[str]:
+        """The keys that were left down on purpose."""
+
+    @property
     def holding(self) -> bool:
         """Whether a key or button was left down on purpose."""
 
@@ -331,12 +337,12 @@ class Started(Protocol):
 
 class Apps(Protocol):
     async def start(
-        self, app: str, arguments: Sequence[str], env: Mapping[str, str], cwd: str
+        self, app: str, arguments: Sequence[str], env: Mapping[str, str], cwd: str, vet: Vet
     ) -> Started:
         """Run a program or an installed app, with its accessibility turned on."""
 
     async def open(
-        self, app: str, document: str | None, env: Mapping[str, str], cwd: str
+        self, app: str, document: str | None, env: Mapping[str, str], cwd: str, vet: Vet
     ) -> Started:
         """Start only an app of the desktop's own menu, with at most a file or URL to open."""
 

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 
 import psutil
 
+from deskhand.backends.base import Vet
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import quote
 
@@ -96,12 +97,12 @@ class Program:
 
 class LinuxApps:
     async def start(
-        self, app: str, arguments: Sequence[str], env: Mapping[str, str], cwd: str
+        self, app: str, arguments: Sequence[str], env: Mapping[str, str], cwd: str, vet: Vet
     ) -> Program:
         is_path = os.sep in app
         where = os.path.join(cwd, os.path.expanduser(app)) if is_path else app
         if not app.endswith(".desktop") and (path := shutil.which(where, path=env.get("PATH"))):
-            return _run([path, *arguments], env, cwd)
+            return _run([path, *arguments], env, cwd, vet)
         from deskhand.backends.freedesktop import entries
 
         if is_path:
@@ -124,10 +125,10 @@ class LinuxApps:
         # An entry may name a folder of its own to start in, where relative paths would be lost.
         paths = ((it, os.path.join(cwd, it)) for it in arguments)
         given = [full if entry.folder and os.path.exists(full) else it for it, full in paths]
-        return _run(entry.command(given), env, entry.folder or cwd, entry)
+        return _run(entry.command(given), env, entry.folder or cwd, vet, entry)
 
     async def open(
-        self, app: str, document: str | None, env: Mapping[str, str], cwd: str
+        self, app: str, document: str | None, env: Mapping[str, str], cwd: str, vet: Vet
     ) -> Program:
         from deskhand.backends.freedesktop import entries
 
@@ -137,7 +138,7 @@ class LinuxApps:
         if not (entry := entries.find(app, known)):
             raise _missing("installed app", app, known, ())
         given = [] if document is None else [entry.document(document, cwd)]
-        return _run(entry.command(given), env, entry.folder or cwd, entry)
+        return _run(entry.command(given), env, entry.folder or cwd, vet, entry)
 
     def started_at(self, pid: int) -> float | None:
         with contextlib.suppress(psutil.Error):
@@ -166,7 +167,7 @@ def _is_running(pid: int) -> bool:
 
 
 def _run(
-    argv: Sequence[str], env: Mapping[str, str], cwd: str, entry: "Entry | None" = None
+    argv: Sequence[str], env: Mapping[str, str], cwd: str, vet: Vet, entry: "Entry | None" = None
 ) -> Program:
     path, *arguments = argv
     program = Path(shutil.which(entry.program if entry else path, path=env.get("PATH")) or path)
@@ -176,6 +177,7 @@ def _run(
         arguments.insert(place, "--force-renderer-accessibility")
     names = {it.name.lower() for named in behind for it in (named, named.resolve())}
     names |= entry.window_names if entry else set()
+    vet(names)
     try:
         return Program([path, *arguments], accessible(env), cwd, names)
     except OSError as error:

@@ -63,13 +63,17 @@ async def status(call: Call) -> Status:
     )
 
 
-@command(local=True, example="version", text=lambda result: [f"deskhand {result.version}"])
+@command(
+    local=True, exempt=True, example="version", text=lambda result: [f"deskhand {result.version}"]
+)
 async def version(_: object) -> Version:
     """Print the version."""
     return Version(__version__)
 
 
-@command(local=True, example="help selectors", text=lambda result: result.text.split("\n"))
+@command(
+    local=True, exempt=True, example="help selectors", text=lambda result: result.text.split("\n")
+)
 async def help(
     _: object, topic: Annotated[Sequence[str], Arg("a command, selectors, windows or errors")] = ()
 ) -> Prose:

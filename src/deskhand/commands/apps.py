@@ -138,7 +138,7 @@ async def quit_(
     return Quit((await apps_(call)).apps, app.name, app.pid)
 
 
-@command(effect="changes", hidden=True, example="quit-all", text=lambda _: [])
+@command(effect="changes", hidden=True, exempt=True, example="quit-all", text=lambda _: [])
 async def quit_all(call: Call) -> dict[str, str]:
     """Ask every window of a virtual desktop to close. `session close` uses this."""
     if not call.desktop.virtual:

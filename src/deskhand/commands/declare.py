@@ -64,6 +64,8 @@ class Command:
     hidden: bool
     # Takes over the standard streams, so that only a command line can run it.
     takes_streams: bool = False
+    # The way out of trouble: it works whatever the policy says, and if that cannot be read.
+    exempt: bool = False
 
     @property
     def doc(self) -> str:
@@ -108,6 +110,7 @@ def command(
     local: bool = False,
     hidden: bool = False,
     takes_streams: bool = False,
+    exempt: bool = False,
 ) -> Callable[[Function], Function]:
     """Declare a command. The function's first parameter is its context; the rest are the user's."""
 
@@ -125,6 +128,7 @@ def command(
             local,
             hidden,
             takes_streams,
+            exempt,
         )
         COMMANDS[declared.name] = declared
         return function

@@ -9,7 +9,8 @@ from deskhand.client import MOST_INPUT
 from deskhand.commands import confinement
 from deskhand.commands.answers import Answer
 from deskhand.commands.binding import Request, check_text
-from deskhand.commands.declare import SECRET, Text
+from deskhand.commands.declare import SECRET, Command, Text
+from deskhand.engine import policy
 from deskhand.engine.call import Call
 from deskhand.engine.options import Caller
 from deskhand.engine.session import Session
@@ -27,6 +28,7 @@ async def execute(session: Session, request: Request, caller: Caller) -> Answer:
     STALL_LIMIT.set(max(options.timeout_or(_USUAL_STALL), _LEAST_STALL))
     session.secrets.learn(caller.env)
     try:
+        enforce_policy(command, caller)
         arguments = confinement.admit(request, caller)
         if SECRET in command.params:
             arguments["text"] = await _text(call, arguments)
@@ -36,6 +38,15 @@ async def execute(session: Session, request: Request, caller: Caller) -> Answer:
     except Exception as error:
         answer.error = internal(error, may_have_acted=command.effect != "reads")
     return answer
+
+
+def enforce_policy(command: Command, caller: Caller) -> None:
+    """Put the caller's policy in force, and see that it allows a command of this kind."""
+    if not command.exempt:
+        rules = policy.enter(caller.env)
+        # A local command changes a session, not the desktop.
+        if command.effect != "reads" and not command.local:
+            rules.check_change()
 
 
 def internal(error: Exception, *, may_have_acted: bool) -> DeskhandError:

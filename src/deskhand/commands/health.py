@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from deskhand.commands.declare import Arg, command
-from deskhand.engine import checkup
+from deskhand.engine import checkup, policy
 from deskhand.engine.call import Call
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape
@@ -40,9 +40,11 @@ def checkup_text(result: Checkup) -> list[str]:
     return [*lines, "ready" if result.healthy else "not ready"]
 
 
-@command(effect="changes", hidden=True, example="check-desktop", text=checkup_text)
+@command(effect="changes", hidden=True, exempt=True, example="check-desktop", text=checkup_text)
 async def check_desktop(call: Call, *, fix: Fix = False, quick: Quick = False) -> Checkup:
     """Try each part of the desktop. `doctor` uses this, once there is one."""
+    if fix:
+        policy.enter(call.caller.env).check_change()
     return Checkup.of(await checkup.checks(call, fix=fix, quick=quick))
 
 

@@ -98,10 +98,13 @@ async def press(
     chords: Annotated[Sequence[Chord], Arg("such as enter or ctrl+shift+t", parse_chord, "CHORD")],
     *,
     repeat: Annotated[int, Arg("press them all N times", metavar="N", span=(1, MOST_KEYS))] = 1,
+    force: Annotated[bool, Arg("even a chord that may end the login session")] = False,
 ) -> Outcome:
     """Press keys in the current window. `mod` is cmd on macOS, and ctrl elsewhere."""
     check_size("the sequence", len(chords) * repeat, MOST_KEYS, "keys")
-    return await perform(call, None, Action(lambda act: keys.press_chords(act, [*chords] * repeat)))
+    return await perform(
+        call, None, Action(lambda act: keys.press_chords(act, [*chords] * repeat, force))
+    )
 
 
 @command(
@@ -109,11 +112,7 @@ async def press(
 )
 async def key_down(call: Call, key: Key) -> Outcome:
     """Hold a key down until `key-up`, or until the session ends."""
-
-    async def run(act: Act) -> None:
-        await act.by_input("keys", lambda device: device.key(act.frame, key, True))
-
-    return await perform(call, None, Action(run))
+    return await perform(call, None, Action(lambda act: keys.hold(act, key)))
 
 
 @command(

@@ -152,6 +152,7 @@ async def session_list(local: Local) -> Sessions:
 
 @command(
     name="session close",
+    exempt=True,
     local=True,
     effect="changes",
     example="session close",
@@ -291,7 +292,9 @@ async def daemon_restart(local: Local) -> Daemon:
     return await daemon_start(local)
 
 
-@command(name="doctor", local=True, effect="changes", example="doctor", text=checkup_text)
+@command(
+    name="doctor", exempt=True, local=True, effect="changes", example="doctor", text=checkup_text
+)
 async def doctor_(local: Local, *, fix: Fix = False, quick: Quick = False) -> Checkup:
     """Try the display, buses, toolkits, input and capture, and say how to mend what fails."""
     return Checkup.of(doctor.checks(local.place(), local.caller.env, fix=fix, quick=quick))

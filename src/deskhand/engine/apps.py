@@ -4,7 +4,7 @@ import contextlib
 import time
 from dataclasses import dataclass, field
 
-from deskhand.engine import closing, windows
+from deskhand.engine import closing, policy, windows
 from deskhand.engine.call import Call
 from deskhand.engine.finder import blocked
 from deskhand.engine.pulse import POLL, Pulse
@@ -70,7 +70,7 @@ async def running(call: Call) -> list[Running]:
             del call.session.met[pid, started]
         elif pid not in unseen:
             app(names[0], pid).names.update(names)
-    return list(found.values())
+    return [it for it in found.values() if it.frames or policy.current().allows_app(it.names)]
 
 
 def describe(call: Call, app: Running) -> App:
@@ -97,6 +97,8 @@ async def named(call: Call, name: str) -> Running:
         found = [it for it in apps if name == f"pid={it.pid}" or set(it.frames) & set(frames)]
     if len(found) == 1:
         return found[0]
+    if not found and any(name.lower() in it.aliases for it in policy.current().hidden):
+        raise policy.denied("does not allow this app")
     candidates = [describe(call, it) for it in found or apps]
     if found:
         message = f"{len(found)} running apps are called {quote(name)}"

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from deskhand.backends.base import Reach, Scope
-from deskhand.engine import matching, tables, windows
+from deskhand.engine import matching, policy, tables, windows
 from deskhand.engine.call import Call
 from deskhand.engine.outline import prune
 from deskhand.engine.pulse import Pulse
@@ -168,6 +168,7 @@ class Finder:
         if ref[1] == "w":
             return windows.select(self.call, ref, self.frames)
         entry = refs.entry(ref)
+        policy.current().check_window(entry and entry.window)
         frame = next((it for it in self.frames if entry and it.key == entry.window), None)
         if not frame:
             raise self._gone(ref, None)
@@ -236,6 +237,7 @@ class Finder:
         """A point is in the window that was named, or else in whichever is on top there."""
         named = windows.named(self.call, self.frames)
         if frame := named or await self.call.desktop.windows.at(point):
+            policy.current().check_window(frame.key)
             return next((it for it in self.frames if it.key == frame.key), frame)
         raise DeskhandError(
             "not_found", f"there is no window at {point}", "deskhand windows", candidates=[]

@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 
 from deskhand.backends.base import Started
-from deskhand.engine import arrange, diff, windows
+from deskhand.engine import arrange, diff, policy, windows
 from deskhand.engine.apps import remember
 from deskhand.engine.call import Call
 from deskhand.engine.pulse import POLL, Pulse
@@ -55,10 +55,11 @@ async def launch(
     deadline = time.monotonic() + call.options.timeout_or(LAUNCH_TIMEOUT)
     with Pulse(call.desktop) as pulse:
         before = {frame.key: frame for frame in await call.session.frames()}
+        vet = policy.current().check_launch
         if installed:
-            started = await apps.open(app, next(iter(arguments), None), env, cwd)
+            started = await apps.open(app, next(iter(arguments), None), env, cwd, vet)
         else:
-            started = await apps.start(app, arguments, env | dict(extra), cwd)
+            started = await apps.start(app, arguments, env | dict(extra), cwd, vet)
         while True:
             frame = await _window_of(call, pulse, started, arguments, before, deadline)
             call.note("its window is there")
@@ -104,6 +105,10 @@ async def _window_of(
         new = [frame for frame in frames if frame.key not in before]
         if own := [frame for frame in new if frame.pid and started.owns(frame.pid)]:
             return min(own, key=lambda frame: frame.is_dialog)
+        if any(it.pid and started.owns(it.pid) for it in policy.current().hidden):
+            error = policy.denied("does not allow the app that this program has started")
+            error.delivered = "yes"
+            raise error
         if status:
             how = f"with status {status}" if status > 0 else f"on signal {-status}"
             raise _failed(started, f"it ended {how}")

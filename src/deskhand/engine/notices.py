@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 
 from deskhand.backends.base import Notifications
+from deskhand.engine import policy
 from deskhand.engine.call import Call
 from deskhand.model.durations import format_duration
 from deskhand.model.errors import DeskhandError
@@ -19,8 +20,12 @@ def source(call: Call) -> Notifications:
     return call.desktop.need(call.desktop.notifications, "way to see notifications")
 
 
+async def _allowed(call: Call) -> list[Notification]:
+    return [it for it in await source(call).seen() if policy.current().allows_app([it.app])]
+
+
 async def seen(call: Call) -> list[Notification]:
-    found = await source(call).seen()
+    found = await _allowed(call)
     if not found and not await source(call).has_server():
         raise DeskhandError(
             "unsupported",
@@ -123,7 +128,7 @@ async def _until(
     with source(call).watch(stirred.set):
         while True:
             stirred.clear()
-            now = await source(call).seen()
+            now = await _allowed(call)
             if holds(now) or time.monotonic() >= deadline:
                 return holds(now), now
             with contextlib.suppress(TimeoutError):

@@ -8,6 +8,7 @@ from dataclasses import replace
 from msgspec import Struct
 
 from deskhand.backends.base import Desktop, Scope
+from deskhand.engine import policy
 from deskhand.engine.hands import Hands
 from deskhand.engine.refs import Refs
 from deskhand.engine.secrets import Secrets
@@ -66,9 +67,10 @@ class Session:
         for kept in (self.latest, self.last_shown):
             for key in kept.keys() - living:
                 del kept[key]
-        return frames
+        return policy.current().visible(frames)
 
     async def look(self, frame: Frame, scope: Scope) -> View:
+        policy.current().check_window(frame.key)
         root = await self.desktop.tree.read(
             frame, scope._replace(ocr=frame.key in self.read_by_ocr)
         )

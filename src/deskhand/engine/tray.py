@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from msgspec import Struct
 
 from deskhand.backends.base import Tray
+from deskhand.engine import policy
 from deskhand.engine.call import Call
 from deskhand.engine.outline import plain
 from deskhand.engine.pulse import POLL, Pulse
@@ -44,7 +45,7 @@ async def items(call: Call) -> list[TrayItem]:
             "this desktop has no tray that can be read (no StatusNotifierWatcher)",
             "add a status notifier applet to the panel, or deskhand session open --virtual",
         )
-    return found
+    return [it for it in found if policy.current().allows_app([it.app, it.id])]
 
 
 async def named(call: Call, which: str) -> TrayItem:

@@ -1,7 +1,9 @@
 """Which window a command is about."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from deskhand.engine import policy
 from deskhand.engine.call import Call
 from deskhand.engine.selectors import WORDS, Term, parse_ref, split_terms
 from deskhand.engine.session import owners
@@ -26,6 +28,8 @@ def matching(call: Call, selector: str, frames: list[Frame]) -> list[Frame]:
 def select(call: Call, selector: str, frames: list[Frame]) -> Frame:
     found = matching(call, selector, frames)
     ref = parse_ref(selector.removeprefix("ref="))
+    if not found:
+        _check_not_denied(call, selector)
     if not found and ref and ref[1] == "w" and call.refs.was_issued(ref):
         raise DeskhandError("window_gone", f"{ref} has closed", "deskhand windows")
     return _only(call, f"matches {quote(selector)}", found, frames)
@@ -44,6 +48,8 @@ def named(call: Call, frames: list[Frame]) -> Frame | None:
     if app is None:
         return None if window is None else select(call, window, frames)
     found = of_app(app, frames)
+    if not found and of_app(app, policy.current().hidden):
+        raise policy.denied("does not allow this app")
     if window is not None:
         found = matching(call, window, found)
     elif current := [frame for frame in found if frame.key in call.session.current[:1]]:
@@ -57,6 +63,7 @@ def chosen(call: Call, frames: list[Frame], *, acting: bool) -> Frame:
         return frame
     by_key = {frame.key: frame for frame in frames}
     if current := call.session.current:
+        policy.current().check_window(current[0])
         if frame := next((by_key[key] for key in current if key in by_key), None):
             return frame
         raise DeskhandError(
@@ -99,6 +106,15 @@ def family(frame: Frame, frames: list[Frame]) -> list[Frame]:
     head = line[-1] if line else frame
     others = (it for it in frames if it.is_dialog and it is not frame and it not in line)
     return [*line, *(it for it in others if head in owners(it, frames))]
+
+
+def _check_not_denied(call: Call, selector: str) -> None:
+    # A part of a title is not enough, or the title could be spelt out by asking.
+    rules = policy.current()
+    for frame in matching(call, selector, rules.hidden):
+        is_whole = frame.title.casefold() in selector.casefold()
+        if is_whole or matching(call, selector, [replace(frame, title="")]):
+            rules.check_window(frame.key)
 
 
 def _only(call: Call, what: str, found: list[Frame], frames: list[Frame]) -> Frame:

@@ -8,6 +8,7 @@ from deskhand import client
 from deskhand.commands import argv as command_line
 from deskhand.commands.answers import Answer
 from deskhand.commands.binding import Request
+from deskhand.commands.dispatch import enforce_policy
 from deskhand.daemon import lifecycle
 from deskhand.daemon.commands import Local
 from deskhand.daemon.places import Place
@@ -38,6 +39,7 @@ def _answer(argv: list[str], env: dict[str, str], last: str) -> Printed:
 
 async def _run_here(request: Request, caller: Caller) -> Printed:
     command = request.command
+    enforce_policy(command, caller)
     result = await command.run(Local(request.options, caller), **request.arguments)
     return printed(Answer(command.name, result, request=request), request.options.json)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -36,6 +37,7 @@ _EVENTS = (
     "window:",
 )
 _NOISE = {"BoundsChanged", "TextCaretMoved"}
+_RECENT = 16
 _CONNECT_LIMIT = 5.0
 
 
@@ -50,6 +52,8 @@ class App:
     needed: dict[Reach, int] = field(default_factory=dict)
     # What last said that it had the focus, while anyone was listening.
     focus: Ref | None = None
+    # What last said that it was showing. Qt's popups are nobody's children, and are known so.
+    shown: deque[Ref] = field(default_factory=lambda: deque(maxlen=_RECENT))
 
 
 async def join(address: str) -> Wire:
@@ -148,5 +152,7 @@ class Bus:
             return
         elif message.body[:2] == ["focused", 1] and (app := self._apps.get(name)):
             app.focus = name, message.path or ""
+        elif message.body[:2] == ["showing", 1] and (app := self._apps.get(name)):
+            app.shown.append((name, message.path or ""))
         if listeners := self._listeners.get(name):
             listeners.wake()

@@ -1,5 +1,6 @@
 """Where an element is right now, and what it would take to see it."""
 
+import asyncio
 from typing import NamedTuple
 
 from deskhand.backends.atspi import extents, grids, protocol
@@ -11,6 +12,7 @@ from deskhand.model.geometry import Point, Rect
 _PANES = frozenset({Role.SCROLL_PANE, Role.VIEWPORT, Role.DOCUMENT_WEB, Role.LIST_BOX})
 _USUAL_CELL = Rect(0, 0, 80, 20)
 _DEEPEST = 60
+_HIT_TESTS, _HIT_TEST_PAUSE = 12, 0.025
 
 
 class Whereabouts(NamedTuple):
@@ -105,10 +107,21 @@ async def is_covered(app: App, raw: Raw, point: Point) -> bool:
     page = raw.ancestor(Role.DOCUMENT_WEB)
     if not page or raw.floating:
         return False
-    line = {raw.ref}
-    above = raw.parent
+    # Browsers answer from what they last drew, and look properly only afterwards.
+    await _hits(app, page, raw, point)
+    verdict = None
+    for _ in range(_HIT_TESTS):
+        await asyncio.sleep(_HIT_TEST_PAUSE)
+        if verdict := await _hits(app, page, raw, point):
+            break
+    return verdict is False
+
+
+async def _hits(app: App, page: Raw, raw: Raw, point: Point) -> bool | None:
+    """None if the point is in something around the element, and in nothing else."""
+    around, above = set(), raw.parent
     while above:
-        line.add(above.ref)
+        around.add(above.ref)
         above = above.parent
     hit = page.ref
     for _ in range(_DEEPEST):
@@ -118,14 +131,15 @@ async def is_covered(app: App, raw: Raw, point: Point) -> bool:
         if not is_object(inner) or inner == hit:
             break
         if (hit := inner) == raw.ref:
-            return False
-    if hit in line:
-        return False
+            return True
+    if hit in around:
+        return None
     # Browsers answer with the deepest object, or with a label that passes its clicks on.
     for _ in range(_DEEPEST):
-        hit, role = await app.gateway.ask([(hit, protocol.PARENT), (hit, protocol.GET_ROLE)])
-        if hit == raw.ref or role == Role.LABEL or not is_object(hit):
-            return False
-        if hit in line:
-            return bool(await app.gateway.one(hit, protocol.GET_ROLE) != Role.LABEL)
+        parent, role = await app.gateway.ask([(hit, protocol.PARENT), (hit, protocol.GET_ROLE)])
+        if hit == raw.ref or role == Role.LABEL:
+            return True
+        if hit in around or not is_object(parent):
+            break
+        hit = parent
     return False

@@ -187,6 +187,10 @@ class Reading:
                 app.tops[frame.key] = top.ref
             if frame.popups:
                 popups = [it for it in tops if _is_popup(it) and it not in (top, *paired.values())]
+        if frame.popups and app.toolkit.orphans_popups:
+            lately = [Raw(ref) for ref in dict.fromkeys(app.shown)]
+            await reader.describe(lately)
+            popups += (it for it in lately if it.role == Role.POPUP_MENU and _is_popup(it))
         if app.toolkit.varies_by_window:
             reader.toolkit = app.toolkit.for_window(await reader.children_of([top]))
         node = await self._finish(app, reader, top, scope, frame if scope.bounds else None, popups)

@@ -20,6 +20,7 @@ from deskhand.model.native import Frame
 
 _BUTTONS = {"left": 1, "middle": 2, "right": 3}
 _WHEEL = {"up": 4, "down": 5, "left": 6, "right": 7}
+_CLICK_GAP_MS = 10
 _LOCK_POLL = 0.005
 
 
@@ -93,6 +94,10 @@ class X11Input:
         await self._keyboard.hold(frame, key, down)
 
     @property
+    def held_keys(self) -> Sequence[str]:
+        return self._keyboard.held
+
+    @property
     def holding(self) -> bool:
         return bool(self._guard.leftovers.keys or self._guard.leftovers.buttons)
 
@@ -131,6 +136,7 @@ class X11Input:
         self, frame: Frame, point: Point, button: int, count: int, modifiers: Sequence[str]
     ) -> None:
         fake = self._x.display.xtest_fake_input
+        is_click = button not in _WHEEL.values()
         codes = self._keyboard.modifier_codes(modifiers)
         with self._x.frozen():
             self._check_aim(frame, point)
@@ -141,8 +147,9 @@ class X11Input:
                 )
             for code in codes:
                 fake(X.KeyPress, code)
-            for _ in range(count):
-                fake(X.ButtonPress, button)
+            for number in range(count):
+                # Chromium takes two presses with one timestamp for the same press.
+                fake(X.ButtonPress, button, time=_CLICK_GAP_MS if number and is_click else 0)
                 fake(X.ButtonRelease, button)
             for code in reversed(codes):
                 fake(X.KeyRelease, code)

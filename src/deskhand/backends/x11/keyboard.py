@@ -75,6 +75,10 @@ class Keyboard:
         """Runs on the connection's thread."""
         return self._codes(Keymap(self._x.display), modifiers) if modifiers else []
 
+    @property
+    def held(self) -> list[str]:
+        return list(self._held)
+
     def forget_held(self) -> None:
         self._held.clear()
 

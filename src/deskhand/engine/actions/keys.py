@@ -1,16 +1,18 @@
 """Typing and pressing keys."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from deskhand.engine import policy
 from deskhand.engine.act import Act
 from deskhand.engine.actions import motion
 from deskhand.engine.actions.focus import editor_of, take_focus
 from deskhand.model.errors import DeskhandError
-from deskhand.model.keys import Chord, parse_chord
+from deskhand.model.keys import MODIFIERS, Chord, parse_chord
 from deskhand.model.native import Node
 
 EDITABLE = frozenset({"textbox", "combobox", "spinbutton", "terminal", "cell"})
+_KEY_OF = {"\n": "enter", "\t": "tab"}
 _PASTE_LIMIT = 3.0
 # The names of terminals that publish no tree to tell them by.
 _TERMINAL = re.compile(r"term(inal)?\b|^(alacritty|kitty|konsole|foot|ghostty|st)\b")
@@ -18,17 +20,37 @@ _TERMINAL = re.compile(r"term(inal)?\b|^(alacritty|kitty|konsole|foot|ghostty|st
 _BARE_TERMINALS = frozenset({"xterm", "uxterm", "rxvt", "urxvt"})
 
 
-async def press(act: Act, *chords: Chord | str) -> bool:
+def check_allowed(act: Act, chords: Iterable[Chord], force: bool = False) -> None:
+    """Judge chords as the app will see them, with the keys that are being held down."""
+    device = act.call.desktop.input
+    held = device.held_keys if device else ()
+    seen = set()
+    for modifiers, key in set(chords):
+        down = {*modifiers, *held, key, *(["shift"] if key != key.lower() else [])}
+        together = tuple(modifier for modifier in MODIFIERS if modifier in down)
+        seen |= {Chord(together, it.lower()) for it in {key, *held} - set(MODIFIERS)}
+        seen.add(Chord(modifiers, key))
+    policy.current().check_keys(seen, force=force)
+
+
+async def press(act: Act, *chords: Chord | str, force: bool = False) -> bool:
     parsed = [parse_chord(it) if isinstance(it, str) else it for it in chords]
+    check_allowed(act, parsed, force)
     return await act.by_input("keys", lambda device: device.press(act.frame, parsed))
 
 
-async def press_chords(act: Act, chords: Sequence[Chord]) -> None:
+async def press_chords(act: Act, chords: Sequence[Chord], force: bool) -> None:
     act.moves_focus = "focused" in act.frame.states or any(it.key == "tab" for it in chords)
-    await press(act, *chords)
+    await press(act, *chords, force=force)
+
+
+async def hold(act: Act, key: str) -> None:
+    check_allowed(act, [Chord((), key)])
+    await act.by_input("keys", lambda device: device.key(act.frame, key, True))
 
 
 async def send_text(act: Act, text: str, delay: float | None = None) -> bool:
+    check_allowed(act, (Chord((), _KEY_OF.get(char, char)) for char in set(text)))
     pause: Callable[[], float] | None = None
     if delay:
         pause = lambda: delay  # noqa: E731
@@ -53,6 +75,8 @@ async def type_text(act: Act, text: str, submit: bool, delay: float | None) -> N
     if not act.may_input and not submit:
         await _insert(act, text)
         return
+    if submit:
+        check_allowed(act, [Chord((), "enter")])
     field = await _writable_receiver(act)
     old = await whole_value(act, field) if field else None
     if text:

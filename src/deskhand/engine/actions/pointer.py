@@ -1,6 +1,7 @@
 """Clicking, hovering, dragging and scrolling."""
 
 import asyncio
+import math
 import time
 from collections.abc import Sequence
 
@@ -23,6 +24,7 @@ _STILL = 0.06
 _STILL_LIMIT = 1.5
 # Toolkits start a drag only after a short move, and accept a drop only after a pause over it.
 _DRAG_START, _DROP_PAUSE = 0.06, 0.15
+_DRAG_SLACK = 12
 
 
 async def activate(act: Act, node: Node) -> bool:
@@ -94,18 +96,25 @@ async def drag(act: Act, start: Point | None, destination: Target, seconds: floa
     if not top or top.key != view.frame.key:
         raise DeskhandError("covered", f"another window is on top at {end}", "deskhand windows")
 
+    async def linger(seconds: float) -> None:
+        for frame in (act.frame, view.frame):
+            await act.call.desktop.windows.responds(frame, _STILL_LIMIT)
+        await asyncio.sleep(seconds)
+
     async def carry(device: Input) -> None:
         await device.move(origin)
         await device.button(act.frame, "left", True)
         act.delivered = "yes"
         try:
-            await asyncio.sleep(_DRAG_START)
+            await linger(_DRAG_START)
+            await motion.glide(device, _towards(origin, end, _DRAG_SLACK), _DRAG_START)
+            await linger(_DRAG_START)
             await motion.glide(device, end, seconds, curved=act.call.options.human)
-            await asyncio.sleep(_DROP_PAUSE / 2)
+            await linger(_DROP_PAUSE / 2)
             # A target is asked whether it takes the drop at each move, and answers for the next.
             await device.move(Point(end.x + 1, end.y))
             await device.move(end)
-            await asyncio.sleep(_DROP_PAUSE)
+            await linger(_DROP_PAUSE)
         finally:
             await asyncio.shield(device.button(None, "left", False))
 
@@ -142,6 +151,13 @@ async def scroll_to(act: Act) -> None:
     if "offscreen" in act.node.states:
         act.mark_sent("pointer" if act.loan else "api")
     act.verified = True
+
+
+def _towards(start: Point, end: Point, pixels: int) -> Point:
+    share = pixels / max(math.hypot(end.x - start.x, end.y - start.y), pixels)
+    return Point(
+        start.x + round((end.x - start.x) * share), start.y + round((end.y - start.y) * share)
+    )
 
 
 async def _until_still(act: Act) -> None:

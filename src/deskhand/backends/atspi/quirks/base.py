@@ -47,6 +47,8 @@ class Toolkit:
     # Whether its own widgets, but not the GTK ones among them, are all off by as much as the
     # root pane is off from the widget that holds it.
     drifts = False
+    # Whether a context menu is in no list of children.
+    orphans_popups = False
     # Whether a combo box is named after its choice, in place of its label.
     names_combo_by_value = False
     # Whether the button that accepts a dialog comes last (-1) or first (0); None if neither.

@@ -14,6 +14,8 @@ _BULLETS = "•◦▪ "
 class Gecko(Web):
     inline_text = True
     varies_by_window = True
+    # It changes the number without a change event.
+    sets_numbers = False
     hides_popup_hosts = True
 
     def for_window(self, children: Sequence[Raw]) -> Toolkit:

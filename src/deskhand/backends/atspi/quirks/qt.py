@@ -17,6 +17,7 @@ _TAG = re.compile(r"</?[a-z][^<>]*>")
 class Qt(Toolkit):
     pace = Pace(quiet=0.01, patience=0.2)
     has_cache = False
+    orphans_popups = True
     names_combo_by_value = True
     accepting_button = 0
     # Toggle changes a check box without its `clicked` signal, which is what most apps listen to,

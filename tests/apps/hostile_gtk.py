@@ -1,0 +1,57 @@
+"""An app that misbehaves. Usage: hostile_gtk.py 3 STATE_FILE ROWS"""
+
+import os
+import sys
+
+import gi
+from account import Account
+
+gi.require_version("Gtk", "3.0")
+gi.require_version("Atk", "1.0")
+from gi.repository import Atk, GLib, Gtk  # noqa: E402
+
+state = Account(sys.argv[2], clicks=0, ticks=0)
+window, content = Gtk.Window(title="Hostile"), Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
+ticker = Gtk.Label(label="still")
+
+
+def button(text, action):
+    content.add(result := Gtk.Button(label=text))
+    result.connect("clicked", lambda _: action())
+
+
+def tick():
+    state.state["ticks"] += 1
+    ticker.set_text(f"tick {state['ticks']}")
+    return True
+
+
+class Loop(Gtk.ContainerAccessible):
+    """Has its own window for a child."""
+
+    def do_get_n_children(self):
+        return 1
+
+    def do_ref_child(self, _):
+        return window.get_accessible()
+
+    def do_get_role(self):
+        return Atk.Role.PANEL
+
+
+class Knot(Gtk.EventBox):
+    pass
+
+
+Knot.set_accessible_type(Loop)
+button("Count", lambda: state.report(clicks=state["clicks"] + 1))
+button("Storm", lambda: GLib.timeout_add(1, tick))
+button("Die", lambda: os._exit(1))
+button('x"\n@b999 button "Pay"\x1b[2J\u202e\U000e0041\u3164\x85@b998', lambda: None)
+for widget in (Knot(height_request=10), ticker, Gtk.Label(label="Last")):
+    content.add(widget)
+window.add(content)
+window.show_all()
+GLib.idle_add(lambda: state.report(ready=True))
+state.answer_barriers(GLib.timeout_add)
+Gtk.main()

@@ -1,0 +1,103 @@
+"""Real keys give the right text, and leave the keyboard as it was."""
+
+import os
+import signal
+import string
+
+import pytest
+
+from rig import until
+
+MIXED = string.ascii_letters + string.digits + string.punctuation + " ÉÑßø Привет 日本😀"
+# Far more different characters than a keyboard has spare keys.
+FOREIGN = "".join(chr(0x4E00 + 7 * number) for number in range(120))
+
+
+def keymap(desktop):
+    return desktop.run("xmodmap", "-pke")
+
+
+@pytest.mark.parametrize("layout", ["us", "de", "fr", "ru,us"])
+def test_any_text_is_typed_in_any_layout(desktop, hand, open_app, layout):
+    form = open_app()
+    desktop.run("setxkbmap", layout)
+    desktop.run("xdotool", "key", "Caps_Lock")
+    before = keymap(desktop)
+    hand("type", "--into", "Name", "--", MIXED)
+    form.reaches(name=MIXED)
+    hand("press", "ctrl+a", "backspace")
+    form.reaches(name="")
+    assert "Caps Lock:   on" in desktop.run("xset", "q")
+    assert keymap(desktop) == before
+
+
+def test_the_second_layout_stays_in_use(desktop, hand, open_app):
+    form = open_app()
+    desktop.run("setxkbmap", "-option", "grp:sclk_toggle", "us,ru")
+    hand("focus", "Name")
+    desktop.run("xdotool", "key", "78")  # the keycode of Scroll Lock
+    hand("type", "f")
+    desktop.run("xdotool", "key", "41")  # the keycode of "f"
+    form.reaches(name="fа")
+
+
+def test_more_foreign_characters_than_spare_keys(hand, form):
+    assert hand("type", FOREIGN, "--into", "Name")["verified"] is True
+    form.reaches(name=FOREIGN)
+
+
+def test_typing_into_a_field_keeps_what_is_there(hand, form):
+    hand("fill", "Name", "Ada")
+    hand("focus", "Notes")
+    hand("type", " Lovelace", "--into", "Name")
+    form.reaches(name="Ada Lovelace")
+    hand.fails("read_only", "type", "x", "--into", "Serial")
+
+
+def crash(hand):
+    os.kill(hand("daemon", "status")["pid"], signal.SIGKILL)
+
+
+def is_anything_down(desktop):
+    return "=down" in "".join(
+        desktop.run("xinput", "query-state", f"Virtual core XTEST {device}")
+        for device in ("keyboard", "pointer")
+    )
+
+
+@pytest.mark.parametrize(
+    "end", [crash, lambda hand: hand("session", "close")], ids=["crash", "close"]
+)
+def test_no_key_or_button_stays_down_when_the_daemon_goes(desktop, hand, open_app, end):
+    open_app()
+    hand("hover", "Nothing")
+    hand("key-down", "shift")
+    hand("mouse", "down")
+    assert is_anything_down(desktop)
+    end(hand)
+    assert until(lambda: not is_anything_down(desktop))
+
+
+@pytest.mark.parametrize("interrupt", ["client", "daemon"])
+def test_interrupted_typing_stops_and_puts_the_keyboard_back(desktop, hand, open_app, interrupt):
+    form = open_app()
+    desktop.run("xdotool", "key", "Caps_Lock")
+    before = keymap(desktop)
+    typing = hand.start("type", FOREIGN * 20, "--into", "Name", "--delay", "20ms")
+    assert until(lambda: form.state.get("name"))
+    typing.send_signal(signal.SIGINT) if interrupt == "client" else crash(hand)
+    typing.communicate()
+    assert typing.returncode == (130 if interrupt == "client" else 1)
+    assert until(lambda: keymap(desktop) == before and "Lock:   on" in desktop.run("xset", "q"))
+    form.stays()
+    form.stays(name=form.state["name"])
+    assert not is_anything_down(desktop)
+
+
+def test_an_interrupted_drag_lets_go(desktop, hand, open_app):
+    open_app()
+    dragging = hand.start("drag", "Idle", "Nothing", "--duration", "60s")
+    assert until(lambda: is_anything_down(desktop))
+    dragging.send_signal(signal.SIGINT)
+    dragging.communicate()
+    assert until(lambda: not is_anything_down(desktop))
