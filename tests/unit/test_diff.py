@@ -1,0 +1,60 @@
+"""Diffs: complete before they are shortened, and honest about it afterwards."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from deskhand.backends.mock.screen import Widget
+from deskhand.engine import diff
+from deskhand.model.elements import Element
+
+ELEMENTS = st.lists(
+    st.builds(
+        Element,
+        ref=st.integers(1, 12).map("@b{}".format),
+        role=st.just("button"),
+        name=st.sampled_from("ab"),
+        value=st.sampled_from([None, "", "x"]),
+        states=st.sampled_from([[], ["checked"]]),
+    ),
+    unique_by=lambda element: element.ref,
+)
+
+
+@given(ELEMENTS, ELEMENTS)
+def test_applying_a_diff_to_the_old_tree_gives_the_new_one(old, new):
+    changes = diff.compare(old, new)
+    tree = {element.ref: element for element in old}
+    for element in changes.removed:
+        del tree[element.ref]
+    assert not tree.keys() & {element.ref for element in changes.added}
+    tree |= {element.ref: element for element in (*changes.changed, *changes.added)}
+    assert tree == {element.ref: element for element in new}
+    mentioned = {it.ref for it in (*changes.added, *changes.changed, *changes.removed)}
+    assert [it for it in old if it.ref not in mentioned] == [
+        it for it in new if it.ref not in mentioned
+    ]
+    assert bool(changes) == (old != new)
+
+
+def test_a_whole_new_page_gives_a_short_diff_that_counts_the_rest(bench):
+    def turn():
+        page.parts = [Widget("list", "Hits", parts=rows), Widget("button", "Next")]
+
+    rows = [Widget("listitem", f"Hit {number}") for number in range(500)]
+    page = Widget("generic", parts=[Widget("text", f"Old {number}") for number in range(300)])
+    changes = bench(Widget("button", "Go", on_press=turn), page)("click", "Go")["diff"]
+    listed = changes["added"] + changes["removed"]
+    assert len(listed) < 70
+    assert len(listed) + changes["omitted"] == 802
+    assert "Next" in [element["name"] for element in listed]
+
+
+def test_what_the_app_did_by_itself_is_told_apart_and_not_lost(bench):
+    status = Widget("text", "Idle")
+    run = bench(Widget("button", "Nothing"), status)
+    run("snapshot")
+    status.name = "Done"
+    assert [run("changed")["changed"] for _ in range(2)] == [True, True]
+    outcome = run("click", "Nothing")
+    assert (outcome["changed"], outcome["earlier"]["changed"][0]["name"]) == (False, "Done")
+    assert run("diff")["changed"] is False
