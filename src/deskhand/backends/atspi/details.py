@@ -29,10 +29,11 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
             toggles.append(raw)
             role = "switch" if role == "button" else role
         by_value = role == "combobox" and toolkit.names_combo_by_value
+        nameless = by_value or not raw.name or toolkit.makes_up_names
         is_related = raw.role == Role.MENU_ITEM and toolkit.relates_menus
         if is_related or (role in _LABELLED and (by_value or not raw.name)):
             labelled.append(raw)
-        if role in _DESCRIBED and raw.description is None and (by_value or not raw.name):
+        if role in _DESCRIBED and raw.description is None and nameless:
             described.append(raw)
         if role in _NUMERIC:
             numeric.append(raw)

@@ -163,9 +163,7 @@ class Reader:
                 continue
             sight = grids.sight(raw) if raw.position else self.toolkit.sight(raw)
             if sight is Sight.HIDDEN:
-                if not (self._popups and self.toolkit.hides_popup_hosts and not raw.parent.parent):
-                    continue
-                raw.role, raw.name, raw.known, raw.floating = Role.PANEL, "", True, True
+                continue
             if raw.parent.role == Role.COMBO_BOX and self._is_closed_list(raw):
                 continue
             raw.away = raw.away or sight is Sight.AWAY

@@ -42,8 +42,8 @@ class Toolkit:
     lazy_lists = False
     # Whether a menu item's name, and that it has a submenu, are told by relations.
     relates_menus = False
-    # Whether an open popup may be inside a child of the window that claims to be hidden.
-    hides_popup_hosts = False
+    # Whether a name may turn out to be none, so that the description is always needed.
+    makes_up_names = False
     # Whether its own widgets, but not the GTK ones among them, are all off by as much as the
     # root pane is off from the widget that holds it.
     drifts = False

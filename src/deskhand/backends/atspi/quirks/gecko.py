@@ -16,7 +16,6 @@ class Gecko(Web):
     varies_by_window = True
     # It changes the number without a change event.
     sets_numbers = False
-    hides_popup_hosts = True
 
     def for_window(self, children: Sequence[Raw]) -> Toolkit:
         real = (child for child in children if child.role in (Role.TOOL_BAR, Role.PANEL))
@@ -24,9 +23,15 @@ class Gecko(Web):
             return self
         return CoveredGecko(self.version)
 
+    def doubts(self, raw: Raw) -> bool:
+        return not _hosts_popup(raw) and super().doubts(raw)
+
+    def role(self, raw: Raw) -> str:
+        return "generic" if _hosts_popup(raw) else super().role(raw)
+
     def correct(self, raw: Raw, node: Node) -> None:
         super().correct(raw, node)
-        if node.role == "menu" and raw.parent and raw.parent.role == Role.PANEL:
+        if node.role == "menu" and raw.parent and _hosts_popup(raw.parent):
             # The popup of a drop-down is named after its choice.
             node.name = ""
         elif node.role in ("listitem", "treeitem"):
@@ -51,3 +56,8 @@ class CoveredGecko(Gecko):
     def is_leaf(self, raw: Raw) -> bool:
         # The menu bar that Alt reveals has a size even while it is put away.
         return super().is_leaf(raw) or raw.role == Role.MENU_BAR
+
+
+def _hosts_popup(raw: Raw) -> bool:
+    """The list of any page's open drop-down is in one combo box of the window, of no size."""
+    return raw.role == Role.COMBO_BOX and raw.parent is not None and raw.parent.parent is None

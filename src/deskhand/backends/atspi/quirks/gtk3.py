@@ -16,7 +16,7 @@ _CHOOSER_PARTS = frozenset(
         "Location Layer",
     }
 )
-_HIDERS = (Role.PAGE_TAB, Role.TOGGLE_BUTTON, Role.COMBO_BOX, Role.MENU, Role.SCROLL_PANE)
+_HIDERS = (Role.PAGE_TAB, Role.TOGGLE_BUTTON, Role.COMBO_BOX, Role.MENU)
 
 
 class Gtk3(Toolkit):
@@ -31,8 +31,11 @@ class Gtk3(Toolkit):
     def sight(self, raw: Raw) -> Sight:
         if raw.states & State.SHOWING:
             return Sight.SHOWN
-        # What is scrolled away has the states of what is hidden, so its parent must tell.
         assert raw.parent
+        if raw.parent.role == Role.SCROLL_PANE and raw.states & State.VISIBLE:
+            # A viewport that has been scrolled far takes itself to be out of view.
+            return Sight.SHOWN
+        # What is scrolled away has the states of what is hidden, so its parent must tell.
         is_open = raw.parent.states & (State.SELECTED | State.EXPANDED)
         hides = raw.parent.role in _HIDERS and not is_open
         if raw.states & State.VISIBLE and not hides and raw.ancestor(Role.VIEWPORT):

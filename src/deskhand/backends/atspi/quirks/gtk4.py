@@ -29,6 +29,7 @@ class Gtk4(Toolkit):
     lists_out_of_order = False
     leaks_masked_text = True
     lazy_lists = True
+    makes_up_names = True
     accepting_button = -1
     focuses = False
     expands = ("listitem.toggle-expand",)

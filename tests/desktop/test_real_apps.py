@@ -1,0 +1,134 @@
+"""Whole tasks in apps that were not written for the purpose, judged by a file or by the app."""
+
+import zipfile
+
+import pytest
+
+from rig import browsers, until
+
+TEXT = "Grüße 世界"
+
+
+def holds(path, text):
+    return until(lambda: path.exists() and path.read_text().strip() == text)
+
+
+def copied(desktop):
+    return desktop.run("xclip", "-o", "-selection", "clipboard")
+
+
+@pytest.mark.parametrize(
+    ("editor", "menu"),
+    [("mousepad", "File"), ("featherpad", "File"), ("gnome-text-editor", "Menu")],
+    ids=["mousepad-gtk3", "featherpad-qt5", "text-editor-libadwaita"],
+)
+def test_an_editor_saves_through_its_menu_and_chooser(desktop, hand, editor, menu):
+    hand("launch", editor)
+    hand("type", TEXT)
+    assert "Save As" in hand.text("menu", "list", menu)
+    hand("menu", f"{menu} > Save As")
+    hand("dialog", "file", "my note.txt")
+    assert holds(desktop.home / "my note.txt", TEXT)
+
+
+def test_an_overwrite_question_is_left_to_the_caller(desktop, hand):
+    (old := desktop.home / "old.txt").write_text("precious")
+    hand("launch", "mousepad")
+    hand("fill", "role=textbox", TEXT)
+    hand("press", "ctrl+s", "--expect", "role=dialog")
+    assert hand("dialog", "file", old)["verified"] is None
+    assert "already exists" in hand("dialog")["text"]
+    assert old.read_text() == "precious"
+    hand("dialog", "accept")
+    assert holds(old, TEXT)
+
+
+def test_a_long_document_is_read_whole_and_shown_short(desktop, hand):
+    text = "".join(f"Line {number}\n" for number in range(20_000))
+    (desktop.home / "long.txt").write_text(text)
+    assert len(hand.text("launch", "mousepad", "long.txt")) < 1000
+    hand("wait", "--text", "Line 19999")
+    assert hand("text", "role=textbox")["text"] == text
+
+
+def test_gnome_calculator_does_a_sum(desktop, hand):
+    hand("launch", "gnome-calculator")
+    for key in "12×34=":
+        hand("click", f'role=button name="{key}"')
+    hand("press", "ctrl+a", "ctrl+c")
+    assert until(lambda: copied(desktop) == "408")
+
+
+def test_speedcrunch_does_a_sum(desktop, hand):
+    hand("launch", "speedcrunch")
+    hand("type", "6*7", "--submit", "--expect", "42")
+    hand("menu", "Edit > Copy Last Result")
+    assert until(lambda: copied(desktop) == "42")
+
+
+@pytest.mark.parametrize("version", "34")
+def test_a_widget_factory_takes_text_and_turns_its_pages(desktop, hand, version):
+    hand("launch", f"gtk{version}-widget-factory")
+    assert len(hand.text("snapshot", "--skeleton")) < len(hand.text("snapshot")) / 2
+    entry = hand("find", "role=textbox value=entry state=enabled")["elements"][0]["ref"]
+    hand("fill", entry, TEXT)
+    hand("select-all", entry)
+    hand("press", "ctrl+c")
+    assert until(lambda: copied(desktop) == TEXT)
+    hand("click", 'name="Page 2"', "--expect-gone", "togglebutton")
+    hand.fails("stale_ref", "clear", entry)
+    hand("click", 'name="Page 1"', "--expect", "togglebutton")
+    assert hand("get", "value", entry)["value"] == TEXT
+
+
+def test_jedit_on_swing_replaces_text_and_saves(desktop, hand):
+    (note := desktop.home / "note.txt").write_text("one two one")
+    (settings := desktop.home / ".jedit").mkdir()
+    (settings / "properties").write_text("firstTime=false\ntip.show=false\n")
+    hand("launch", "jedit", "--timeout", "120s", "--", "-nosplash", "-noserver", note)
+    hand("wait", "--window", "note.txt", "--timeout", "60s")
+    hand("menu", "Search > Find...", "--expect", "Replace All", "--timeout", "30s")
+    hand("fill", "role=textbox index=0", "one")
+    hand("fill", "role=textbox index=1", "three")
+    hand("check", "Keep dialog")
+    hand("click", "Replace All")
+    hand("click", "role=button name=Close")
+    hand("menu", "File > Save")
+    assert holds(note, "three two three")
+
+
+def test_calc_fills_reads_and_saves_cells(desktop, hand):
+    hand("launch", "localc", "--timeout", "120s", "--", "--nologo", "--norestore")
+    cells = {"A1": "teh (c)", "B1": "12", "B2": "30", "B3": "=SUM(B1:B2)", "C1": "x", "D300": "far"}
+    verified = [hand("fill", f"cell={cell}", text)["verified"] for cell, text in cells.items()]
+    assert verified == [True, True, True, None, True, True]
+    hand("clear", "cell=C1")
+    rows = hand("table", "--range", "A1:C3")["rows"]
+    assert rows == [["teh (c)", "12", ""], ["", "30", ""], ["", "42", ""]]
+    hand("click", "cell=E5")
+    hand("type", "here", "--submit")
+    assert hand("get", "value", "cell=E5")["value"].lower() == "here"
+    assert len(hand.text("snapshot")) < 8000
+    hand("menu", "File > Save As", "--expect", "role=dialog", "--timeout", "30s")
+    hand("dialog", "file", saved := desktop.home / "costs.ods")
+    assert until(lambda: zipfile.is_zipfile(saved))
+    with zipfile.ZipFile(saved) as book:
+        content = book.read("content.xml").decode()
+    assert all(text in content for text in ('office:value="42"', ">far<", ">teh (c)<"))
+
+
+@pytest.mark.parametrize("browser", ["chromium", "firefox-esr"])
+def test_a_browser_is_launched_and_led_to_a_page(desktop, hand, browser):
+    state = desktop.home / "state.json"
+    site = browsers.serve(desktop, state)
+    arguments = getattr(browsers, f"{browser.removesuffix('-esr')}_arguments")
+    hand("launch", browser, "--", *arguments(desktop, f"{site}gallery.html?rows=300"))
+    hand("wait", "name=Last", "--timeout", "60s")
+    assert "Step 299" in hand("text", "role=document")["text"]
+    old = hand.one("role=button name=More")["ref"]
+    hand("fill", "name~=address", f"{site}form.html?rows=3")
+    changes = hand("press", "enter", "--expect", "Clicks: 0", "--timeout", "30s")["diff"]
+    assert len(changes["removed"]) < 15
+    hand.fails("stale_ref", "click", old)
+    hand("click", "Count")
+    assert until(lambda: '"clicks":1' in state.read_text())
