@@ -2,10 +2,11 @@
 
 import asyncio
 import contextlib
+import importlib.util
 from collections.abc import Mapping
 from pathlib import Path
 
-from deskhand.backends.base import Desktop
+from deskhand.backends.base import Desktop, Tree
 from deskhand.model.errors import DeskhandError
 
 
@@ -17,13 +18,16 @@ async def open_desktop(
         from deskhand.backends.mock import mock_desktop
 
         return mock_desktop()
+    if backend == "xa11y" and not importlib.util.find_spec("xa11y"):
+        hint = "install deskhand with its extra: deskhand[xa11y]"
+        raise DeskhandError("unsupported", "the xa11y library is not installed", hint)
     if env.get("WAYLAND_DISPLAY"):
         # Through DISPLAY only some of its windows would be seen, and none that covers them.
         raise DeskhandError(
             "no_desktop", "Wayland sessions are not supported", "deskhand session open --virtual"
         )
     if env.get("DISPLAY"):
-        return await _with_session_bus(await _x11(env, folder), virtual)
+        return await _with_session_bus(await _x11(env, folder, backend), virtual)
     raise DeskhandError(
         "no_desktop",
         "there is no desktop here: DISPLAY is not set",
@@ -51,7 +55,7 @@ async def _with_session_bus(desktop: Desktop, virtual: bool) -> Desktop:
     return desktop
 
 
-async def _x11(env: Mapping[str, str], folder: Path) -> Desktop:
+async def _x11(env: Mapping[str, str], folder: Path, backend: str) -> Desktop:
     from deskhand.backends.atspi.bus import address_from_session
     from deskhand.backends.atspi.tree import AtspiTree
     from deskhand.backends.linux_apps import LinuxApps
@@ -75,12 +79,19 @@ async def _x11(env: Mapping[str, str], folder: Path) -> Desktop:
         session_bus = env.get("DBUS_SESSION_BUS_ADDRESS")
         return await address_from_session(session_bus) if session_bus else None
 
-    tree = AtspiTree(find_bus, windows.frames)
-    await tree.connect()
+    tree: Tree
+    if backend == "xa11y":
+        from deskhand.backends.xa11y.linux import AtspiPlatform
+        from deskhand.backends.xa11y.tree import Xa11yTree
+
+        tree = Xa11yTree(windows.frames, AtspiPlatform(find_bus))
+    else:
+        tree = AtspiTree(find_bus, windows.frames)
+        await tree.connect()
     ocr = OcrTree(tree)
     lock_file = folder / f"input-{display.rpartition(':')[2].partition('.')[0]}.lock"
     return Desktop(
-        backend="x11",
+        backend="xa11y" if backend == "xa11y" else "x11",
         display=display,
         tree=ocr.as_tree(),
         windows=windows,

@@ -107,7 +107,10 @@ async def session_open(
         str | None,
         Arg(f"of that desktop (default: {desktops.DEFAULT_SIZE})", desktops.parse_size, "WxH"),
     ] = None,
-    backend: Annotated[Literal["native", "mock"], Arg("mock is a pretend desktop")] = "native",
+    backend: Annotated[
+        Literal["native", "mock", "xa11y"],
+        Arg("mock is a pretend desktop; xa11y reads apps as on Windows and macOS"),
+    ] = "native",
 ) -> SessionInfo:
     """Open a session. Only a virtual or mock one needs this; others open by themselves.
 
@@ -120,7 +123,7 @@ async def session_open(
     with place.locked():
         record = place.record()
         if record and record.virtual and desktops.is_alive(record.virtual):
-            if backend != "native" or size not in (None, record.virtual.size):
+            if backend not in ("native", record.backend) or size not in (None, record.virtual.size):
                 message = f"the session is already open, on a {record.virtual.size} virtual desktop"
                 raise DeskhandError("usage", message, "deskhand session close")
         elif virtual or backend != (record.backend if record else "native"):
@@ -130,6 +133,7 @@ async def session_open(
                 record = desktops.start(
                     place, desktops.plan(place, size or desktops.DEFAULT_SIZE), env
                 )
+                record.backend = backend
             lifecycle.start(place, record, env)
     lifecycle.ensure(place, env)
     record = place.record()

@@ -134,7 +134,9 @@ def _record_for(place: Place, env: Mapping[str, str]) -> Record:
     record = place.record()
     if record and record.virtual:
         if not record.virtual.processes:
-            return virtual.start(place, record.virtual, env)
+            woken = virtual.start(place, record.virtual, env)
+            woken.backend = record.backend
+            return woken
         if not virtual.is_alive(record.virtual):
             raise DeskhandError(
                 "session_lost",

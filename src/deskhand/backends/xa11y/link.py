@@ -1,0 +1,124 @@
+"""The daemon's end of a worker. Each app has its own, so one that is frozen stalls no other."""
+
+import asyncio
+import contextlib
+import itertools
+import sys
+import time
+
+import msgspec
+
+from deskhand.backends.base import STALL_LIMIT
+from deskhand.backends.listeners import Listeners
+from deskhand.backends.xa11y.messages import Item, Reply, Request
+from deskhand.model.errors import Delivered, DeskhandError
+
+_WORKER = "deskhand.backends.xa11y.worker"
+_START_LIMIT = 30.0
+# Some toolkits do not answer a press for as long as the dialog that it opened is up.
+_PRESS_LIMIT = 2.0
+_IDLE_LIMIT = 120.0
+_LONGEST_LINE = 256 << 20
+
+
+class Link:
+    def __init__(self, pid: int, app: str) -> None:
+        self.listeners = Listeners()
+        self._pid, self._app = pid, app
+        self._turn = asyncio.Lock()
+        self._numbers = itertools.count(1)
+        self._process: asyncio.subprocess.Process | None = None
+        self._replies: asyncio.Queue[Reply | None] = asyncio.Queue()
+        self._reader: asyncio.Task[None] | None = None
+        self._idle: asyncio.TimerHandle | None = None
+        self._stalled_at = 0.0
+
+    async def read(self, request: Request) -> list[Item] | None:
+        """None if the app has no such thing, or no longer."""
+        reply = await self._ask(request, STALL_LIMIT.get(), "no")
+        return reply.items if reply.kind == "done" else None
+
+    async def act(self, item: Item, name: str, *arguments: str | float) -> bool:
+        limit = STALL_LIMIT.get() if arguments else min(STALL_LIMIT.get(), _PRESS_LIMIT)
+        reply = await self._ask(Request("act", [item.handle], name, [*arguments]), limit, "unknown")
+        # These can be asked for twice with no harm, and are read back.
+        if reply.kind == "failed" and name not in ("focus", "scroll_into_view", "set_value"):
+            raise self._unresponsive(f"failed to answer {reply.text}".strip(), "unknown")
+        return reply.kind == "done"
+
+    def end(self) -> None:
+        if self._process:
+            with contextlib.suppress(ProcessLookupError):
+                self._process.kill()
+        self._process = None
+
+    async def _ask(self, request: Request, limit: float, if_silent: Delivered) -> Reply:
+        queued_at = time.monotonic()
+        async with self._turn:
+            if self._stalled_at > queued_at:
+                raise self._unresponsive("is not answering", "no")
+            if self._idle:
+                self._idle.cancel()
+            try:
+                return await self._exchange(request, limit, if_silent)
+            except asyncio.CancelledError:
+                # A call that is still under way must not hold the next one up.
+                self.end()
+                raise
+            finally:
+                self._idle = asyncio.get_running_loop().call_later(_IDLE_LIMIT, self.end)
+
+    async def _exchange(self, request: Request, limit: float, if_silent: Delivered) -> Reply:
+        if not self._process or self._process.returncode is not None:
+            await self._start()
+        assert self._process and self._process.stdin
+        request.number = next(self._numbers)
+        self._process.stdin.write(msgspec.json.encode(request) + b"\n")
+        while reply := await self._next(limit):
+            if reply.kind == "denied":
+                raise DeskhandError("permission", reply.text, "deskhand permissions grant")
+            if reply.number == request.number:
+                return reply
+        self.end()
+        self._stalled_at = time.monotonic()
+        raise self._unresponsive("is not answering", if_silent)
+
+    async def _start(self) -> None:
+        self._process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", _WORKER, str(self._pid)),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            limit=_LONGEST_LINE,
+        )
+        assert self._process.stdout
+        self._replies = asyncio.Queue()
+        self._reader = asyncio.create_task(self._listen(self._process.stdout, self._replies))
+        if not await self._next(_START_LIMIT):
+            self.end()
+            message = "the xa11y library could not be loaded, so no tree can be read"
+            raise DeskhandError("unsupported", message, "deskhand daemon status, and see its log")
+
+    async def _next(self, seconds: float) -> Reply | None:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                return await self._replies.get()
+        return None
+
+    async def _listen(
+        self, lines: asyncio.StreamReader, replies: asyncio.Queue[Reply | None]
+    ) -> None:
+        try:
+            # A worker that is killed may leave half a line.
+            with contextlib.suppress(msgspec.DecodeError, ValueError):
+                async for line in lines:
+                    reply = msgspec.json.decode(line, type=Reply)
+                    if reply.kind == "event":
+                        self.listeners.wake()
+                    else:
+                        replies.put_nowait(reply)
+        finally:
+            replies.put_nowait(None)
+
+    def _unresponsive(self, what: str, delivered: Delivered) -> DeskhandError:
+        hint = "deskhand wait --stable"
+        return DeskhandError("app_unresponsive", f"{self._app} {what}", hint, delivered=delivered)

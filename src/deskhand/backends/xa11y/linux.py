@@ -1,0 +1,98 @@
+"""What the library gets wrong over AT-SPI, put right with a few calls of our own."""
+
+import contextlib
+import re
+from collections.abc import Awaitable, Callable
+
+from deskhand.backends.atspi import protocol
+from deskhand.backends.atspi.bus import Bus
+from deskhand.backends.atspi.gateway import AppGoneError, Gateway
+from deskhand.backends.atspi.placement import Placement
+from deskhand.backends.atspi.protocol import Ref, Role, State
+from deskhand.backends.atspi.quirks.base import Toolkit
+from deskhand.backends.xa11y.messages import Item
+from deskhand.backends.xa11y.tree import Platform
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Rect
+from deskhand.model.native import Frame
+
+_WIDGET_CLASS = re.compile(r"(?:Gtk|Adw)[A-Z]\w+")
+_LINE = 3
+
+
+class AtspiPlatform(Platform):
+    def __init__(self, find_bus: Callable[[], Awaitable[str | None]]) -> None:
+        self._find_bus = find_bus
+        self._bus: Bus | None = None
+
+    async def is_available(self) -> bool:
+        with contextlib.suppress(OSError, AppGoneError):
+            if not self._bus and (address := await self._find_bus()):
+                self._bus = await Bus.open(address)
+        return self._bus is not None
+
+    async def amend(self, frame: Frame, top: Item) -> None:
+        if not await self.is_available() or not self._bus:
+            # Without it, a password could not be told from other text.
+            raise DeskhandError("no_desktop", "there is no accessibility bus", "deskhand doctor")
+        try:
+            app = await self._bus.app(top.raw["bus_name"], frame.app)
+            items = list(top.walk())
+            await _fields(app.gateway, app.toolkit, items)
+            if app.toolkit.coordinates == protocol.WINDOW_COORDINATES:
+                await _place(app.gateway, frame, items)
+        except AppGoneError:
+            top.children = []
+            return
+        for item in items:
+            _correct(app.toolkit, item)
+
+
+def _ref(item: Item) -> Ref:
+    return item.raw["bus_name"], item.raw["object_path"]
+
+
+async def _fields(gateway: Gateway, toolkit: Toolkit, items: list[Item]) -> None:
+    fields = [it for it in items if it.role in ("text_field", "text_area")]
+    kinds = await gateway.ask([(_ref(it), protocol.GET_ROLE) for it in fields])
+    states = await gateway.ask([(_ref(it), protocol.GET_STATE) for it in fields])
+    counts = await gateway.ask([(_ref(it), protocol.CHARACTER_COUNT) for it in fields])
+    for field, kind, words, count in zip(fields, kinds, states, counts, strict=True):
+        if kind == Role.PASSWORD_TEXT:
+            field.mask()
+            field.length = count or 0
+        # Qt calls such a field editable as well, and lets a write through.
+        if words and words[-1] << 32 & State.READ_ONLY:
+            field.flags |= {"readonly", "enabled"}
+    if toolkit.leaks_masked_text:
+        # The library gives a GTK 4 entry's secret. Only this call gives the dots that are drawn.
+        filled = [it for it in fields if it.value and it.role == "text_field"]
+        lines = await gateway.ask([(_ref(it), protocol.GET_STRING, 0, _LINE) for it in filled])
+        for field, line in zip(filled, lines, strict=True):
+            drawn = line[0] if line else ""
+            if len(set(drawn)) <= 1 and drawn != field.value:
+                field.mask()
+
+
+async def _place(gateway: Gateway, frame: Frame, items: list[Item]) -> None:
+    """GTK 4 has no screen coordinates, and those in a popover count from the popover."""
+    asked = [(_ref(it), protocol.GET_EXTENTS, protocol.WINDOW_COORDINATES) for it in items]
+    boxes = [
+        Rect(*it) if it and it[2] > 0 and it[3] > 0 else None for it in await gateway.ask(asked)
+    ]
+    placement = Placement.of(boxes[0], frame) if boxes[0] else None
+    for item, box in zip(items, boxes, strict=True):
+        item.bounds = placement.to_screen(box) if placement and box else None
+        if frame.popups:
+            item.flags.add("unplaced")
+
+
+def _correct(toolkit: Toolkit, item: Item) -> None:
+    if toolkit.acts_within_call and item.role in ("button", "menu_item"):
+        # Pressed over the shared bus, which is all that the library knows, a button that opens a
+        # modal dialog leaves a GTK 3 app deaf until the dialog is closed. So these are clicked.
+        item.actions = []
+    if item.role == "combo_box" and toolkit.names_combo_by_value and not item.value:
+        item.name, item.value = "", item.name
+    if toolkit.leaks_masked_text and _WIDGET_CLASS.fullmatch(item.name):
+        item.name = ""
