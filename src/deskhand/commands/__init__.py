@@ -21,5 +21,6 @@ for _family in (
     "completion",
     "schema",
     "batch",
+    "shorthands",
 ):
     importlib.import_module(f"{__name__}.{_family}")

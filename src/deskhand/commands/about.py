@@ -3,16 +3,18 @@
 import dataclasses
 import sys
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Protocol
 
 from msgspec import Struct
 
 from deskhand import __version__
 from deskhand.commands import helptext, lines
+from deskhand.commands.common import FROM_ENVIRONMENT
 from deskhand.commands.declare import Arg, command
 from deskhand.commands.look import Prose
 from deskhand.commands.windows import current_of
 from deskhand.engine.call import Call
+from deskhand.engine.options import Caller
 from deskhand.model.elements import Window
 
 
@@ -32,6 +34,14 @@ class Version(Struct):
     version: str
 
 
+class Config(Struct):
+    variables: dict[str, str | None]
+
+
+class _Called(Protocol):
+    caller: Caller
+
+
 def _status_text(status: Status) -> list[str]:
     desktop = f"{status.backend} {status.display or ''}".strip() + " (virtual)" * status.virtual
     return [
@@ -44,7 +54,7 @@ def _status_text(status: Status) -> list[str]:
     ]
 
 
-@command(aliases=["info"], example="status", text=_status_text)
+@command(aliases=["info", "ping"], example="status", text=_status_text)
 async def status(call: Call) -> Status:
     """Say which desktop and window commands go to."""
     desktop = call.desktop
@@ -61,6 +71,20 @@ async def status(call: Call) -> Status:
         {"accessibility": await desktop.tree.is_available()},
         ["tree", "windows", *(part for part in parts if getattr(desktop, part))],
     )
+
+
+def _config_text(result: Config) -> list[str]:
+    return [
+        f"{name}={lines.word(it)}" if it else f"{name} is not set"
+        for name, it in result.variables.items()
+    ]
+
+
+@command(local=True, example="config", text=_config_text)
+async def config(local: _Called) -> Config:
+    """Show the variables that give options their defaults."""
+    names = sorted(f"DESKHAND_{name.upper()}" for name in FROM_ENVIRONMENT)
+    return Config({name: local.caller.env.get(name) for name in names})
 
 
 @command(

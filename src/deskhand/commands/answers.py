@@ -18,7 +18,7 @@ Form = Literal["data", "text", "both"]
 
 
 class Reply(NamedTuple):
-    """An answer for a program. The form that it did not ask for is empty."""
+    """An answer for a program. A form that it did not ask for is empty, but an error has text."""
 
     ok: bool
     envelope: dict[str, Any]
@@ -80,7 +80,7 @@ class Answer:
         return Reply(
             not self.error,
             {} if form == "text" else self.envelope(),
-            "" if form == "data" else self.text(),
+            "" if form == "data" and not self.error else self.text(),
         )
 
     def _way_to_see(self, size: int) -> str:

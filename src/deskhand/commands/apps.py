@@ -138,6 +138,24 @@ async def quit_(
     return Quit((await apps_(call)).apps, app.name, app.pid)
 
 
+@command(effect="changes", example="relaunch mousepad", text=lines.snapshot)
+async def relaunch(
+    call: Call,
+    program: Annotated[str, Arg("as it was given to `launch`", metavar="APP")],
+    arguments: Annotated[Sequence[str], Arg("as for `launch`", metavar="ARG")] = (),
+) -> Snapshot:
+    """Quit an app, and launch it again. A question about unsaved work stops it."""
+    if apps.is_selector(program):
+        message = "relaunch takes the app's name, since it must be started by that"
+        raise DeskhandError("usage", message, "deskhand apps")
+    await quit_(call, os.path.basename(program))
+    try:
+        return await launch_(call, program, arguments)
+    except DeskhandError as error:
+        error.message, error.delivered = f"it has quit, but {error.message}", "yes"
+        raise
+
+
 @command(effect="changes", hidden=True, exempt=True, example="quit-all", text=lambda _: [])
 async def quit_all(call: Call) -> dict[str, str]:
     """Ask every window of a virtual desktop to close. `session close` uses this."""

@@ -111,7 +111,9 @@ async def focus(call: Call, selector: Which = None) -> Arranged:
     return Arranged(call.window(frame), not notes, notes)
 
 
-@command(name="window raise", effect="changes", example="window raise @w2", text=_text)
+@command(
+    name="window raise", effect="changes", aliases=["raise"], example="window raise @w2", text=_text
+)
 async def raise_(call: Call, selector: Which = None) -> Arranged:
     """Put a window on top of the others, without asking for the keyboard."""
     return await _changed(call, selector, arrange.lift)
@@ -132,31 +134,61 @@ async def close(call: Call, selector: Which = None) -> ClosedWindow:
     return ClosedWindow(None, was)
 
 
-@command(name="window minimize", effect="changes", example="window minimize", text=_text)
+@command(
+    name="window minimize",
+    effect="changes",
+    aliases=["minimize"],
+    example="window minimize",
+    text=_text,
+)
 async def minimize(call: Call, selector: Which = None) -> Arranged:
     """Minimize a window."""
     return await _changed(call, selector, lambda _, it: arrange.pose(call, it, "minimized", True))
 
 
-@command(name="window maximize", effect="changes", example="window maximize", text=_text)
+@command(
+    name="window maximize",
+    effect="changes",
+    aliases=["maximize"],
+    example="window maximize",
+    text=_text,
+)
 async def maximize(call: Call, selector: Which = None) -> Arranged:
     """Maximize a window."""
     return await _changed(call, selector, lambda _, it: arrange.enlarge(call, it, "maximized"))
 
 
-@command(name="window fullscreen", effect="changes", example="window fullscreen", text=_text)
+@command(
+    name="window fullscreen",
+    effect="changes",
+    aliases=["fullscreen"],
+    example="window fullscreen",
+    text=_text,
+)
 async def fullscreen(call: Call, selector: Which = None) -> Arranged:
     """Make a window fill its display, with no frame."""
     return await _changed(call, selector, lambda _, it: arrange.enlarge(call, it, "fullscreen"))
 
 
-@command(name="window restore", effect="changes", example="window restore", text=_text)
+@command(
+    name="window restore",
+    effect="changes",
+    aliases=["restore"],
+    example="window restore",
+    text=_text,
+)
 async def restore(call: Call, selector: Which = None) -> Arranged:
     """Undo minimize, maximize and fullscreen."""
     return await _changed(call, selector, arrange.restore)
 
 
-@command(name="window move", effect="changes", example="window move 100,80", text=_text)
+@command(
+    name="window move",
+    effect="changes",
+    aliases=["move-window", "move"],
+    example="window move 100,80",
+    text=_text,
+)
 async def move(
     call: Call,
     to: Annotated[Point, Arg("the top left corner of its frame", _point, "X,Y")],
@@ -169,7 +201,13 @@ async def move(
     )
 
 
-@command(name="window resize", effect="changes", example="window resize 800x600", text=_text)
+@command(
+    name="window resize",
+    effect="changes",
+    aliases=["resize-window", "resize"],
+    example="window resize 800x600",
+    text=_text,
+)
 async def resize(
     call: Call,
     size: Annotated[tuple[int, int], Arg("its size, with its frame", _size, "WxH")],

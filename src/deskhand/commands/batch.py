@@ -27,7 +27,10 @@ class Steps(Struct, omit_defaults=True):
     output: str = ""
 
 
-@command(effect="changes", example=_EXAMPLE, text=lambda result: result.output.split("\n"))
+# The policy judges each step, so that a batch of reads is a read.
+@command(
+    effect="changes", exempt=True, example=_EXAMPLE, text=lambda result: result.output.split("\n")
+)
 async def batch(
     call: Call,
     steps: Annotated[

@@ -35,7 +35,9 @@ def _point(target: Target | None) -> Point | None:
     return target if isinstance(target, Point) else None
 
 
-@command(effect="action", example="click @b1", text=lines.outcome("clicked"))
+@command(
+    effect="action", aliases=["mouse-click"], example="click @b1", text=lines.outcome("clicked")
+)
 async def click(
     call: Call,
     target: TargetArg,
@@ -111,7 +113,10 @@ async def right_click(call: Call, target: TargetArg, *, in_image: InImage = Fals
 
 
 @command(
-    effect="action", aliases=["mouse move"], example="hover @b1", text=lines.outcome("pointed at")
+    effect="action",
+    aliases=["mouse move", "mouse-move"],
+    example="hover @b1",
+    text=lines.outcome("pointed at"),
 )
 async def hover(call: Call, target: TargetArg) -> Outcome:
     """Move the pointer onto an element or to X,Y, and leave it there."""
@@ -119,7 +124,9 @@ async def hover(call: Call, target: TargetArg) -> Outcome:
     return await perform(call, target, action)
 
 
-@command(effect="action", example="drag @o1 @o4", text=lines.outcome("dragged"))
+@command(
+    effect="action", aliases=["mouse drag"], example="drag @o1 @o4", text=lines.outcome("dragged")
+)
 async def drag(
     call: Call,
     source: Annotated[Target, Arg("what to pick up", parse_target, "FROM")],
@@ -168,7 +175,13 @@ async def _at_pointer(call: Call) -> Point:
     return await call.desktop.need(call.desktop.input, "real input").pointer()
 
 
-@command(name="mouse down", effect="action", example="mouse down", text=lines.outcome("pressed on"))
+@command(
+    name="mouse down",
+    effect="action",
+    aliases=["mouse-down"],
+    example="mouse down",
+    text=lines.outcome("pressed on"),
+)
 async def mouse_down(call: Call, button: ButtonArg = "left") -> Outcome:
     """Press a button where the pointer is, and hold it until `mouse up`."""
 
@@ -178,7 +191,13 @@ async def mouse_down(call: Call, button: ButtonArg = "left") -> Outcome:
     return await perform(call, await _at_pointer(call), Action(run))
 
 
-@command(name="mouse up", effect="action", example="mouse up", text=lines.outcome("released"))
+@command(
+    name="mouse up",
+    effect="action",
+    aliases=["mouse-up"],
+    example="mouse up",
+    text=lines.outcome("released"),
+)
 async def mouse_up(call: Call, button: ButtonArg = "left") -> Outcome:
     """Let go of a button."""
     device = call.desktop.need(call.desktop.input, "real input")
@@ -199,6 +218,7 @@ async def mouse_up(call: Call, button: ButtonArg = "left") -> Outcome:
 @command(
     name="mouse wheel",
     effect="action",
+    aliases=["mouse-wheel", "mouse scroll"],
     example="mouse wheel down 3",
     text=lines.outcome("scrolled"),
 )
@@ -209,7 +229,12 @@ async def mouse_wheel(
     return await scroll(call, direction, amount, on=await _at_pointer(call))
 
 
-@command(name="mouse position", example="mouse position", text=lambda at: [f"{at.x},{at.y}"])
+@command(
+    name="mouse position",
+    aliases=["get-mouse-position"],
+    example="mouse position",
+    text=lambda at: [f"{at.x},{at.y}"],
+)
 async def mouse_position(call: Call) -> Position:
     """Say where the pointer is."""
     point = await _at_pointer(call)

@@ -70,7 +70,10 @@ def _clipboard(call: Call) -> Clipboard:
 
 
 @command(
-    name="clipboard get", aliases=["clipboard read"], example="clipboard get", text=_content_text
+    name="clipboard get",
+    aliases=["clipboard read", "clipboard-get"],
+    example="clipboard get",
+    text=_content_text,
 )
 async def get(
     call: Call,
@@ -99,7 +102,7 @@ async def get(
 @command(
     name="clipboard set",
     effect="changes",
-    aliases=["clipboard write"],
+    aliases=["clipboard write", "clipboard-set"],
     example='clipboard set "hello"',
     text=_held_text,
 )
@@ -135,7 +138,13 @@ async def set_(
     return await _write(call, {TEXT: text.encode()})
 
 
-@command(name="clipboard clear", effect="changes", example="clipboard clear", text=_held_text)
+@command(
+    name="clipboard clear",
+    effect="changes",
+    aliases=["clipboard-clear"],
+    example="clipboard clear",
+    text=_held_text,
+)
 async def clear(call: Call) -> Held:
     """Empty the clipboard."""
     return await _write(call, {})

@@ -52,7 +52,12 @@ class Completions(Struct):
     words: dict[str, str]
 
 
-@command(local=True, example="completion bash", text=lambda result: result.text.split("\n"))
+@command(
+    local=True,
+    aliases=["completions"],
+    example="completion bash",
+    text=lambda result: result.text.split("\n"),
+)
 async def completion(
     _: object, shell: Annotated[Literal["bash", "zsh", "fish"], Arg("your shell")]
 ) -> Script:

@@ -20,7 +20,7 @@ _OPTIONS = (
 _TABLE = {
     "snapshot": "interactive compact all depth skeleton inside settle ocr",
     "find": "selector role exact inside first limit count",
-    "get, get-value, is, text, box, children": "what state target",
+    "get, get-value, is, text, box, children, title": "what state target",
     "table": "target range csv",
     "element-at": "point",
     "wait": "target text notification gone state value value_contains focused stable idle",

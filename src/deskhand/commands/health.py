@@ -53,7 +53,7 @@ def _permissions_text(result: Permissions) -> list[str]:
     return [*states, *(f"note: {it}" for it in result.notes)]
 
 
-@command(example="permissions", text=_permissions_text)
+@command(aliases=["check-permissions"], example="permissions", text=_permissions_text)
 async def permissions(call: Call) -> Permissions:
     """Say what the system lets deskhand do."""
     desktop = call.desktop

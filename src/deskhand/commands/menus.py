@@ -45,7 +45,13 @@ def _items_text(result: Items) -> list[str]:
     ] or ["it is empty"]
 
 
-@command(name="menu list", effect="action", example="menu list File", text=_items_text)
+@command(
+    name="menu list",
+    effect="action",
+    aliases=["menubar"],
+    example="menu list File",
+    text=_items_text,
+)
 async def menu_list(call: Call, path: Annotated[tuple[str, ...], _PATH] = ()) -> Items:
     """List a window's menus, or what is in one. A menu that had to be opened is closed again."""
     items: list[MenuItem] = []

@@ -117,6 +117,7 @@ async def highlight(
 @command(
     name="overlay",
     effect="changes",
+    aliases=["cursor-overlay"],
     example="overlay on",
     text=lambda result: [f"the overlay is {'on' if result.overlay else 'off'}"],
 )

@@ -44,7 +44,12 @@ def _outcome_text(result: TrayOutcome) -> list[str]:
     ]
 
 
-@command(name="notifications list", example="notifications list", text=_notifications_text)
+@command(
+    name="notifications list",
+    aliases=["list-notifications"],
+    example="notifications list",
+    text=_notifications_text,
+)
 async def notifications_list(
     call: Call, *, all: Annotated[bool, Arg("also those that have closed")] = False
 ) -> Notifications:
@@ -57,6 +62,7 @@ async def notifications_list(
 @command(
     name="notifications dismiss",
     effect="changes",
+    aliases=["dismiss-notification"],
     example="notifications dismiss 3",
     text=_notifications_text,
 )
@@ -78,6 +84,7 @@ async def notifications_dismiss(
 @command(
     name="notifications act",
     effect="changes",
+    aliases=["notification-action"],
     example='notifications act 3 "Show"',
     text=_notifications_text,
 )

@@ -108,7 +108,7 @@ def _displays_text(result: Displays) -> list[str]:
     ]
 
 
-@command(aliases=["list-displays"], example="displays", text=_displays_text)
+@command(aliases=["list-displays", "get-screen-size"], example="displays", text=_displays_text)
 async def displays(call: Call) -> Displays:
     """List the monitors, with their bounds and work areas as X,Y,W,H."""
     return Displays(await call.desktop.windows.displays())

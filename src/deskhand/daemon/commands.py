@@ -95,6 +95,7 @@ def _info_text(it: SessionInfo) -> list[str]:
     name="session open",
     local=True,
     effect="changes",
+    aliases=["session start"],
     example="session open --virtual",
     text=_info_text,
 )
@@ -159,6 +160,7 @@ async def session_list(local: Local) -> Sessions:
     exempt=True,
     local=True,
     effect="changes",
+    aliases=["session end"],
     example="session close",
     text=lambda it: [
         f"closed session {it.name}" if it.closed else f"session {it.name} was not open"
@@ -179,6 +181,33 @@ async def session_close(
     with place.locked():
         _end(place)
     return Closed(place.name, was_open)
+
+
+@command(
+    name="session gc",
+    local=True,
+    effect="changes",
+    example="session gc",
+    text=lambda it: [f"closed session {info.name}" for info in it.sessions] or ["nothing to close"],
+)
+async def session_gc(local: Local) -> Sessions:
+    """Close the sessions that have no daemon and nothing running. Home folders are kept."""
+    closed = []
+    for info in (await session_list(local)).sessions:
+        place = local.place(info.name)
+        with place.locked():
+            record = place.record()
+            if record and not lifecycle.daemon_pid(place) and not _holds_desktop(record):
+                _end(place)
+                closed.append(info)
+    return Sessions(closed)
+
+
+def _holds_desktop(record: Record) -> bool:
+    # Without the record of one that was put away, its next command would go to the real desktop.
+    return bool(
+        record.virtual and (desktops.is_alive(record.virtual) or not record.virtual.processes)
+    )
 
 
 def _quit_apps(place: Place, env: Mapping[str, str]) -> None:

@@ -15,7 +15,7 @@ from deskhand import client
 from deskhand.commands import binding, confinement
 from deskhand.commands.answers import Answer, Form, Reply
 from deskhand.commands.declare import Command
-from deskhand.commands.dispatch import internal
+from deskhand.commands.dispatch import enforce_policy, internal
 from deskhand.daemon import lifecycle
 from deskhand.daemon.commands import Local
 from deskhand.daemon.places import Place
@@ -133,6 +133,7 @@ class Link:
             self._open()
 
         async def run() -> Any:
+            enforce_policy(command, local.caller)
             return await command.run(local, **arguments)
 
         # This thread may be running an event loop already, as a notebook's does.

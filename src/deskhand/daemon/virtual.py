@@ -129,14 +129,14 @@ def stop(place: Place, virtual: Virtual) -> None:
     """End the desktop's own processes, and whatever was still running on it."""
     run = place.file("run")
     ours = [process for entry in virtual.processes if (process := _living(*entry))]
-    # This folder is the desktop's own, so a process that was given it was started on the desktop.
-    guests = [it for it in psutil.process_iter() if it not in ours and _runs_in(it, run)]
     for signal_number in (signal.SIGTERM, signal.SIGKILL):
+        # This folder is the desktop's own, so a process that was given it was started there.
+        # The second look finds the services that apps set off as they were leaving.
+        guests = [it for it in psutil.process_iter() if it not in ours and _runs_in(it, run)]
         for process in (*guests, *reversed(ours)):
             with contextlib.suppress(psutil.Error):
                 process.send_signal(signal_number)
-        if until(lambda: not any(map(is_running, (*guests, *ours))), _END_LIMIT):
-            break
+        until(partial(_have_ended, [*guests, *ours]), _END_LIMIT)
     shutil.rmtree(run, ignore_errors=True)
 
 
@@ -153,6 +153,10 @@ def is_running(process: psutil.Process) -> bool:
     with contextlib.suppress(psutil.Error):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
+
+
+def _have_ended(processes: list[psutil.Process]) -> bool:
+    return not any(map(is_running, processes))
 
 
 def _living(pid: int, started: float) -> psutil.Process | None:

@@ -92,7 +92,7 @@ async def named(call: Call, name: str) -> Running:
     found = [it for it in apps if it.name in {twin.name for twin in found}]
     # One that lingers with no window is not what a name means while another has some.
     found = [it for it in found if it.frames or it.in_tray] or found
-    if not found and _is_selector(name):
+    if not found and is_selector(name):
         frames = windows.matching(call, name, [frame for it in apps for frame in it.frames])
         found = [it for it in apps if name == f"pid={it.pid}" or set(it.frames) & set(frames)]
     if len(found) == 1:
@@ -116,7 +116,7 @@ async def again(call: Call, app: Running) -> Running | None:
 
 def foremost(call: Call, app: Running, name: str) -> Frame:
     """The window that was named, or the one in use, or else the newest that is on show."""
-    meant = windows.matching(call, name, app.frames) if _is_selector(name) else []
+    meant = windows.matching(call, name, app.frames) if is_selector(name) else []
     return max(
         reversed(meant or app.mains),
         key=lambda it: (
@@ -127,7 +127,7 @@ def foremost(call: Call, app: Running, name: str) -> Frame:
     )
 
 
-def _is_selector(name: str) -> bool:
+def is_selector(name: str) -> bool:
     return bool(parse_ref(name)) or "=" in name
 
 

@@ -81,8 +81,14 @@ async def run(
     return Ran(flow, len(replies), [it.envelope for it in replies], transcript)
 
 
+# The two servers start whatever the policy says, so that their clients are told what it denies.
 @command(
-    local=True, takes_streams=True, effect="changes", example="serve --stdio", text=lambda _: []
+    local=True,
+    takes_streams=True,
+    exempt=True,
+    effect="changes",
+    example="serve --stdio",
+    text=lambda _: [],
 )
 async def serve(
     local: Local,
@@ -109,7 +115,12 @@ async def serve(
 
 
 @command(
-    local=True, takes_streams=True, effect="changes", example="mcp --virtual", text=lambda _: []
+    local=True,
+    takes_streams=True,
+    exempt=True,
+    effect="changes",
+    example="mcp --virtual",
+    text=lambda _: [],
 )
 async def mcp(
     local: Local,

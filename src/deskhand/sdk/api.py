@@ -1,0 +1,10 @@
+"""The names that `deskhand` offers."""
+
+from deskhand.model.errors import DeskhandError
+from deskhand.sdk import errors
+from deskhand.sdk.assertions import expect
+from deskhand.sdk.desktop import AsyncDesktop, Desktop
+from deskhand.sdk.locator import Locator
+from deskhand.sdk.window import Window
+
+__all__ = ["AsyncDesktop", "DeskhandError", "Desktop", "Locator", "Window", "errors", "expect"]

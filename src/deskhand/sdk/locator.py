@@ -1,0 +1,211 @@
+"""A way to find an element, which is followed afresh for each thing that is done with it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Unpack
+
+from deskhand.commands.look import Elements, Prose, Rows, Value
+from deskhand.engine.screenshot import Screenshot
+from deskhand.model.elements import Outcome
+from deskhand.model.geometry import Rect
+from deskhand.model.quoting import quote
+from deskhand.sdk.modes import Acting, AnyPath, Duration, Line, Mode, Part, Waiting, either
+
+
+class Container(Part[Mode]):
+    """What elements can be looked for in."""
+
+    _prefix = ""
+
+    def locator(self, selector: str) -> "Locator[Mode]":
+        """By a ref or a selector, as `deskhand help selectors` explains."""
+        return Locator(self._line, self._scope, self._prefix + selector)
+
+    def get_by_role(self, role: str, *, name: str | None = None) -> "Locator[Mode]":
+        """The name is taken literally, whatever it holds."""
+        return self.locator(f"role={quote(role)}" + (f" name={quote(name)}" if name else ""))
+
+    def get_by_label(self, name: str) -> "Locator[Mode]":
+        """By its whole name, taken literally."""
+        return self.locator(f"name={quote(name)}")
+
+    def get_by_text(self, part: str) -> "Locator[Mode]":
+        """By a part of its name, taken literally."""
+        return self.locator(f"name~={quote(part)}")
+
+    async def _picture(self, path: AnyPath | None, **given: Any) -> bytes:
+        file = Path((await self._ask(Screenshot, "screenshot", path=path, **given)).path)
+        data = file.read_bytes()
+        if path is None:
+            file.unlink()
+        return data
+
+
+class Locator(Container[Mode]):
+    """An action needs it to match exactly one element, and returns what that changed."""
+
+    def __init__(self, line: Line, scope: Mapping[str, Any], selector: str) -> None:
+        super().__init__(line, scope)
+        self.selector, self._prefix = selector, f"{selector} >> "
+
+    def __repr__(self) -> str:
+        return f"Locator({self.selector!r})"
+
+    def nth(self, index: int) -> "Locator[Mode]":
+        return Locator(self._line, self._scope, f"{self.selector} index={index}")
+
+    @property
+    def first(self) -> "Locator[Mode]":
+        return self.nth(0)
+
+    @property
+    def last(self) -> "Locator[Mode]":
+        return self.nth(-1)
+
+    @either
+    async def click(
+        self,
+        *,
+        button: Literal["left", "right", "middle"] = "left",
+        count: int = 1,
+        modifiers: Sequence[str] = (),
+        **options: Unpack[Acting],
+    ) -> Outcome:
+        held = modifiers if isinstance(modifiers, str) else "+".join(modifiers)
+        which = {} if button == "left" else {button: True}
+        return await self._act("click", count=count, modifiers=held or None, **which, **options)
+
+    @either
+    async def dblclick(self, **options: Unpack[Acting]) -> Outcome:
+        return await self._act("double-click", **options)
+
+    @either
+    async def hover(self, **options: Unpack[Acting]) -> Outcome:
+        return await self._act("hover", **options)
+
+    @either
+    async def drag_to(self, destination: "Locator[Mode]", **options: Unpack[Acting]) -> Outcome:
+        """For a destination in another window, make its locator from a ref."""
+        ends = {"source": self.selector, "destination": destination.selector}
+        return await self._ask(Outcome, "drag", **ends, **options)
+
+    @either
+    async def fill(
+        self, text: str | None = None, *, secret: str | None = None, **options: Unpack[Acting]
+    ) -> Outcome:
+        """Replace the value. `secret="PW"` takes it from $DESKHAND_SECRET_PW, and masks it."""
+        return await self._act("fill", text=text, secret=secret, **options)
+
+    @either
+    async def clear(self, **options: Unpack[Acting]) -> Outcome:
+        return await self._act("clear", **options)
+
+    @either
+    async def type(
+        self,
+        text: str | None = None,
+        *,
+        secret: str | None = None,
+        submit: bool = False,
+        delay: Duration | None = None,
+        **options: Unpack[Acting],
+    ) -> Outcome:
+        """Type with real keys. What is there stays."""
+        given = {"text": text, "secret": secret, "submit": submit, "delay": delay}
+        return await self._ask(Outcome, "type", into=self.selector, **given, **options)
+
+    @either
+    async def press(self, *chords: str, **options: Unpack[Acting]) -> Outcome:
+        """Focus it, and press keys."""
+        shared = {name: it for name, it in options.items() if not name.startswith("expect")}
+        window = (await self._act("focus", **shared)).window.ref
+        return await self._ask(Outcome, "press", chords=chords, window=window, **options)
+
+    @either
+    async def focus(self, **options: Unpack[Acting]) -> Outcome:
+        return await self._act("focus", **options)
+
+    @either
+    async def check(self, **options: Unpack[Acting]) -> Outcome:
+        return await self._act("check", **options)
+
+    @either
+    async def uncheck(self, **options: Unpack[Acting]) -> Outcome:
+        return await self._act("uncheck", **options)
+
+    @either
+    async def select_option(self, option: str, **options: Unpack[Acting]) -> Outcome:
+        return await self._act("select", option=option, **options)
+
+    @either
+    async def expand(self, **options: Unpack[Acting]) -> Outcome:
+        return await self._act("expand", **options)
+
+    @either
+    async def collapse(self, **options: Unpack[Acting]) -> Outcome:
+        return await self._act("collapse", **options)
+
+    @either
+    async def scroll_into_view(self, **options: Unpack[Acting]) -> Outcome:
+        return await self._act("scroll-to", **options)
+
+    @either
+    async def wait_for(self, *, gone: bool = False, **options: Unpack[Waiting]) -> None:
+        """Wait until it is visible, or is not."""
+        await self._ask(dict, "expect", target=self.selector, negate=gone, **options)
+
+    @either
+    async def count(self) -> int:
+        return await self._count()
+
+    @either
+    async def all(self) -> list["Locator[Mode]"]:
+        return [self.nth(index) for index in range(await self._count())]
+
+    @either
+    async def text(self) -> str:
+        return (await self._ask(Prose, "text", target=self.selector)).text
+
+    @either
+    async def value(self) -> str | None:
+        value: str | None = await self._get("value")
+        return value
+
+    @either
+    async def bounds(self) -> Rect | None:
+        bounds: Rect | None = await self._get("bounds")
+        return bounds
+
+    @either
+    async def table(self, range: str | None = None) -> list[list[str]]:
+        return (await self._ask(Rows, "table", target=self.selector, range=range)).rows
+
+    @either
+    async def is_visible(self) -> bool:
+        return await self._is("visible")
+
+    @either
+    async def is_enabled(self) -> bool:
+        return await self._is("enabled")
+
+    @either
+    async def is_checked(self) -> bool:
+        return await self._is("checked")
+
+    @either
+    async def screenshot(self, path: AnyPath | None = None) -> bytes:
+        return await self._picture(path, of=self.selector)
+
+    async def _act(self, command: str, **given: Any) -> Outcome:
+        __tracebackhide__ = True
+        return await self._ask(Outcome, command, target=self.selector, **given)
+
+    async def _count(self) -> int:
+        found = await self._ask(Elements, "find", selector=self.selector, exact=True, count=True)
+        return found.count
+
+    async def _get(self, what: str) -> Any:
+        return (await self._ask(Value, "get", what=what, target=self.selector)).value
+
+    async def _is(self, state: str) -> bool:
+        return (await self._ask(Value, "is", state=state, target=self.selector)).value is True

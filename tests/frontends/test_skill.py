@@ -1,0 +1,51 @@
+import re
+import subprocess
+from pathlib import Path
+from typing import get_args
+
+import yaml
+
+import deskhand.frontends.terminal  # noqa: F401
+from deskhand.commands import argv, binding
+from deskhand.model.errors import Code
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def test_the_skills_examples_write_a_letter(headless):
+    script = "".join(re.findall(r"```sh\n(.*?)```", headless.text("skill"), re.S))
+    env = headless.env | {"PATH": f"{Path(headless.program).parent}:{headless.env['PATH']}"}
+    done = subprocess.run(
+        ["sh", "-exc", script], env=env, cwd=env["HOME"], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert Path(env["HOME"], "letter.txt").read_text() == "Dear Ada, hello"
+
+
+def test_the_skill_has_its_header_and_advice_for_every_error(headless):
+    _, header, body = headless.text("skill").split("---\n", 2)
+    assert yaml.safe_load(header)["name"] == "deskhand"
+    assert len(yaml.safe_load(header)["description"]) <= 1024
+    assert [code for code in get_args(Code) if f"`{code}`" not in body] == []
+
+
+def test_installing_the_skill_keeps_one_that_was_edited(headless):
+    first, second = map(Path, headless("skill", "install")["paths"])
+    assert first == Path(headless.env["HOME"], ".claude/skills/deskhand/SKILL.md")
+    assert first.read_text() == second.read_text() == headless.text("skill")
+    second.write_text("mine")
+    headless.fails("usage", "skill", "install")
+    assert second.read_text() == "mine"
+    headless("skill", "install", "--force")
+    assert second.read_text() == first.read_text()
+
+
+def test_the_page_on_other_tools_names_only_what_is_there():
+    rows = re.findall(r"^\|(.*?)\|(.*)\|$", (DOCS / "other-tools.md").read_text(), re.M)
+    assert len(rows) > 50
+    for theirs, ours in rows:
+        if ours.strip().startswith("the same"):
+            for name in re.findall(r"`(.*?)`", theirs):
+                binding.command_named(name)
+        for line in re.findall(r"`([a-z].*?)`", ours):
+            argv.read(line.split())
