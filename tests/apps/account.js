@@ -1,10 +1,13 @@
 // How a test page tells what has happened to it; the twin of account.py.
 const state = {};
-let sending = Promise.resolve();
+let sending = Promise.resolve(), sent;
 
 function report(changes) {
-  const body = JSON.stringify(Object.assign(state, changes));
-  sending = sending.then(() => fetch("/state", {method: "POST", body}));
+  Object.assign(state, changes);
+  sending = sending.then(() => {
+    const body = JSON.stringify(state);
+    if (body !== sent) return fetch("/state", {method: "POST", body: sent = body});
+  });
 }
 
 (async function answerBarriers() {

@@ -23,7 +23,7 @@ def test_read_only_allows_looking_and_nothing_else(hand, open_app, rule):
 @pytest.mark.parametrize("rules", ['deny_apps = ["Order-*"]', 'allow_apps = ["mousepad"]'])
 def test_a_denied_app_is_out_of_sight_and_reach(hand, open_app, rule, rules):
     form = open_app()
-    count = hand.one("Count")
+    count = hand.one("name=Count")
     point = f"{count['bounds']['x'] + 9},{count['bounds']['y'] + 9}"
     rule(rules)
     for argv in (

@@ -121,7 +121,7 @@ def test_two_windows_with_one_title_are_told_apart(desktop, hand, open_app):
 
 def test_displays_and_sessions_share_no_state(desktop, hand, open_app):
     open_app()
-    ref = hand.one("Count")["ref"]
+    ref = hand.one("name=Count")["ref"]
     hand.fails("not_found", "--session", "other", "click", ref, "--timeout", "100ms")
     hand.fails("usage", "--session", "other", "press", "enter")
     other = Desktop()

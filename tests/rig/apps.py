@@ -14,7 +14,7 @@ SYSTEM_PYTHON = "/usr/bin/python3"
 # A Python with the newest GTK 4, which `scripts/test --all` sets up.
 NEW_GTK4_PYTHON = os.environ.get("NEW_GTK4_PYTHON")
 TOOLKITS = ["gtk3", "gtk4", *(["gtk4new"] if NEW_GTK4_PYTHON else []), "qt", "chromium", "firefox"]
-TITLES = {"form": "Order form", "gallery": "Gallery", "orders": "Orders"}
+TITLES = {"form": "Order form", "gallery": "Gallery", "hostile": "Hostile", "orders": "Orders"}
 
 
 class App:

@@ -41,7 +41,7 @@ class Hand:
     def __call__(self, *argv, **options):
         """Run a command that must succeed, and return its data."""
         done = self.raw("--json", *argv, **options)
-        assert done.returncode == 0, done.stdout + done.stderr + self._logs()
+        assert done.returncode == 0, done.stdout + done.stderr + self.logs()
         envelope = json.loads(done.stdout)
         assert envelope["ok"] is True
         return envelope["data"]
@@ -53,7 +53,7 @@ class Hand:
         assert envelope["ok"] is False, envelope
         error = envelope["error"]
         expected = (code, 2 if code == "timeout" else 1)
-        assert (error["code"], done.returncode) == expected, f"{error} {self._logs()}"
+        assert (error["code"], done.returncode) == expected, f"{error} {self.logs()}"
         assert error["hint"]
         return error
 
@@ -61,6 +61,6 @@ class Hand:
         (element,) = self("find", selector)["elements"]
         return element
 
-    def _logs(self):
+    def logs(self):
         logs = Path(self.env.get("XDG_RUNTIME_DIR", "")).glob("deskhand/*.log")
         return "".join(log.read_text() for log in logs)

@@ -60,7 +60,8 @@ class Finder:
         if self._pulse:
             self._pulse.follow(frame)
         view = await self.call.session.look(frame, scope)
-        self.call.note(f"read {len(view.everything)} objects of {self.call.refs.of_window(frame)}")
+        cost = f"{len(view.everything)} objects in {view.root.calls} calls"
+        self.call.note(f"read {cost} from {self.call.refs.of_window(frame)}")
         return view
 
     async def one(

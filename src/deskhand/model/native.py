@@ -65,6 +65,8 @@ class Node:
     floating: bool = False
     # On a window: how many its app has by its own count, which runs ahead of the system's.
     siblings: int = 0
+    # On a window: how many calls to its app this reading took.
+    calls: int = 0
     source: str = "native"
     # The backend's own record; nothing else looks inside.
     native: Any = None

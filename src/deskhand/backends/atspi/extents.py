@@ -33,3 +33,15 @@ async def of(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> list[Re
         place.moved(*shifts[panes[raw]]) if place and raw in own else place
         for raw, place in zip(raws, places, strict=True)
     ]
+
+
+async def drawn(
+    gateway: Gateway, toolkit: Toolkit, refs: Sequence[Ref], places: Sequence[Rect | None]
+) -> list[Rect | None]:
+    """The places at which the objects are really drawn: GTK 4 goes on giving the last one."""
+    tested = [(ref, place.center) for ref, place in zip(refs, places, strict=True) if place]
+    answers = await gateway.ask(
+        [(ref, protocol.CONTAINS, at.x, at.y, toolkit.coordinates) for ref, at in tested]
+    )
+    undrawn = {ref for (ref, _), hit in zip(tested, answers, strict=True) if hit is False}
+    return [None if ref in undrawn else place for ref, place in zip(refs, places, strict=True)]

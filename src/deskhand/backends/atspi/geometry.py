@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from deskhand.backends.atspi import extents, grids, protocol
 from deskhand.backends.atspi.bus import App
-from deskhand.backends.atspi.protocol import Role
+from deskhand.backends.atspi.protocol import ROWS, Role
 from deskhand.backends.atspi.raw import Raw, is_object
 from deskhand.model.geometry import Point, Rect
 
@@ -33,6 +33,11 @@ class Whereabouts(NamedTuple):
             if clips and top.floating == raw.floating:
                 panes.append(top)
         own, window, *others = await extents.of(app.gateway, app.toolkit, [raw, top, *panes])
+        if app.toolkit.lazy_lists and (row := raw if raw.role in ROWS else raw.ancestor(*ROWS)):
+            told = await extents.as_told(app.gateway, app.toolkit, [row.ref])
+            own = (
+                own if any(await extents.drawn(app.gateway, app.toolkit, [row.ref], told)) else None
+            )
         return cls(own, top, window, [(it, at) for it, at in zip(panes, others, strict=True) if at])
 
     def in_view(self) -> Rect | None:
@@ -88,8 +93,11 @@ async def _distance_by_siblings(
     while raw.parent and where.panes:
         siblings = await app.gateway.one(raw.parent.ref, protocol.GET_CHILDREN) or []
         places = await extents.as_told(app.gateway, app.toolkit, siblings)
+        if app.toolkit.lazy_lists and raw.role in ROWS:
+            places = await extents.drawn(app.gateway, app.toolkit, siblings, places)
         placed = [(index, place) for index, place in enumerate(places) if place]
-        if placed and raw.ref in siblings:
+        in_row = app.toolkit.lazy_lists and raw.role not in ROWS and raw.ancestor(*ROWS)
+        if placed and raw.ref in siblings and not in_row:
             (first, start), (last, end) = placed[0], placed[-1]
             apart = max(last - first, 1)
             right, down = (end.x - start.x) / apart, (end.y - start.y) / apart

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from deskhand.backends.atspi import grids, longlists, protocol
+from deskhand.backends.atspi import extents, grids, longlists, protocol
 from deskhand.backends.atspi.bus import App
-from deskhand.backends.atspi.protocol import Ref, Role, State
+from deskhand.backends.atspi.protocol import ROWS, Ref, Role, State
 from deskhand.backends.atspi.quirks.base import Sight
 from deskhand.backends.atspi.raw import Raw, is_object, rect_of, state_bits
 from deskhand.backends.base import Reach
 from deskhand.model.errors import check_size
-from deskhand.model.geometry import Point, Rect
+from deskhand.model.geometry import Rect
 
 MOST_OBJECTS = 250_000
 _DEEPEST = 200
@@ -22,7 +22,6 @@ _MAY_BE_LONG = frozenset(
     {Role.TABLE, Role.TREE_TABLE, Role.TREE, Role.LIST, Role.LIST_BOX, Role.MENU_ITEM}
 )
 _MENUS = frozenset({Role.MENU, Role.POPUP_MENU, Role.MENU_ITEM, Role.COMBO_BOX})
-_ROWS = (Role.LIST_ITEM, Role.TABLE_ROW)
 _ITEM_LENGTH = 10
 
 
@@ -215,29 +214,34 @@ class Reader:
             [(raw.ref, protocol.GET_EXTENTS, toolkit.coordinates) for raw in raws]
         )
         hidden = set()
-        stacked: defaultdict[object, list[tuple[Raw, Point]]] = defaultdict(list)
-        for raw, extents in zip(raws, answers, strict=True):
-            raw.extents = place = rect_of(extents)
+        stacked: defaultdict[object, list[Raw]] = defaultdict(list)
+        rows: list[Raw] = []
+        for raw, told in zip(raws, answers, strict=True):
+            raw.extents = place = rect_of(told)
             if self._popups and toolkit.is_popover(raw, self._popups):
                 raw.popover = raw.floating = True
                 raw.clip, raw.away = None, False
             if not place:
                 # Rows that are out of view may have no place at all.
-                if raw.position or (raw.clip and raw.role in _ROWS):
+                if raw.position or (raw.clip and raw.role in ROWS):
                     raw.away = True
-                elif extents and not raw.away and toolkit.doubts(raw):
+                elif told and not raw.away and toolkit.doubts(raw):
                     hidden.add(raw)
             elif raw.clip and not place.overlap(raw.clip):
                 raw.away = True
+            elif toolkit.lazy_lists and raw.role in ROWS:
+                rows.append(raw)
             elif toolkit.may_be_covered(raw):
-                stacked[place.x, place.y].append((raw, place.center))
-        testable = [page for pages in stacked.values() if len(pages) > 1 for page in pages]
-        answers = await self.gateway.ask(
-            [(raw.ref, protocol.CONTAINS, at.x, at.y, toolkit.coordinates) for raw, at in testable]
+                stacked[place.x, place.y].append(raw)
+        pages = [page for stack in stacked.values() if len(stack) > 1 for page in stack]
+        tested = pages + rows
+        places = await extents.drawn(
+            self.gateway, toolkit, [raw.ref for raw in tested], [raw.extents for raw in tested]
         )
-        return hidden | {
-            raw for (raw, _), hit in zip(testable, answers, strict=True) if hit is False
-        }
+        undrawn = {raw for raw, place in zip(tested, places, strict=True) if not place}
+        for row in undrawn.intersection(rows):
+            row.away, row.extents = True, None
+        return hidden | undrawn.intersection(pages)
 
     async def _background_tabs(self, raws: Sequence[Raw]) -> set[Raw]:
         hidden = set()

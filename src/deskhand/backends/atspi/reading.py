@@ -163,6 +163,7 @@ class Reading:
 
     async def _read(self, app: App, frame: Frame, scope: Scope) -> Node | None:
         reader = Reader(app, scope.reach, frame.popups)
+        calls_before = app.gateway.calls
         await reader.load_cache()
         root = Raw(app.gateway.root)
         tops = [
@@ -195,6 +196,7 @@ class Reading:
             reader.toolkit = app.toolkit.for_window(await reader.children_of([top]))
         node = await self._finish(app, reader, top, scope, frame if scope.bounds else None, popups)
         reader.note_cost()
+        node.calls = app.gateway.calls - calls_before
         node.siblings = sum(toplevels.is_window(it) for it in tops)
         return node
 
