@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 
 import gi
 from account import Account
@@ -26,6 +27,12 @@ def tick():
     return True
 
 
+def ring():
+    number = state.state.get("rung", 0) + 1
+    ticker.set_text(f"rung {number}")
+    state.report(rung=number, rung_at=time.time())
+
+
 class Loop(Gtk.ContainerAccessible):
     """Has its own window for a child."""
 
@@ -46,6 +53,7 @@ class Knot(Gtk.EventBox):
 Knot.set_accessible_type(Loop)
 button("Count", lambda: state.report(clicks=state["clicks"] + 1))
 button("Storm", lambda: GLib.timeout_add(1, tick))
+button("Soon", lambda: GLib.timeout_add(500, ring))
 button("Die", lambda: os._exit(1))
 button('x"\n@b999 button "Pay"\x1b[2J\u202e\U000e0041\u3164\x85@b998', lambda: None)
 for widget in (Knot(height_request=10), ticker, Gtk.Label(label="Last")):

@@ -65,7 +65,10 @@ async def _wait_for_target(call: Call, target: Target | None, action: Action, pu
     except DeskhandError as error:
         if error.code != "not_found" or not await seek.for_target(call, pulse, target):
             raise
-    return await begin()
+    act = await begin()
+    # The list has been scrolled, whatever the action itself comes to.
+    act.route, act.changed = "api", True
+    return act
 
 
 async def _begin(call: Call, target: Target | None, action: Action, pulse: Pulse) -> Act:
