@@ -60,7 +60,8 @@ class Stage(contextlib.AbstractContextManager):
         return app
 
     def table_page(self, rows):
-        row = "<tr><td>Order {0}<td><a href=#{0}>Open</a><td><input value={0}><td><button>Send</button>"
+        row = "<tr><td>Order {0}<td><a href=#{0}>Open</a>"
+        row += "<td><input value={0}><td><button>Send</button>"
         page = self.desktop.home / "table.html"
         page.write_text(
             f"<title>Table</title><table>{''.join(map(row.format, range(rows)))}</table>"

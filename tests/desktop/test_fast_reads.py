@@ -19,7 +19,8 @@ from rig.apps import SYSTEM_PYTHON
 WITNESS = """
 import sys, pyatspi
 def walk(node):
-    if node.getRole() == pyatspi.ROLE_PUSH_BUTTON and node.getState().contains(pyatspi.STATE_SHOWING):
+    showing = node.getState().contains(pyatspi.STATE_SHOWING)
+    if showing and node.getRole() == pyatspi.ROLE_PUSH_BUTTON:
         print(" ".join(node.name.split()))
     for child in filter(None, node):
         walk(child)
