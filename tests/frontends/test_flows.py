@@ -1,6 +1,7 @@
 import contextlib
 import os
 import pty
+import signal
 import subprocess
 from pathlib import Path
 
@@ -143,3 +144,12 @@ def test_the_example_writes_its_letter_on_a_desktop_that_then_goes(headless):
     letter = Path(headless.env["HOME"], "letter.txt").read_text()
     assert letter == "Dear Ada, your order 007 is on its way."
     assert leftovers(headless.env) == []
+
+
+def test_ctrl_c_stops_a_flow_at_once(mock):
+    flow = save(mock, "steps:\n- fill: [New task, begun]\n- wait: 1m\n- fill: [New task, late]")
+    with mock.start("run", flow) as process:
+        mock("wait", "New task", "--value", "begun", "--timeout", "1m")
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130
+    assert mock("get", "value", "New task")["value"] == "begun"

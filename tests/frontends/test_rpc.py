@@ -107,3 +107,23 @@ def test_the_policy_binds_every_way_in(mock, tmp_path):
     (tmp_path / "policy.toml").write_text("not toml")
     replies = converse(mock, request(1, "snapshot"), request(2, "session.list"))
     assert [it["error"]["data"]["code"] for it in replies] == ["denied", "denied"]
+
+
+def test_nothing_more_is_done_for_a_client_that_has_gone(mock):
+    steps = [("fill", ["New task", "begun"]), ("wait", ["1m"]), ("fill", ["New task", "late"])]
+    argv, pipe = [mock.program, "serve", "--stdio"], subprocess.PIPE
+    with subprocess.Popen(argv, env=mock.env, text=True, stdin=pipe, stdout=pipe) as server:
+        for id, step in enumerate(steps):
+            print(request(id, *step), file=server.stdin, flush=True)
+        server.stdout.readline()
+        server.stdout.close()
+        assert server.wait(30) == 0
+    assert mock("get", "value", "New task")["value"] == "begun"
+
+
+def test_a_closed_virtual_desktop_is_not_replaced_by_the_real_one(hand):
+    lines = request(1, "session.close"), request(2, "windows")
+    closed, after = converse(hand, *lines, options=["--virtual"])
+    assert closed["result"]["closed"] is True
+    assert after["error"]["data"]["code"] == "session_lost"
+    assert leftovers(hand.env) == []

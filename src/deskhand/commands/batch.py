@@ -69,7 +69,8 @@ async def batch(
             acted = any(_has_acted(it) for it in answers if it is not answer)
             raise DeskhandError(
                 error.code,
-                f"step {number} of {len(requests)} ({answer.command}): {error.message}",
+                f"step {number} of {len(requests)} ({answer.command}): {error.message}"
+                + "; other steps have acted" * acted,
                 error.hint,
                 delivered="yes" if acted else error.delivered,
                 **({"steps": result.steps} if call.options.json else {"output": result.output}),

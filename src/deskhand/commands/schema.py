@@ -8,7 +8,7 @@ import msgspec
 
 from deskhand import __version__
 from deskhand.commands import binding
-from deskhand.commands.declare import STDIN, Arg, Command, Param, command
+from deskhand.commands.declare import COMMANDS, STDIN, Arg, Command, Param, command
 from deskhand.model.errors import Code
 
 FLOW_VERSION = 1
@@ -71,36 +71,30 @@ def of_flows() -> Schema:
     """YAML tools read 007 as a number and deskhand as text, so any single value will do."""
     value = {"type": ["string", "number", "boolean"]}
     values = {"type": ["string", "number", "boolean", "array"], "items": value}
+    shapes: Schema = {"value": value, "values": values}
     steps: list[Schema] = []
     names: list[str] = []
-    for it in binding.spellings().values():
-        if it.local or it.name == "batch" or it.name in names:
+    for it in COMMANDS.values():
+        if it.local or it.name == "batch":
             continue
-        spellings = [it.name, *it.aliases]
+        spellings, key = [it.name, *it.aliases], it.name.replace(" ", ".")
         names += spellings
         named = {
-            spelling: (values if param.many else value) | {"description": param.arg.help}
+            spelling: {"$ref": "#/$defs/values" if param.many else "#/$defs/value"}
             for param in params_of(it)
             for spelling in flow_spellings(param)
         }
-        argument = {
-            "description": it.summary,
-            "type": ["null", "string", "number", "boolean", "array", "object"],
-            "items": value,
-            "properties": named,
-            "additionalProperties": False,
-        }
+        shapes[f"{key}-parameters"] = {"properties": named}
+        only_named = {"$ref": f"#/$defs/{key}-parameters", "unevaluatedProperties": False}
+        shapes[f"{key}-argument"] = only_named | {"description": it.summary, "items": value}
+        argument = {"$ref": f"#/$defs/{key}-argument"}
         steps += (
-            {
-                "type": "object",
-                "required": [name],
-                "properties": named | {name: argument},
-                "additionalProperties": False,
-            }
+            only_named | {"type": "object", "required": [name], "properties": {name: argument}}
             for name in spellings
         )
     return {
         "$schema": _DIALECT,
+        "$defs": shapes,
         "title": "A deskhand flow",
         "type": "object",
         "required": ["steps"],

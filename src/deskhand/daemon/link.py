@@ -62,7 +62,7 @@ class Link:
         self.place = self._own.place if self._own else Place.of(session, self.env)
         self._opening = {"virtual": virtual, "size": size} if virtual or size else None
         self._confined = confined
-        self._is_open = self._is_closed = False
+        self._is_open = self._is_closed = self._is_apart = False
         self._lock = threading.RLock()
         self._kept: list[_socket.socket] = []
         self._trips: set[_Trip] = set()
@@ -144,6 +144,9 @@ class Link:
         with self._lock:
             if self._is_closed:
                 raise DeskhandError("session_lost", "this has been closed", "open a new one")
+            if self._is_apart and not self.place.file("json").exists():
+                # Opening it again would put it on the user's own desktop.
+                raise DeskhandError("session_lost", "its desktop has been closed", "open a new one")
             if self._is_open:
                 return
             self._is_open = True
@@ -154,6 +157,8 @@ class Link:
                     self._run_here(binding.command_named("session open"), self._opening, False)
                 elif self._own:
                     self._own.join_usual_desktop(self.env)
+                record = self.place.record()
+                self._is_apart = bool(record and (record.virtual or self._own))
             except BaseException:
                 self._is_open = False
                 raise

@@ -92,7 +92,7 @@ def parse(text: str, path: str = "flow") -> Flow:
                 raise _malformed(f"{quote(name[:40])}: a flow has {', '.join(_KEYS)}, each once")
             if name == "version" and _text(node) != str(schema.FLOW_VERSION):
                 raise _malformed(f"this deskhand reads flows of version {schema.FLOW_VERSION}")
-            if name == "name":
+            if name == "name" and not _is_empty(node):
                 _text(node)
             top[name] = node
     listed = top.get("steps", root)
@@ -145,6 +145,8 @@ def _compose(text: str, path: str) -> Node | None:
         line, why = text.count("\n", 0, error.position) + 1, "it holds a control character"
     except (RecursionError, ValueError, OverflowError):
         line, why = 1, "it is nested too deeply, or has an impossible escape"
+    if "\xa0" in "".join(text.split("\n")[max(line - 2, 0) : line]):
+        why += "; a no-break space on this line or the one above is no space to YAML"
     with _at(path, line):
         hint = 'indent with spaces, and put "quotes" around text that has @ : # , [ or {'
         raise DeskhandError("usage", f"this is not YAML: {why}", hint)

@@ -37,7 +37,9 @@ def run(
             error = reply.envelope["error"]
             raise DeskhandError(
                 error["code"],
-                where(flow.path, step.line, step.number) + error["message"],
+                where(flow.path, step.line, step.number)
+                + error["message"]
+                + "; earlier steps have acted" * acted,
                 error["hint"],
                 delivered="yes" if acted else error["delivered"],
                 file=flow.path,

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import sys
 
 from deskhand import client
@@ -39,6 +40,8 @@ def _answer(argv: list[str], env: dict[str, str], last: str) -> Printed:
 
 async def _run_here(request: Request, caller: Caller) -> Printed:
     command = request.command
+    # These commands block, so asyncio's own handler would leave Ctrl-C unheeded until they end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     enforce_policy(command, caller)
     result = await command.run(Local(request.options, caller), **request.arguments)
     return printed(Answer(command.name, result, request=request), request.options.json)

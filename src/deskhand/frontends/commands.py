@@ -1,5 +1,6 @@
 """Other ways in"""
 
+import signal
 import sys
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
@@ -37,7 +38,13 @@ def _ran_text(result: Ran) -> list[str]:
     return [*result.transcript, f"{escape(result.file)}: {outcome}"]
 
 
-@command(local=True, effect="changes", example="run order.yaml --var name=Ada", text=_ran_text)
+@command(
+    local=True,
+    takes_streams=True,
+    effect="changes",
+    example="run order.yaml --var name=Ada",
+    text=_ran_text,
+)
 async def run(
     local: Local,
     flow: Annotated[str, Arg("the file", metavar="FLOW.yaml")],
@@ -76,7 +83,14 @@ async def run(
         "content_boundary": options.content_boundary or None,
     }
     with Link(options.session, private=virtual, virtual=virtual, env=caller.env) as link:
-        replies = running.run(loaded, link, dict(var), options=shared, watch=progress)
+        try:
+            replies = running.run(loaded, link, dict(var), options=shared, watch=progress)
+        except DeskhandError as error:
+            if progress.transcript and not options.json:
+                error.details["output"] = "\n".join(
+                    [*progress.transcript, error.details["output"]]
+                ).rstrip()
+            raise
     transcript = [] if options.json else progress.transcript
     return Ran(flow, len(replies), [it.envelope for it in replies], transcript)
 
@@ -142,6 +156,8 @@ async def mcp(
     if local.options.timeout is not None:
         env["DESKHAND_TIMEOUT"] = f"{local.options.timeout:.3f}s"
     confined = not allow_programs
+    # The protocol's reader cannot be interrupted. A session of its own is swept up all the same.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     with Link(session, private=True, virtual=virtual, confined=confined, env=env) as link:
         await server.serve(link, every_tool=tools == "all", confined=confined)
     raise SystemExit

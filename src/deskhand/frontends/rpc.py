@@ -1,11 +1,14 @@
 """JSON-RPC 2.0 on the standard streams, a message a line. Requests are carried out in order."""
 
 import asyncio
+import contextlib
 import json
 import math
+import select
 import sys
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NoReturn
 
 from deskhand import client
@@ -29,13 +32,16 @@ class Server:
         # The requests that have been read and not yet answered, and whether each is still wanted.
         self._wanted: dict[object, bool] = {}
         self._running: dict[object, asyncio.Task[Any]] = {}
+        self._is_alone = False
 
     async def run(self) -> None:
         """Until the input ends, and all of it has been answered."""
         loop = asyncio.get_running_loop()
-        deliver = lambda message: loop.call_soon_threadsafe(self._take, message)  # noqa: E731
-        threading.Thread(target=_read, args=(deliver,), daemon=True).start()
-        while (message := await self._queue.get()) is not _END:
+        take = partial(loop.call_soon_threadsafe, self._take)
+        give_up = partial(loop.call_soon_threadsafe, self._give_up)
+        threading.Thread(target=_read, args=(take,), daemon=True).start()
+        threading.Thread(target=_await_hang_up, args=(give_up,), daemon=True).start()
+        while (message := await self._queue.get()) is not _END and not self._is_alone:
             response: object
             if isinstance(message, DeskhandError):
                 response = _error(None, _NOT_JSON, message.data())
@@ -46,6 +52,13 @@ class Server:
             if response:
                 text = json.dumps(response, ensure_ascii=False, separators=(",", ":"))
                 client.finish(0, escape_json(text).encode() + b"\n", b"")
+
+    def _give_up(self) -> None:
+        """Nothing may go on acting for a client that has gone."""
+        self._is_alone = True
+        self._queue.put_nowait(_END)
+        for task in self._running.values():
+            task.cancel()
 
     def _take(self, message: Any) -> None:
         if _is_request(message) and message["method"] == _CANCEL and "id" not in message:
@@ -85,7 +98,7 @@ class Server:
                 params = argv.arguments(command, words)
         except DeskhandError as error:
             return _error(id, code, error.data())
-        if not self._wanted.get(id, True):
+        if self._is_alone or not self._wanted.get(id, True):
             return _cancelled(id, sent=False)
         task = self._running[id] = asyncio.create_task(self._link.acall(command.name, params))
         await asyncio.wait([task])
@@ -110,6 +123,15 @@ def _read(deliver: Callable[[Any], object]) -> None:
             elif line.strip():
                 deliver(_parsed(line))
     deliver(_END)
+
+
+def _await_hang_up(then: Callable[[], object]) -> None:
+    watch = select.poll()
+    watch.register(sys.stdout, 0)
+    watch.poll()
+    # The server may have ended first.
+    with contextlib.suppress(RuntimeError):
+        then()
 
 
 def _parsed(line: bytes) -> Any:
