@@ -144,6 +144,7 @@ def test_the_example_writes_its_letter_on_a_desktop_that_then_goes(headless):
     letter = Path(headless.env["HOME"], "letter.txt").read_text()
     assert letter == "Dear Ada, your order 007 is on its way."
     assert leftovers(headless.env) == []
+    assert list(Path(headless.env["XDG_RUNTIME_DIR"], "deskhand").iterdir()) == []
 
 
 def test_ctrl_c_stops_a_flow_at_once(mock):

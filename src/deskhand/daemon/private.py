@@ -56,6 +56,10 @@ def discard(place: Place) -> None:
         with place.locked():
             lifecycle.stop(place)
             if (record := place.record()) and record.virtual:
+                # Once the display has ended, its number and its input lock may be another's.
+                if virtual.is_alive(record.virtual):
+                    number = record.env["DISPLAY"].removeprefix(":")
+                    (place.folder / f"input-{number}.lock").unlink(missing_ok=True)
                 virtual.stop(place, record.virtual)
             home = (record and record.virtual) or virtual.plan(place, virtual.DEFAULT_SIZE)
             shutil.rmtree(home.home, ignore_errors=True)

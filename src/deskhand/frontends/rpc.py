@@ -37,7 +37,10 @@ class Server:
     async def run(self) -> None:
         """Until the input ends, and all of it has been answered."""
         loop = asyncio.get_running_loop()
-        take = partial(loop.call_soon_threadsafe, self._take)
+
+        def take(message: Any) -> None:
+            loop.call_soon_threadsafe(self._take, message)
+
         give_up = partial(loop.call_soon_threadsafe, self._give_up)
         threading.Thread(target=_read, args=(take,), daemon=True).start()
         threading.Thread(target=_await_hang_up, args=(give_up,), daemon=True).start()
