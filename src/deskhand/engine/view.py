@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from deskhand.backends.base import Scope
@@ -48,6 +49,7 @@ class View:
         self.nodes = list(root.walk())
         # Kept here as well, so that they can still be told once the window has closed.
         self.refs: dict[Node, str] = {}
+        self._boxes: dict[Node, list[Node] | None] = {}
         self._rows: dict[Node, tuple[str, ...]] = {}
         self._places: dict[Node | None, tuple[Hashable, Node | None, tuple[str, ...]]] = {
             None: (None, None, ())
@@ -142,16 +144,14 @@ class View:
 
     def _text_beside(self, node: Node) -> tuple[str, ...]:
         """For rows that are only boxes: the text of the smallest box around it that has any."""
-        box = node.whole
-        while box and box.whole:
+        box, name = node.whole, node.name
+        while box and box.whole and (named := self._named_in(box)) is not None:
             words: list[str] = []
             before, twins = "", False
-            for count, other in enumerate(box.walk_parts()):
-                if count > _NEARBY:
-                    return ()
+            for other in named:
                 if other is node:
                     before = words[-1] if words else ""
-                elif (other.role, other.name) == (node.role, node.name):
+                elif other.name == name and other.role == node.role:
                     twins = True
                 elif other.role in _WORDY and other.name and other.parent is not node:
                     words.append(other.name)
@@ -161,6 +161,14 @@ class View:
                 )
             box = box.whole
         return ()
+
+    def _named_in(self, box: Node) -> list[Node] | None:
+        """What in a box has words or twins; None if the box is too large to be a row."""
+        if box not in self._boxes:
+            inside = list(islice(box.walk_parts(), _NEARBY + 1))
+            telling = [it for it in inside if it.name or it.role in roles.CONTROLS]
+            self._boxes[box] = telling if len(inside) <= _NEARBY else None
+        return self._boxes[box]
 
     def _question(self, node: Node) -> tuple[str, ...]:
         """A dialog that is only words and buttons may be used again, to ask something else."""

@@ -16,12 +16,13 @@ from deskhand.model.geometry import Rect
 MOST_OBJECTS = 250_000
 _DEEPEST = 200
 # Below this size the cache is always the faster way; above it, only if this share of it is needed.
-_SMALL_CACHE = 600
+_SMALL_CACHE = 150
 _WORTHWHILE_SHARE = 1 / 7
 _MAY_BE_LONG = frozenset(
     {Role.TABLE, Role.TREE_TABLE, Role.TREE, Role.LIST, Role.LIST_BOX, Role.MENU_ITEM}
 )
 _MENUS = frozenset({Role.MENU, Role.POPUP_MENU, Role.MENU_ITEM, Role.COMBO_BOX})
+_OPEN = State.SELECTED | State.FOCUSED | State.EXPANDED
 _ITEM_LENGTH = 10
 
 
@@ -79,11 +80,18 @@ class Reader:
                 return
             self.kept += level
             check_size("the window", len(self.kept), MOST_OBJECTS, "elements")
-            is_leaf = self.toolkit.is_leaf
+            await self.count([raw for raw in level if raw.count is None and _may_be_long(raw)])
             children = await self._list(
-                [raw for raw in level if raw.count != 0 and not is_leaf(raw)]
+                [raw for raw in level if raw.count != 0 and not self._is_leaf(raw)]
             )
             level = await self._sift(children)
+
+    def _is_leaf(self, raw: Raw) -> bool:
+        in_bar = raw.parent and raw.parent.role == Role.MENU_BAR
+        if in_bar and not (self._popups or raw.in_page or raw.states & _OPEN):
+            # A closed menu's items are all hidden.
+            return True
+        return bool(raw.position and raw.name) or self.toolkit.is_leaf(raw)
 
     async def _list(self, parents: Sequence[Raw]) -> list[Raw]:
         await self.count([raw for raw in parents if raw.count is None and _may_be_long(raw)])

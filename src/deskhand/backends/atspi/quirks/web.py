@@ -31,7 +31,9 @@ class Web(Toolkit):
     def sight(self, raw: Raw) -> Sight:
         if raw.states & State.SHOWING:
             return Sight.SHOWN
-        return Sight.AWAY if raw.in_page and raw.states & State.VISIBLE else Sight.HIDDEN
+        in_menu = raw.parent and raw.parent.floating and raw.parent.role == Role.MENU
+        scrolls = (raw.in_page or in_menu) and raw.states & State.VISIBLE
+        return Sight.AWAY if scrolls else Sight.HIDDEN
 
     def is_leaf(self, raw: Raw) -> bool:
         if raw.role == Role.COMBO_BOX and not raw.states & State.EXPANDED:
