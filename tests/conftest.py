@@ -8,7 +8,7 @@ import pytest
 
 pytest.register_assert_rewrite("rig")
 
-from rig import TOOLKITS, App, Desktop, Hand  # noqa: E402
+from rig import COMPOSITORS, TOOLKITS, App, Hand  # noqa: E402
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -19,9 +19,21 @@ def close_sessions(hand):
         hand("session", "close", session["name"], "--force")
 
 
+def pytest_generate_tests(metafunc):
+    """Cases marked `every_compositor` run on Wayland too, under `scripts/test --all`."""
+    if metafunc.definition.get_closest_marker("every_compositor"):
+        slow = [pytest.param(name, marks=pytest.mark.slow) for name in ("sway", "gnome")]
+        metafunc.parametrize("compositor", ["x11", *slow])
+
+
 @pytest.fixture
-def desktop():
-    desktop = Desktop()
+def compositor():
+    return "x11"
+
+
+@pytest.fixture
+def desktop(compositor):
+    desktop = COMPOSITORS[compositor]()
     yield desktop
     desktop.close()
 
@@ -84,7 +96,7 @@ def bystander(desktop):
         typed = desktop.home / "typed"
         reader = ("sh", "-c", f"stty raw; cat > {typed}")
         desktop.spawn("xterm", "-T", "Bystander", "-geometry", geometry, "-e", *reader)
-        desktop.run("xdotool", "windowactivate", "--sync", desktop.window("^Bystander$"))
+        desktop.activate(desktop.window("^Bystander$"))
         return lambda: typed.read_text() if typed.exists() else ""
 
     return start

@@ -4,6 +4,8 @@ import pytest
 
 from rig import TOOLKITS
 
+pytestmark = pytest.mark.every_compositor
+
 NATIVE = [toolkit for toolkit in TOOLKITS if toolkit not in ("chromium", "firefox")]
 WEB = ["chromium", "firefox"]
 
@@ -172,10 +174,10 @@ def test_hover_and_drag(hand, gallery):
 
 def test_a_drag_crosses_from_one_app_to_another(desktop, hand, open_app):
     source = open_app("gtk3", "gallery")
-    desktop.run("xdotool", "windowmove", "--sync", source.xid, 0, 30)
+    desktop.move(source.xid, 0, 30)
     parcel = hand.one("Parcel")["ref"]
     target = open_app("qt", "gallery")
-    desktop.run("xdotool", "windowmove", "--sync", target.xid, 850, 30)
+    desktop.move(target.xid, 850, 30)
     hand("drag", parcel, hand.one("Van")["ref"])
     target.reaches(dropped="parcel")
 
@@ -195,7 +197,7 @@ def test_the_mouse_is_worked_step_by_step(desktop, hand, open_app):
 
 
 def test_real_clicks_land_wherever_the_window_is(desktop, hand, form):
-    desktop.run("xdotool", "windowmove", "--sync", form.xid, 230, 140)
+    desktop.move(form.xid, 230, 140)
     pointer = desktop.pointer()
     assert hand("click", "Count", "--via", "input")["route"] == "pointer"
     form.stays(clicks=1)

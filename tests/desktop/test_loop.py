@@ -7,6 +7,8 @@ import pytest
 
 from rig import until
 
+pytestmark = pytest.mark.every_compositor
+
 UNICODE = "héllo <世界> ÉÑß 😀"
 
 

@@ -4,6 +4,8 @@ import pytest
 
 from rig import TOOLKITS
 
+pytestmark = pytest.mark.every_compositor
+
 NATIVE = [toolkit for toolkit in TOOLKITS if toolkit not in ("chromium", "firefox")]
 
 

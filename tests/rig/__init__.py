@@ -3,5 +3,6 @@
 from rig.apps import TOOLKITS, App
 from rig.desktop import Desktop, until
 from rig.hand import Hand
+from rig.wayland import COMPOSITORS
 
-__all__ = ["TOOLKITS", "App", "Desktop", "Hand", "until"]
+__all__ = ["COMPOSITORS", "TOOLKITS", "App", "Desktop", "Hand", "until"]

@@ -86,7 +86,8 @@ def firefox_arguments(desktop, url):
 
 
 def chromium_arguments(desktop, url):
-    return [*CHROMIUM_FLAGS, f"--user-data-dir={tempfile.mkdtemp(dir=desktop.home)}", url]
+    native = ["--ozone-platform=wayland"] * ("WAYLAND_DISPLAY" in desktop.env)
+    return [*CHROMIUM_FLAGS, *native, f"--user-data-dir={tempfile.mkdtemp(dir=desktop.home)}", url]
 
 
 def firefox(desktop, url, **env):

@@ -19,6 +19,8 @@ def until(probe, seconds=15.0):
 
 
 class Desktop:
+    name = "x11"
+
     def __init__(self, manager=("openbox",), size="1600x1200", **env):
         self.home = Path(tempfile.mkdtemp(prefix="desk-"))
         (self.home / "run").mkdir(mode=0o700)
@@ -35,21 +37,36 @@ class Desktop:
             "SAL_USE_VCLPLUGIN": "gtk3",
             **env,
         }
+        self.server = None
+        try:
+            self._start(manager, size)
+        except BaseException:
+            self.close()
+            raise
+
+    def _start(self, manager, size):
         screen = ("-screen", "0", f"{size}x24")
         self.env["DISPLAY"] = ":" + self._announced("Xvfb", "-displayfd", "1", *screen, "-noreset")
         self.server = self.processes[0]
-        bus = self._announced("dbus-daemon", "--session", "--print-address")
-        self.env["DBUS_SESSION_BUS_ADDRESS"] = bus
-        self.spawn("/usr/libexec/at-spi-bus-launcher", "--launch-immediately", "--a11y=1")
+        self._start_buses()
         self.spawn(*manager)
         assert until(lambda: "window id" in self.run("xprop", "-root", "_NET_SUPPORTING_WM_CHECK"))
         assert until(lambda: "unix:" in self.run("xprop", "-root", "AT_SPI_BUS"))
+
+    def _start_buses(self):
+        bus = self._announced("dbus-daemon", "--session", "--print-address")
+        self.env["DBUS_SESSION_BUS_ADDRESS"] = bus
+        self.spawn("/usr/libexec/at-spi-bus-launcher", "--launch-immediately", "--a11y=1")
+        # Whoever asked sooner would have the bus start a second one.
+        owned = ("/", "org.freedesktop.DBus.NameHasOwner", "string:org.a11y.Bus")
+        ask = ("dbus-send", "--print-reply", "--dest=org.freedesktop.DBus", *owned)
+        assert until(lambda: "true" in self.run(*ask))
 
     def _announced(self, *argv):
         with self.spawn(*argv, stdout=subprocess.PIPE).stdout as line:
             return line.readline().decode().strip()
 
-    def spawn(self, *argv, stdout=subprocess.DEVNULL, **env):
+    def spawn(self, *argv, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **env):
         process = subprocess.Popen(
             [str(word) for word in argv],
             env=self.env | env,
@@ -57,7 +74,7 @@ class Desktop:
             start_new_session=True,
             stdin=subprocess.DEVNULL,
             stdout=stdout,
-            stderr=subprocess.DEVNULL,
+            stderr=stderr,
         )
         self.processes.append(process)
         return process
@@ -73,6 +90,12 @@ class Desktop:
         found = until(lambda: self.run(*search).split(), seconds)
         assert found, f"no window {title!r}"
         return max(found, key=int)
+
+    def move(self, window, x, y):
+        self.run("xdotool", "windowmove", "--sync", window, x, y)
+
+    def activate(self, window):
+        self.run("xdotool", "windowactivate", "--sync", window)
 
     def active_title(self):
         return self.run("xdotool", "getactivewindow", "getwindowname").strip()

@@ -9,7 +9,7 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
 
 from deskhand.model.elements import Display
-from deskhand.model.errors import DeskhandError
+from deskhand.model.errors import Code, DeskhandError
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.keys import Chord
 from deskhand.model.native import Frame, Node
@@ -393,6 +393,17 @@ class Health(Protocol):
         """Turn that on, and say what was changed, if anything was."""
 
 
+class Lack(NamedTuple):
+    """Why a desktop is without some of its parts, and what would bring them."""
+
+    code: Code
+    reason: str
+    fix: str
+
+    def error(self, what: str) -> DeskhandError:
+        return DeskhandError(self.code, f"there is no {what} here: {self.reason}", self.fix)
+
+
 @dataclass
 class Desktop:
     """The parts that one desktop has. A part that it lacks is None."""
@@ -414,8 +425,13 @@ class Desktop:
     ocr: Ocr | None = None
     # The variables that put a program on this desktop.
     env: dict[str, str] = field(default_factory=dict)
+    lack: Lack | None = None
+    # Installs what the compositor needs, and says what was changed. Only `doctor --fix` calls it.
+    equip: Callable[[], Awaitable[str | None]] | None = None
 
     def need(self, part: Part | None, what: str) -> Part:
+        if part is None and self.lack:
+            raise self.lack.error(what)
         if part is None:
             raise DeskhandError(
                 "unsupported", f"the {self.backend} backend has no {what}", "deskhand status"

@@ -21,11 +21,11 @@ async def open_desktop(
     if backend == "xa11y" and not importlib.util.find_spec("xa11y"):
         hint = "install deskhand with its extra: deskhand[xa11y]"
         raise DeskhandError("unsupported", "the xa11y library is not installed", hint)
+    # Through DISPLAY only some of its windows would be seen, and none that covers them.
     if env.get("WAYLAND_DISPLAY"):
-        # Through DISPLAY only some of its windows would be seen, and none that covers them.
-        raise DeskhandError(
-            "no_desktop", "Wayland sessions are not supported", "deskhand session open --virtual"
-        )
+        from deskhand.backends.wayland.desktop import wayland_desktop
+
+        return await _with_session_bus(await wayland_desktop(env, folder), virtual)
     if env.get("DISPLAY"):
         return await _with_session_bus(await _x11(env, folder, backend), virtual)
     raise DeskhandError(
@@ -61,7 +61,7 @@ async def _x11(env: Mapping[str, str], folder: Path, backend: str) -> Desktop:
     from deskhand.backends.linux_apps import LinuxApps
     from deskhand.backends.linux_checks import LinuxHealth
     from deskhand.backends.ocr.tree import OcrTree
-    from deskhand.backends.x11.checks import checks
+    from deskhand.backends.x11.checks import checks, refuse_xwayland
     from deskhand.backends.x11.clipboard import X11Clipboard
     from deskhand.backends.x11.connection import Connection
     from deskhand.backends.x11.input import X11Input
@@ -70,6 +70,7 @@ async def _x11(env: Mapping[str, str], folder: Path, backend: str) -> Desktop:
 
     display = env["DISPLAY"]
     x = Connection(display)
+    await x.run(lambda: refuse_xwayland(x))
     windows = await X11Windows.open(x)
 
     async def find_bus() -> str | None:

@@ -29,6 +29,10 @@ _TOOLKITS = {
     ),
     "Qt 6": ("libQt6Gui.so.6", "install Qt's xcb plugin: sudo apt-get install qt6-qpa-plugins"),
 }
+_QT_ON_WAYLAND = {
+    "Qt 5": "sudo apt-get install qtwayland5",
+    "Qt 6": "sudo apt-get install qt6-wayland",
+}
 _JOIN_LIMIT = 15.0
 
 
@@ -95,6 +99,11 @@ class LinuxHealth:
 async def _bridge(bus: Bus, toolkit: str, env: Mapping[str, str]) -> Check | None:
     """None if the toolkit is not installed."""
     library, fix = _TOOLKITS[toolkit]
+    if env.get("WAYLAND_DISPLAY"):
+        # It joins the bus only once it shows a window, and here none can be shown unseen.
+        if toolkit == "GTK 4":
+            return None
+        fix = _QT_ON_WAYLAND.get(toolkit, fix)
     name, deadline = f"{toolkit} bridge", time.monotonic() + _JOIN_LIMIT
     argv = [sys.executable, "-I", bridge_probe.__file__, library]
     with (

@@ -11,7 +11,7 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape
 from deskhand.model.shell import Check
 
-Fix = Annotated[bool, Arg("turn accessibility on for every app, and say so")]
+Fix = Annotated[bool, Arg("turn accessibility on, install the extension on GNOME, and say so")]
 Quick = Annotated[bool, Arg("do not start each toolkit")]
 
 
@@ -45,7 +45,12 @@ async def check_desktop(call: Call, *, fix: Fix = False, quick: Quick = False) -
     """Try each part of the desktop. `doctor` uses this, once there is one."""
     if fix:
         policy.enter(call.caller.env).check_change()
-    return Checkup.of(await checkup.checks(call, fix=fix, quick=quick))
+    installed = await call.desktop.equip() if fix and call.desktop.equip else None
+    checks = await checkup.checks(call, fix=fix, quick=quick)
+    for check in checks:
+        if check.name == "compositor":
+            check.changed = installed
+    return Checkup.of(checks)
 
 
 def _permissions_text(result: Permissions) -> list[str]:

@@ -103,6 +103,9 @@ class Bus:
         pids = await self._gateway.ask([(_BUS, _PID_OF, name) for name in new])
         self._pids.update((name, pid) for name, pid in zip(new, pids, strict=True) if pid)
 
+    def pids(self) -> list[int]:
+        return list(dict.fromkeys(self._pids.values()))
+
     def names_of(self, pid: int | None) -> list[str]:
         return [name for name, owner in self._pids.items() if owner == pid]
 

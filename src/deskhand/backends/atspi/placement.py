@@ -14,6 +14,7 @@ from deskhand.model.native import Frame
 
 # Pixels of border that a toolkit may draw and leave out of its extents.
 _BORDER = 24
+_LEAST_TITLE_BAR = 16
 
 
 class Placement(NamedTuple):
@@ -25,8 +26,15 @@ class Placement(NamedTuple):
 
     @classmethod
     def of(cls, extents: Rect, frame: Frame) -> "Placement | None":
-        fits = [_fit(extents, rect) for rect in (frame.content, frame.bounds) if rect]
-        return min(fits, key=lambda fit: fit.misfit, default=None)
+        fits = [(_fit(extents, rect), rect) for rect in (frame.content, frame.bounds) if rect]
+        if not fits:
+            return None
+        fit, rect = min(fits, key=lambda it: it[0].misfit)
+        # On Wayland Qt may draw a frame of its own, which is even all round but for the title bar.
+        border = rect.width - extents.width * fit.scale
+        title_bar = rect.height - extents.height * fit.scale - border
+        has_title_bar = border >= 0 and _LEAST_TITLE_BAR <= title_bar / fit.scale <= 2 * _BORDER
+        return fit._replace(y=fit.y + title_bar / 2) if has_title_bar else fit
 
     @classmethod
     def of_popup(cls, extents: Rect, popups: Sequence[Rect], depth: int) -> "Placement | None":

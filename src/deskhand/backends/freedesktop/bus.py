@@ -22,10 +22,10 @@ class Remote(NamedTuple):
 DBUS = Remote("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
 
 
-async def connect(address: str) -> MessageBus:
+async def connect(address: str, *, descriptors: bool = False) -> MessageBus:
     try:
         async with asyncio.timeout(_CONNECT_LIMIT):
-            return await MessageBus(address).connect()
+            return await MessageBus(address, negotiate_unix_fd=descriptors).connect()
     except (OSError, EOFError, AuthError, DBusError, InvalidAddressError) as error:
         message = f"the session bus cannot be reached: {str(error) or 'it does not answer'}"
         raise DeskhandError("unsupported", message, "deskhand doctor") from None

@@ -5,7 +5,9 @@ import contextlib
 from Xlib import X
 from Xlib import error as xerror
 
+from deskhand.backends.x11 import monitors
 from deskhand.backends.x11.connection import Connection
+from deskhand.model.errors import DeskhandError
 from deskhand.model.shell import Check
 
 
@@ -41,3 +43,15 @@ def _keyboard(x: Connection) -> Check:
     if went_down:
         return Check("keyboard", True, "an unused key went down when pressed")
     return Check("keyboard", False, "a key that was pressed did not go down", fix)
+
+
+def refuse_xwayland(x: Connection) -> None:
+    """It knows of only some of the windows, and of none that covers them."""
+    # Before 23.1 it has no extension to its name, but names the monitors after itself.
+    named = any(it.name.startswith("XWAYLAND") for it in monitors.displays(x))
+    if named or x.display.query_extension("XWAYLAND"):
+        raise DeskhandError(
+            "no_desktop",
+            f"DISPLAY {x.name} is part of a Wayland session, and WAYLAND_DISPLAY is not set",
+            "export WAYLAND_DISPLAY=wayland-0, or whichever socket is in $XDG_RUNTIME_DIR",
+        )

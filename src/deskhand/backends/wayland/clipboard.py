@@ -1,0 +1,127 @@
+"""The clipboard. Whatever is put on it is held by a process of its own: see `keeper`."""
+
+import asyncio
+import contextlib
+import json
+import marshal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+
+from deskhand.backends.base import TEXT
+from deskhand.backends.wayland import selection
+from deskhand.backends.wayland.selection import Selection
+from deskhand.model.errors import DeskhandError
+from deskhand.model.native import Frame
+
+_KEEPER = "deskhand.backends.wayland.keeper"
+_KEEPER_LIMIT = 30.0
+# Best first.
+_TEXT_TYPES = ("text/plain;charset=utf-8", "UTF8_STRING", TEXT)
+# Asks clipboard managers to leave something out of their history.
+_PASSING = {"x-kde-passwordManagerHint": b"secret"}
+# File managers of the GNOME family paste only this, which is a list of URIs under a verb.
+_GNOME_FILES = "x-special/gnome-copied-files"
+# Who reads cannot be seen. A clipboard manager does so at once, and is let to finish first.
+_MANAGERS_DONE = 0.06
+
+
+class WaylandClipboard:
+    def __init__(self, kind: str, address: str) -> None:
+        self._way = kind, address
+        self._selection: Selection | None = None
+        self._turn = asyncio.Lock()
+
+    async def formats(self) -> list[str]:
+        async with self._connected() as clipboard:
+            types = await clipboard.types()
+        text = [TEXT] if set(types) & set(_TEXT_TYPES) else []
+        return text + [it for it in types if "/" in it and not it.startswith(TEXT)]
+
+    async def read(self, format: str) -> bytes | None:
+        async with self._connected() as clipboard:
+            types = await clipboard.types()
+            wanted = _TEXT_TYPES if format == TEXT else (format,)
+            type = next((it for it in wanted if it in types), None)
+            content = await selection.read(clipboard, type) if type else None
+        return content.decode(errors="replace").encode() if content and format == TEXT else content
+
+    async def write(self, content: Mapping[str, bytes]) -> None:
+        offer = dict(content)
+        if TEXT in offer:
+            offer |= dict.fromkeys(_TEXT_TYPES, offer[TEXT])
+        if uris := offer.get("text/uri-list"):
+            offer[_GNOME_FILES] = b"\n".join([b"copy", *uris.split()])
+        async with self._keeper(offer, lend=False):
+            pass
+
+    @contextlib.asynccontextmanager
+    async def watch(self) -> AsyncIterator[asyncio.Event]:
+        async with self._connected() as clipboard:
+            await clipboard.types()
+        copied = asyncio.Event()
+        with clipboard.changes.add(copied.set):
+            yield copied
+
+    @contextlib.asynccontextmanager
+    async def lend(self, text: str) -> AsyncIterator[Callable[[Frame, float], Awaitable[bool]]]:
+        offer = dict.fromkeys(_TEXT_TYPES, text.encode()) | _PASSING
+        async with self._keeper(offer, lend=True) as reports:
+
+            async def is_read(seconds: float) -> bool:
+                with contextlib.suppress(TimeoutError):
+                    return bool(await asyncio.wait_for(reports.readline(), seconds))
+                return False
+
+            for _ in range(2 * len(offer)):
+                if not await is_read(_MANAGERS_DONE):
+                    break
+            yield lambda _, seconds: is_read(seconds)
+
+    @contextlib.asynccontextmanager
+    async def _connected(self) -> AsyncIterator[Selection]:
+        # Mutter allows one reading at a time.
+        async with self._turn:
+            if not self._selection or not self._selection.is_open:
+                self._selection = await selection.connect(*self._way)
+            yield self._selection
+
+    @contextlib.asynccontextmanager
+    async def _keeper(
+        self, offer: dict[str, bytes], *, lend: bool
+    ) -> AsyncIterator[asyncio.StreamReader]:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            # Not one of asyncio's, which are killed when the daemon ends.
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", _KEEPER, *self._way],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                cwd="/",
+                start_new_session=True,
+            )
+        threading.Thread(target=process.wait, daemon=True).start()
+        reports, orders = await asyncio.open_connection(sock=ours)
+        try:
+            orders.write(marshal.dumps((offer, lend)))
+            await _until_owned(reports)
+            yield reports
+        finally:
+            with contextlib.closing(orders), contextlib.suppress(OSError):
+                orders.write_eof()
+                # It hangs up once the old content is back.
+                await asyncio.wait_for(reports.read(), _KEEPER_LIMIT)
+
+
+async def _until_owned(reports: asyncio.StreamReader) -> None:
+    with contextlib.suppress(OSError):
+        async with asyncio.timeout(_KEEPER_LIMIT):
+            async for line in reports:
+                match json.loads(line):
+                    case ["owned"]:
+                        return
+                    case ["failed", code, message, hint]:
+                        raise DeskhandError(code, message, hint)
+    raise DeskhandError("no_effect", "the clipboard could not be taken", "deskhand doctor")

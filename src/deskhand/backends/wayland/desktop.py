@@ -1,0 +1,123 @@
+"""Which compositor this is, and the parts that follow from that."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from deskhand.backends.atspi.bus import address_from_session
+from deskhand.backends.atspi.tree import AtspiTree
+from deskhand.backends.base import Desktop, Lack
+from deskhand.backends.freedesktop.bus import SessionBus
+from deskhand.backends.linux_apps import LinuxApps
+from deskhand.backends.linux_checks import LinuxHealth
+from deskhand.backends.ocr.tree import OcrTree
+from deskhand.backends.wayland.bare import BareWindows
+from deskhand.backends.wayland.clipboard import WaylandClipboard
+from deskhand.backends.wayland.gnome.input import GnomeInput
+from deskhand.backends.wayland.gnome.install import Installer
+from deskhand.backends.wayland.gnome.remote import MUTTER
+from deskhand.backends.wayland.gnome.screen import GnomeScreen
+from deskhand.backends.wayland.gnome.seat import MutterSeat
+from deskhand.backends.wayland.gnome.shell import EXTENSION, Shell
+from deskhand.backends.wayland.gnome.windows import GnomeWindows
+from deskhand.backends.wayland.hearsay import Hearsay
+from deskhand.backends.wayland.input import WaylandInput
+from deskhand.backends.wayland.outputs import Outputs
+from deskhand.backends.wayland.tops import Tops, program_name
+from deskhand.backends.wayland.wire import Wire
+from deskhand.backends.wayland.wlroots import selection as data_control
+from deskhand.backends.wayland.wlroots.ipc import Ipc
+from deskhand.backends.wayland.wlroots.screen import Screencopy
+from deskhand.backends.wayland.wlroots.seat import VirtualSeat
+from deskhand.backends.wayland.wlroots.windows import SwayWindows
+from deskhand.model.native import Frame
+from deskhand.model.shell import Check
+
+_TREE_ONLY = "only trees can be used: windows, snapshots, and actions by the api route"
+_UNKNOWN = Lack(
+    "unsupported",
+    "this compositor is neither sway nor GNOME Shell",
+    "deskhand session open --virtual, or log in to an X11 session",
+)
+
+
+async def wayland_desktop(env: Mapping[str, str], folder: Path) -> Desktop:
+    """One on which only the trees can be used, with whatever the compositor adds to that."""
+    display, session_bus = env["WAYLAND_DISPLAY"], env.get("DBUS_SESSION_BUS_ADDRESS")
+    run = env.get("XDG_RUNTIME_DIR") or os.environ.get("XDG_RUNTIME_DIR")
+    run = run or f"/run/user/{os.getuid()}"
+    if not session_bus and Path(run, "bus").is_socket():
+        session_bus = f"unix:path={run}/bus"
+    wire = await Wire.open(os.path.join(run, display))
+
+    async def find_bus() -> str | None:
+        return await address_from_session(session_bus) if session_bus else None
+
+    async def frames() -> list[Frame]:
+        return await desktop.windows.frames()
+
+    async def checks() -> list[Check]:
+        name = program_name(wire.pid) or "unknown"
+        if lack := desktop.lack:
+            return [Check("compositor", False, f"{name}: {lack.reason}; {_TREE_ONLY}", lack.fix)]
+        return [Check("compositor", True, f"{name}, which lists {len(await frames())} windows")]
+
+    tree = AtspiTree(find_bus, frames)
+    await tree.connect()
+    tops, outputs = Tops(tree), Outputs(wire)
+    desktop = Desktop(
+        backend="wayland",
+        display=display,
+        tree=tree,
+        windows=BareWindows(tops, outputs, _UNKNOWN),
+        ended=wire.closed.wait,
+        apps=LinuxApps(),
+        health=LinuxHealth(session_bus, find_bus, checks),
+        env={**env, "DBUS_SESSION_BUS_ADDRESS": session_bus or ""},
+        lack=_UNKNOWN,
+    )
+    lock_file = folder / f"input-{Path(display).name}.lock"
+    if wire.numbers(data_control.MANAGER):
+        desktop.clipboard = WaylandClipboard("data-control", wire.path)
+    if ipc := Ipc.of(wire):
+        desktop.windows = windows = SwayWindows(ipc, outputs, tops, Hearsay(tops))
+        desktop.input = WaylandInput(VirtualSeat(wire, outputs, ipc), windows, lock_file)
+        desktop.screen, desktop.lack = Screencopy(wire, outputs, windows), None
+    elif session_bus:
+        await _add_gnome(desktop, SessionBus(session_bus), wire, outputs, tops, lock_file)
+    if desktop.screen:
+        desktop.ocr = ocr = OcrTree(desktop.tree)
+        desktop.tree = ocr.as_tree()
+    return desktop
+
+
+async def _add_gnome(
+    desktop: Desktop, bus: SessionBus, wire: Wire, outputs: Outputs, tops: Tops, lock_file: Path
+) -> None:
+    # The session bus may belong to another desktop, whose pointer and keyboard are not ours.
+    if await bus.pid_of(MUTTER) != wire.pid or not await bus.has("org.gnome.Shell"):
+        return
+    installer = Installer(bus, {**os.environ, "DBUS_SESSION_BUS_ADDRESS": bus.address})
+    desktop.clipboard = clipboard = WaylandClipboard("mutter", bus.address)
+
+    async def go_without() -> None:
+        desktop.lack = await installer.lack()
+        assert isinstance(desktop.windows, BareWindows)
+        desktop.windows.lack = desktop.lack
+
+    async def equip() -> str | None:
+        changed = await installer.install()
+        if desktop.lack:
+            await go_without()
+        return changed
+
+    desktop.equip = equip
+    if await bus.pid_of(EXTENSION.name) != wire.pid:
+        await go_without()
+        return
+    shell = Shell(bus)
+    await shell.listen()
+    desktop.windows = windows = GnomeWindows(shell, outputs, tops)
+    seat = MutterSeat(bus.address, shell)
+    desktop.input = GnomeInput(seat, windows, lock_file, clipboard, desktop.tree)
+    desktop.screen, desktop.lack = GnomeScreen(shell, windows), None

@@ -1,0 +1,78 @@
+"""Typing on GNOME, where only the characters of the user's layout have keys."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from deskhand.backends.base import Clipboard, Scope, Tree
+from deskhand.backends.wayland.gnome.seat import MutterSeat
+from deskhand.backends.wayland.input import Aim, WaylandInput
+from deskhand.model.errors import DeskhandError
+from deskhand.model.keys import Chord
+from deskhand.model.native import Frame, Node
+
+_PASTE_LIMIT = 3.0
+_POLL = 0.02
+
+
+class GnomeInput(WaylandInput):
+    def __init__(
+        self, seat: MutterSeat, aim: Aim, lock_file: Path, clipboard: Clipboard, tree: Tree
+    ) -> None:
+        super().__init__(seat, aim, lock_file)
+        self._mutter, self._clipboard, self._tree = seat, clipboard, tree
+
+    async def type(self, frame: Frame, text: str, pause: Callable[[], float] | None) -> None:
+        """A line with other characters is pasted, and only where it can be seen to arrive."""
+        if await self._mutter.can_type(text):
+            await super().type(frame, text, pause)
+            return
+        await self._field(frame)
+        for done, piece in enumerate(filter(None, re.split("([\n\t])", text))):
+            try:
+                if piece in "\n\t" or await self._mutter.can_type(piece):
+                    await super().type(frame, piece, pause)
+                else:
+                    await self._paste(frame, piece)
+            except DeskhandError as error:
+                error.delivered = "yes" if done else error.delivered
+                raise
+
+    async def _paste(self, frame: Frame, text: str) -> None:
+        await self._aim.responds(frame, _PASTE_LIMIT)
+        field = await self._field(frame)
+        before = await self._value(field)
+        modifiers = ("ctrl", "shift") if field.role == "terminal" else ("ctrl",)
+        async with self._clipboard.lend(text) as was_read:
+            await self.press(frame, [Chord(modifiers, "v")])
+            if await was_read(frame, _PASTE_LIMIT):
+                # Apps paste in their own time, and a key that was sent now could come first.
+                for _ in range(round(_PASTE_LIMIT / _POLL)):
+                    await asyncio.sleep(_POLL)
+                    if (value := await self._value(field)) != before:
+                        return
+                # It may have replaced a selection of the same text.
+                if value and text in value:
+                    return
+        message = "the text is not all on the keyboard layout, and was not taken when pasted"
+        raise DeskhandError("no_effect", message, "deskhand focused", delivered="unknown")
+
+    async def _value(self, field: Node) -> str | None:
+        if not (fresh := await self._tree.reread(field, Scope())):
+            return None
+        return await self._tree.text(fresh) if fresh.length else fresh.value
+
+    async def _field(self, frame: Frame) -> Node:
+        root = await self._tree.read(frame, Scope())
+        focused = [it for it in root.walk_parts() if "focused" in it.states] if root else []
+        inside = (it for node in reversed(focused) for it in node.walk_parts())
+        field = next((it for it in inside if it.value is not None or "password" in it.states), None)
+        if field and "password" not in field.states:
+            return field
+        why = "a password is kept off the clipboard" if field else "no text field has the focus"
+        raise DeskhandError(
+            "unsupported",
+            f"on GNOME, text that is not all on the keyboard layout must be pasted, and {why}",
+            "switch to a layout that has its characters, or use deskhand fill or deskhand paste",
+        )

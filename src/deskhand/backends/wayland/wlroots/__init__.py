@@ -1,0 +1,1 @@
+"""wlroots protocols for input, pictures and the clipboard, and sway's IPC for windows."""

@@ -1,0 +1,190 @@
+"""Headless Wayland desktops. Their windows are witnessed through the compositor's own tools."""
+
+import ast
+import json
+import os
+import re
+import subprocess
+
+from rig.desktop import Desktop, until
+from rig.hand import Hand
+
+NATIVE_CLIENTS = {
+    "XDG_SESSION_TYPE": "wayland",
+    "GDK_BACKEND": "wayland",
+    "QT_QPA_PLATFORM": "wayland",
+    "MOZ_ENABLE_WAYLAND": "1",
+}
+THROUGH_XWAYLAND = {"GDK_BACKEND": "x11", "QT_QPA_PLATFORM": "xcb"}
+# sway refuses to run as root.
+UNPRIVILEGED = ["unshare", "--map-user=1000", "--map-group=1000"] if os.geteuid() == 0 else []
+SWAY_CONFIG = """
+output * resolution {width}x{height} scale {scale}
+for_window [title=".*"] floating enable
+exec echo $DISPLAY > display
+"""
+
+
+class Wayland(Desktop):
+    def __init__(self, size="1600x1200", scale=1, **env):
+        self.scale = scale
+        self.width, self.height = (int(side) * scale for side in size.split("x"))
+        super().__init__(size=size, **NATIVE_CLIENTS | env)
+
+    def window(self, title, seconds=60):
+        def matching():
+            return [it["id"] for it in self.windows() if re.search(title, it["title"] or "")]
+
+        found = until(matching, seconds)
+        assert found, f"no window {title!r}"
+        return max(found)
+
+    def active_title(self):
+        return next((it["title"] for it in self.windows() if it["focused"]), "")
+
+    def corner(self, window):
+        return next((it["x"], it["y"]) for it in self.windows() if it["id"] == window)
+
+    def _serve(self, *argv, **env):
+        with (self.home / "compositor.log").open("a") as log:
+            self.server = self.spawn(*argv, stderr=log, **env)
+
+    def _socket(self, pattern):
+        run = self.home / "run"
+        found = until(lambda: [it for it in run.glob(pattern) if it.is_socket()], 60)
+        assert found, (self.home / "compositor.log").read_text()
+        return found[0]
+
+
+class Sway(Wayland):
+    name = "sway"
+
+    def _start(self, *_):
+        self._start_buses()
+        config = self.home / "sway.conf"
+        config.write_text(SWAY_CONFIG.format_map(vars(self)))
+        headless = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman"}
+        self._serve(*UNPRIVILEGED, "sway", "-c", config, **headless)
+        self._ipc = self._socket("sway-ipc.*")
+        self.env["WAYLAND_DISPLAY"] = self._socket("wayland-*").name
+        display = self.home / "display"
+        assert until(lambda: display.exists() and display.read_text(), 60)
+        self.env["DISPLAY"] = display.read_text().strip()
+
+    def tell(self, *words):
+        return json.loads(self.run("swaymsg", "-r", "-s", self._ipc, *words))
+
+    def windows(self):
+        found, nodes = [], [self.tell("-t", "get_tree")]
+        for node in nodes:
+            nodes += node["nodes"] + node["floating_nodes"]
+            if "shell" in node:
+                top = node["rect"]["y"] - node["deco_rect"]["height"]
+                native = node["shell"] == "xdg_shell"
+                found.append(node | node["rect"] | {"title": node["name"], "y": top})
+                found[-1]["native"] = native
+        return found
+
+    def move(self, window, x, y):
+        self.tell(f"[con_id={window}] move absolute position {x} {y}")
+        assert until(lambda: self.corner(window) == (x, y))
+
+    def activate(self, window):
+        self.tell(f"[con_id={window}] focus")
+
+
+class Unknown(Sway):
+    """A compositor that deskhand knows nothing of: sway, with its IPC socket put away."""
+
+    name = "unknown"
+
+    def _start(self, *_):
+        super()._start()
+        self._ipc = self._ipc.rename(self.home / "ipc")
+
+
+class Gnome(Wayland):
+    name = "gnome"
+
+    def __init__(self, extension=True, layout="us", **options):
+        self._extension, self._layout = extension, layout
+        # Settings must reach the shell from other processes.
+        super().__init__(GSETTINGS_BACKEND="keyfile", XDG_CURRENT_DESKTOP="GNOME", **options)
+
+    def _start(self, *_):
+        for setting in (
+            ("org.gnome.desktop.interface", "scaling-factor", self.scale),
+            ("org.gnome.desktop.interface", "toolkit-accessibility", "true"),
+            ("org.gnome.desktop.interface", "enable-hot-corners", "false"),
+            ("org.gnome.desktop.input-sources", "sources", [("xkb", self._layout)]),
+            ("org.gnome.desktop.background", "picture-options", "none"),
+            ("org.gnome.desktop.background", "picture-uri", ""),
+            ("org.gnome.shell", "welcome-dialog-last-shown-version", "'999'"),
+        ):
+            self.run("gsettings", "set", *setting)
+        # Or a banner about the lack of a screen lock would lie over the windows.
+        (self.home / ".local/share/gnome-shell").mkdir(parents=True)
+        (self.home / ".local/share/gnome-shell/lock-warning-shown").touch()
+        self._start_buses()
+        # The shell wants a system bus, and is given an empty one.
+        system = self._announced("dbus-daemon", "--session", "--print-address")
+        self.env["DBUS_SYSTEM_BUS_ADDRESS"] = system
+        if self._extension:
+            from deskhand.backends.wayland.gnome import install
+
+            version = self.run("gnome-shell", "--version").split()[-1]
+            install.write(self.home / ".local/share", version)
+            self.run("gsettings", "set", "org.gnome.shell", "enabled-extensions", [install.UUID])
+        self._log_in()
+
+    def _log_in(self):
+        monitor = ("--virtual-monitor", f"{self.width}x{self.height}")
+        self._serve(
+            "gnome-shell", "--headless", "--wayland", "--unsafe-mode", "--sm-disable", *monitor
+        )
+        assert until(lambda: self.ask("!Main.layoutManager._startingUp"), 90), "no GNOME Shell"
+        self.ask("Main.overview.hide()")
+        assert until(lambda: self.ask("!Main.overview.visible"), 30)
+        for name in ("WAYLAND_DISPLAY", "DISPLAY", "XAUTHORITY"):
+            self.env[name] = self.ask(f"imports.gi.GLib.getenv('{name}')")
+
+    def log_in_again(self):
+        Hand(self.env)("daemon", "stop")
+        self.server.terminate()
+        self.server.wait()
+        for name in ("WAYLAND_DISPLAY", "DISPLAY", "XAUTHORITY"):
+            del self.env[name]
+        self._log_in()
+
+    def ask(self, script):
+        shell = ("-e", "-d", "org.gnome.Shell", "-o", "/org/gnome/Shell", "-m")
+        try:
+            said = self.run("gdbus", "call", *shell, "org.gnome.Shell.Eval", json.dumps(script))
+        except subprocess.TimeoutExpired:
+            return None
+        text = ast.literal_eval(said[7:-2]) if said.startswith("(true") else ""
+        return json.loads(text) if text else None
+
+    def windows(self):
+        return self.ask(
+            "global.get_window_actors().filter(it => it.visible).map(it => it.meta_window)"
+            ".map(it => ({id: it.get_stable_sequence(), title: it.title, focused: it.has_focus(),"
+            "native: !it.get_client_type(), x: it.get_frame_rect().x, y: it.get_frame_rect().y}))"
+        )
+
+    def move(self, window, x, y):
+        self.ask(f"{self._find(window)}.move_frame(true, {x}, {y})")
+
+    def activate(self, window):
+        self.ask(f"Main.activateWindow({self._find(window)})")
+
+    def pointer(self):
+        x, y, _ = self.ask("global.get_pointer()")
+        return [f"x:{x}", f"y:{y}"]
+
+    def _find(self, window):
+        every = "global.get_window_actors().map(it => it.meta_window)"
+        return f"{every}.find(it => it.get_stable_sequence() == {window})"
+
+
+COMPOSITORS = {kind.name: kind for kind in (Desktop, Sway, Gnome, Unknown)}
