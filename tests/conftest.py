@@ -9,9 +9,19 @@ import pytest
 pytest.register_assert_rewrite("rig")
 
 from rig import COMPOSITORS, TOOLKITS, App, Hand  # noqa: E402
+from rig.routes import RouteTable  # noqa: E402
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--write-routes", metavar="PAGE", help="rewrite the table in docs/controls.md")
+
+
+def pytest_configure(config):
+    if (page := config.getoption("--write-routes")) and not hasattr(config, "workerinput"):
+        config.pluginmanager.register(RouteTable(page))
 
 
 def close_sessions(hand):

@@ -237,3 +237,10 @@ def test_focus_moves_and_is_read_back(hand, form):
     assert hand("focused")["element"]["name"] == "Subscribe"
     hand("press", "space")
     form.stays(subscribe=True, notes=None)
+
+
+@pytest.mark.parametrize("toolkit", WEB)
+def test_fill_gives_the_text_asked_for_in_a_field_that_completes_it(hand, open_app, toolkit):
+    gallery = open_app(toolkit, "gallery")
+    assert hand("fill", "City", "Os")["verified"] is True
+    gallery.reaches(city="Os")

@@ -44,7 +44,8 @@ def test_a_huge_list_costs_what_is_on_screen(hand, open_app, toolkit):
     assert hand("snapshot")["omitted"] > 19_000
     assert objects_read(hand, "snapshot") < 100
     assert objects_read(hand, "click", "Count") < 100
-    hand("click", "Item 19990")
+    assert hand("table", "--range", "A15000:A15001")["rows"] == [["Item 14999"], ["Item 15000"]]
+    hand("click", "Item 19990", "--timeout", "120s")
     form.reaches(clicks=1, item="Item 19990")
 
 

@@ -100,6 +100,8 @@ def test_a_window_on_top_does_not_take_the_click(desktop, hand, open_app):
     desktop.run("wmctrl", "-i", "-r", window, "-b", "add,above")
     assert until(lambda: "ABOVE" in desktop.run("xprop", "-id", window, "_NET_WM_STATE"))
     assert hand.fails("covered", "click", "Count", "--via", "input")["delivered"] == "no"
+    box = hand("get", "bounds", "Count")["value"]
+    hand.fails("covered", "click", f"{box['x'] + 9},{box['y'] + 9}")
     form.stays(clicks=0)
     assert "ButtonPress" not in (desktop.home / "xev").read_text()
 

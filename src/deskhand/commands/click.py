@@ -56,6 +56,8 @@ async def click(
     button: Button = "right" if right else "middle" if middle else "left"
     if in_image:
         return await _click_in_image(call, target, button, count, modifiers)
+    if isinstance(target, Point):
+        await pointer.check_not_covered(call, target)
     action = Action(lambda act: pointer.click(act, _point(target), button, count, modifiers))
     return await perform(call, target, action)
 

@@ -24,7 +24,6 @@ from deskhand.model.geometry import Point, Rect
 from deskhand.model.quoting import escape, escape_lines
 
 _SETTLE_IDLE = 0.3
-_USUAL_LIMIT = 200
 
 
 class Elements(Struct, omit_defaults=True):
@@ -113,9 +112,7 @@ async def find(
     exact: Annotated[bool, Arg("bare words must be the whole name")] = False,
     inside: Inside = None,
     first: Annotated[bool, Arg("print only the first match's ref")] = False,
-    limit: Annotated[
-        int, Arg("list at most N (default: 200)", metavar="N", span=(1, 10**6))
-    ] = _USUAL_LIMIT,
+    limit: Annotated[int | None, Arg("list at most N", metavar="N", span=(1, 10**6))] = None,
     count: Annotated[bool, Arg("print only how many match")] = False,
 ) -> Elements:
     """List the elements that match, scrolled-away ones too."""
@@ -221,6 +218,9 @@ async def text(call: Call, target: OptionalTarget = None) -> Prose:
     """Give all that can be read in a window or an element, as plain text."""
     finder = await Finder.begin(call)
     _, node = await _whole(finder, target)
+    if omitted := sum(it.omitted for it in node.walk()):
+        message = f"there are {omitted:,} more rows here than can be read at once"
+        raise DeskhandError("too_large", message, "deskhand table --range A1:C1000")
     await finder.complete_values(list(node.walk()))
     return Prose(prose.readable(node))
 

@@ -28,6 +28,7 @@ _WINDOW_LIMIT = 2.5
 # How long a goal is waited for when there is no other route to try.
 _GOAL_LIMIT = 2.0
 _POLL = 0.05
+_READ_LIMIT = 0.3
 _INPUT_QUIET = 0.03
 
 
@@ -101,6 +102,9 @@ class Act:
 
     async def by_input(self, route: Route, send: Callable[[Input], Awaitable[None]]) -> bool:
         await send(await self.device())
+        self.delivered = "yes"
+        # Time is counted from when the app has read the input, however busy the machine is.
+        await self.call.desktop.windows.responds(self.frame, _READ_LIMIT)
         self.mark_sent(route)
         # Input travels by way of the display, and the app may be slow to draw its answer.
         self._pace = Pace(max(self._pace.quiet, _INPUT_QUIET), self._pace.patience + _POLL)

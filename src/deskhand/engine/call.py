@@ -31,6 +31,8 @@ class Call:
         self.log: list[str] = []
         # A window keeps its ref in this answer, even if it closes meanwhile.
         self._window_refs: dict[FrameKey, str] = {}
+        # When the far rows of long lists may next be searched for something that is awaited.
+        self.next_long_read = 0.0
         self._began = time.monotonic()
         self._showing: dict[str, tuple[Entry, Sighting]] = {}
 

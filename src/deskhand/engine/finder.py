@@ -1,6 +1,8 @@
 """Finds, in the live desktop, what a caller has named."""
 
+import asyncio
 import shlex
+import time
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -20,6 +22,7 @@ from deskhand.model.native import Frame, Node
 from deskhand.model.quoting import quote
 
 _MOST_CANDIDATES = 12
+_LEAST_LONG_READ = 10.0
 
 
 class Found(NamedTuple):
@@ -153,16 +156,39 @@ class Finder:
     async def _in(self, frame: Frame, selector: Selector, loose: bool, least: Reach) -> Matches:
         # A ref is mostly on screen. Anything else may have a twin that is scrolled away.
         reach = max(least, Reach.SCREEN if selector.is_ref else Reach.SCROLLED)
+        scope = self.call.scope(reach, ids=selector.uses("id", "id~"))
+        view = await self.look(frame, scope)
         while True:
-            view = await self.look(frame, self.call.scope(reach, ids=selector.uses("id", "id~")))
             nodes = await self.match(view, selector, loose=loose)
-            unread = view.omitted and reach < Reach.EVERYTHING
+            unread = view.omitted and view.scope.reach < Reach.EVERYTHING
             if not unread or (nodes and (selector.is_ref or not _may_recur(nodes, selector))):
                 break
-            reach = Reach(reach + 1)
+            if view.scope.reach is Reach.SCREEN:
+                view = await self.look(frame, scope._replace(reach=Reach.SCROLLED))
+            elif whole := await self._far_rows(frame, scope, needed=bool(nodes) and not loose):
+                view = whole
+            else:
+                break
         if selector.ref and not self._by_ref(view, selector.ref):
             raise self._gone(selector.ref, view)
         return Matches(view, nodes)
+
+    async def _far_rows(self, frame: Frame, scope: Scope, *, needed: bool) -> View | None:
+        """Read very long lists whole, which takes seconds: in the time allowed, and seldom."""
+        call, began = self.call, time.monotonic()
+        if began < call.next_long_read and not needed:
+            return None
+        try:
+            async with asyncio.timeout(max(call.options.timeout_or(), _LEAST_LONG_READ)):
+                return await self.look(frame, scope._replace(reach=Reach.EVERYTHING))
+        except TimeoutError:
+            raise DeskhandError(
+                "timeout",
+                "this window has a list that is too long to search in the time allowed",
+                "use a ref, the app's own search, or a longer --timeout",
+            ) from None
+        finally:
+            call.next_long_read = time.monotonic() + 4 * (time.monotonic() - began)
 
     def _frame_of_ref(self, ref: str) -> Frame:
         refs = self.call.refs

@@ -56,9 +56,9 @@ class Secrets:
         for node in nodes if self._texts else ():
             node.name, node.description = self.mask(node.name), self.mask(node.description)
             if node.value:
-                node.value = self._mask_value(node.value, cut=bool(node.length))
+                node.value = self.mask_value(node.value, cut=bool(node.length))
 
-    def _mask_value(self, value: str, *, cut: bool) -> str:
+    def mask_value(self, value: str, *, cut: bool = False) -> str:
         value = self.mask(value)
         for secret in self._texts:
             # Part of one is left where typing was stopped, a field is too short, or a value cut.

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from deskhand.backends.base import Reach, Scope
+from deskhand.backends.base import Grid, Reach, Scope
 from deskhand.engine.call import Call
 from deskhand.engine.outline import prune
 from deskhand.engine.view import View
 from deskhand.model import roles
 from deskhand.model.cells import cell_name
-from deskhand.model.errors import Code, DeskhandError, check_size
+from deskhand.model.errors import Code, DeskhandError
 from deskhand.model.native import Node
 
 MOST_CELLS = 100_000
+_LAZY_NOTE = "this list makes only the rows near the view, so there may be more: scroll to see"
 _CELLS = ("cell", "columnheader", "rowheader")
 
 
@@ -74,14 +75,17 @@ async def read(
         if span:
             if span[0].stop > grid.rows or span[1].stop > grid.columns:
                 raise _no_such_cells(grid.rows, grid.columns)
-            return await _read_sheet(call, table, *span), []
+            return await _by_position(call, table, *span), []
         used = [cell.position for cell in table.children if cell.position and cell.value]
         if not used:
             return [], ["the cells on screen are empty; --range reads others"]
         rows, columns = (range(min(it), max(it) + 1) for it in zip(*used, strict=True))
         where = f"{cell_name(rows[0], columns[0])}:{cell_name(rows[-1], columns[-1])}"
         note = f"this is {where}, which is what is on screen; --range reads any cells"
-        return await _read_sheet(call, table, rows, columns), [note]
+        return await _by_position(call, table, rows, columns), [note]
+    if grid and table.omitted:
+        return await _read_grid(call, table, grid, span), []
+    lazy = await call.desktop.tree.is_lazy(table)
     if any(node.omitted for node in table.walk()):
         view = await call.session.look(view.frame, Scope(Reach.EVERYTHING))
         table = view.by_key.get(table.key, table)
@@ -91,7 +95,23 @@ async def read(
         if span[0].start >= len(texts) or span[1].start >= width:
             raise _no_such_cells(len(texts), width)
         texts = [row[span[1].start : span[1].stop] for row in texts[span[0].start : span[0].stop]]
-    return texts, []
+    is_part = lazy and any("offscreen" in node.states for node in table.walk())
+    return texts, [_LAZY_NOTE] if is_part else []
+
+
+async def _read_grid(
+    call: Call, table: Node, grid: Grid, span: tuple[range, range] | None
+) -> list[list[str]]:
+    """A long table is read by position, so that a range costs only its own cells."""
+    headers = [row for row in rows_of(table)[:1] if row[0].role == "columnheader"]
+    height = len(headers) + grid.rows
+    rows, columns = span or (range(height), range(grid.columns))
+    if rows.start >= height or columns.start >= grid.columns:
+        raise _no_such_cells(height, grid.columns)
+    columns = range(columns.start, min(columns.stop, grid.columns))
+    body = range(max(rows.start - len(headers), 0), min(rows.stop, height) - len(headers))
+    top = [[cell_text(it) for it in row[columns.start : columns.stop]] for row in headers]
+    return top * (rows.start == 0) + await _by_position(call, table, body, columns)
 
 
 def _only_table(call: Call, view: View, top: Node) -> Node:
@@ -118,11 +138,13 @@ def _no_such_cells(rows: int, columns: int) -> DeskhandError:
     return DeskhandError("not_found", f"the table {size}", "deskhand table", candidates=[])
 
 
-async def _read_sheet(call: Call, table: Node, rows: range, columns: range) -> list[list[str]]:
-    check_size("the range", len(rows) * len(columns), MOST_CELLS, "cells")
+async def _by_position(call: Call, table: Node, rows: range, columns: range) -> list[list[str]]:
+    if (size := len(rows) * len(columns)) > MOST_CELLS:
+        message = f"that is {size:,} cells; the limit is {MOST_CELLS:,}"
+        raise DeskhandError("too_large", message, "deskhand table --range A1:C1000")
     texts = {}
     for cell in await call.desktop.tree.cells(table, rows, columns):
-        prune(cell)
+        call.session.secrets.mask_nodes(prune(cell))
         texts[cell.position] = cell_text(cell)
     return [[texts.get((row, column), "") for column in columns] for row in rows]
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from deskhand.backends.base import Scope
+from deskhand.backends.base import Reach, Scope
 from deskhand.engine import diff, windows
 from deskhand.engine.call import Call
 from deskhand.engine.finder import Finder
@@ -66,6 +66,8 @@ async def for_absence(call: Call, selector: Selector) -> None:
             raise DeskhandError(
                 "not_found", "it is still there", "deskhand snapshot", candidates=seen
             )
+        if view.omitted and view.scope.reach < Reach.EVERYTHING:
+            raise DeskhandError("not_found", "it may be in a long list", "deskhand snapshot")
         if not view.has_tree:
             raise DeskhandError(
                 "not_found", "the window has no tree to tell by", "deskhand snapshot"

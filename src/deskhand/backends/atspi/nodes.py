@@ -113,16 +113,7 @@ class Maker:
             table.parts = [cell for cell in table.parts if cell.value or "focused" in cell.states]
             return
         for cell in table.parts:
-            # A cell that is drawn in pieces, such as an icon and a word, holds a cell for each.
-            said: set[str] = set()
-            for piece in cell.parts:
-                if piece.role == "cell":
-                    cell.checkable |= piece.checkable
-                    cell.states |= piece.states & {"checked", "expanded", "collapsed"}
-                    piece.name = "" if piece.name in said else piece.name
-                    said.add(piece.name)
-                    piece.checkable = False
-                    piece.role, piece.states = "text", piece.states & {"offscreen"}
+            fold_cell(cell)
         if raw.grid[1] == 1:
             nested = raw.role in (Role.TREE, Role.TREE_TABLE)
             table.role = "tree" if nested else "list"
@@ -146,3 +137,17 @@ class Maker:
             width = places[-1].right - places[0].x
             row.bounds = Rect(places[0].x, places[0].y, width, places[0].height)
         return row
+
+
+def fold_cell(cell: Node) -> Node:
+    """A cell that is drawn in pieces, such as an icon and a word, holds a cell for each."""
+    said: set[str] = set()
+    for piece in cell.parts:
+        if piece.role == "cell":
+            cell.checkable |= piece.checkable
+            cell.states |= piece.states & {"checked", "expanded", "collapsed"}
+            piece.name = "" if piece.name in said else piece.name
+            said.add(piece.name)
+            piece.role, piece.checkable = "text", False
+            piece.states &= {"offscreen"}
+    return cell

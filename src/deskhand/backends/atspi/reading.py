@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from deskhand.backends.atspi import details, grids, protocol, texts, toplevels
 from deskhand.backends.atspi.bus import App, Bus
 from deskhand.backends.atspi.gateway import AppGoneError
-from deskhand.backends.atspi.nodes import Handle, Maker
+from deskhand.backends.atspi.nodes import Handle, Maker, fold_cell
 from deskhand.backends.atspi.protocol import Role, State
 from deskhand.backends.atspi.quirks.base import Sight
 from deskhand.backends.atspi.raw import Raw
@@ -141,7 +141,7 @@ class Reading:
                 cell.away = not cell.states & State.SHOWING
             await reader.descend(cells)
             await details.complete(app.gateway, app.toolkit, reader.kept, Scope())
-        return [Maker(app, app.toolkit).node(cell) for cell in cells]
+        return [fold_cell(Maker(app, app.toolkit).node(cell)) for cell in cells]
 
     async def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
         app, _ = handle(buttons[0])

@@ -47,7 +47,23 @@ async def fill_text(act: Act, field: Node, text: str, secret: bool) -> None:
             return
     await take_focus(act, field)
     await replace_by_keys(act, text, secret or "password" in field.states)
+    if text and "password" not in field.states:
+        await _drop_completion(act, field, text)
     await _judge(act, field, old, text, _LAST_PATIENCE, True)
+
+
+async def _drop_completion(act: Act, field: Node, text: str) -> None:
+    """A field may complete what is typed, or close its brackets, behind the caret."""
+    value = ""
+
+    async def has_arrived() -> bool:
+        nonlocal value
+        fresh = await act.current(field)
+        value = (await keys.whole_value(act, fresh) if fresh else text) or ""
+        return value.startswith(text)
+
+    if await act.settle(has_arrived) and not _same_text(value, text):
+        await keys.press(act, "mod+shift+end", "delete")
 
 
 async def replace_by_keys(act: Act, text: str, secret: bool) -> None:
@@ -90,7 +106,8 @@ async def _judge(
     elif value != old and not hidden and _is_reformatted(value or "", text):
         act.verified = None
     elif last or value != old:
-        now = "" if hidden else f"; it holds {quote((value or '')[:200])}"
+        shown = act.call.session.secrets.mask_value(value or "")[:200]
+        now = "" if hidden else f"; it holds {quote(shown)}"
         raise act.fail("no_effect", f"did not take the text{now}")
     else:
         return False

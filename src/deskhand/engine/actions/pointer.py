@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from deskhand.backends.base import Button, Direction, Input
 from deskhand.engine.act import Act
 from deskhand.engine.actions import aim, motion
+from deskhand.engine.call import Call
 from deskhand.engine.finder import Finder
 from deskhand.engine.scene import Scene
 from deskhand.engine.selectors import Target
@@ -66,6 +67,23 @@ async def click(
     else:
         await activate(act, act.node)
     act.moves_focus = act.node.role == "textbox"
+
+
+async def check_not_covered(call: Call, point: Point) -> None:
+    """A point in the current window was most likely meant for it, and not for what lies on top."""
+    frames = await call.session.frames()
+    current = next((it for it in frames if it.key in call.session.current[:1]), None)
+    if call.options.window or call.options.app or not current or "minimized" in current.states:
+        return
+    top = await call.desktop.windows.at(point)
+    if top and current.bounds and current.bounds.contains(point):
+        if top.key != current.key and (not top.pid or top.pid != current.pid):
+            ours, theirs = call.window_ref(current), call.window_ref(top)
+            raise DeskhandError(
+                "covered",
+                f"at {point}, {theirs} lies on top of the current window {ours}",
+                f"say which is meant: --window {ours} or --window {theirs}",
+            )
 
 
 async def hover(act: Act, point: Point | None) -> None:
