@@ -73,6 +73,10 @@ def _remains(node: Node) -> list[Node]:
         if len(children) == 1 and children[0].name == node.name and role != "document":
             return children
         node.role = "group" if role in ("generic", "paragraph") else role
+    elif role == "cell" and not node.name and [it.role for it in children] == ["cell"]:
+        # A grid's slot, and the tile in it.
+        children[0].states |= node.states
+        return children
     elif role == "tab" and children:
         return _tab_and_page(node)
     elif not node.name and node.value is None and _says_nothing(node):
@@ -103,13 +107,20 @@ def _fold_field(field: Node) -> None:
         if field.role != "textbox":
             field.children = []
         return
+    told = bool(field.value) or any(child.role == "textbox" for child in field.children)
     for child in field.children:
+        if child.floating:
+            continue
         if child.role == "textbox":
             field.value = child.value
             field.name = field.name or child.name
-        elif not field.value and child.role in ("text", "button") and child.name:
-            field.value = child.name
-        field.states |= child.states & {"focused"} if not child.floating else set()
+        elif not told:
+            # The choice comes last, after any title and explanation.
+            said = (it.name for it in child.walk() if it.role in ("text", "button", "listitem"))
+            field.value = next(
+                reversed([it for it in said if it and it != field.name]), field.value
+            )
+        field.states |= child.states & {"focused"}
     field.children = [child for child in field.children if child.floating]
 
 

@@ -61,7 +61,7 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
         if raw.position and raw.text and raw.states & State.FOCUSED:
             await sheets.drop_stale_text(gateway, raw)
     for raw in unsorted:
-        raw.children = order.by_place(raw.children)
+        order.arrange(raw)
 
 
 def _may_toggle(raw: Raw) -> bool:
