@@ -12,7 +12,7 @@ from deskhand.model.geometry import Rect
 
 HEADER_ROW = -1
 # Cells that are simply all read, by reach.
-_ALL_UP_TO = {Reach.SCREEN: 12, Reach.SCROLLED: 600, Reach.EVERYTHING: 250_000}
+_ALL_UP_TO = {Reach.SCREEN: 12, Reach.SCROLLED: 120, Reach.EVERYTHING: 250_000}
 _FEW_COLUMNS = 24
 _MOST_IN_VIEW = 150
 # Headers, borders and scroll bars lie over the edges, so several depths are tried.

@@ -48,6 +48,8 @@ class AtspiTree(Reading):
 
     async def press(self, node: Node) -> bool:
         app, raw = handle(node)
+        if raw.floating and not app.toolkit.presses_open_menus:
+            return False
         return await _do(app, raw.ref, app.toolkit.presses.get(node.role, ()))
 
     async def set_text(self, node: Node, text: str) -> bool:

@@ -72,6 +72,7 @@ class Toolkit:
     focuses = True
     scrolls_to = False
     presses_closed_menus = True
+    presses_open_menus = True
 
     def __init__(self, version: tuple[int, ...]) -> None:
         self.version = version

@@ -18,6 +18,8 @@ class Qt(Toolkit):
     pace = Pace(quiet=0.01, patience=0.2)
     has_cache = False
     orphans_popups = True
+    # The item is triggered, but its menu stays open.
+    presses_open_menus = False
     names_combo_by_value = True
     accepting_button = 0
     # Toggle changes a check box without its `clicked` signal, which is what most apps listen to,
