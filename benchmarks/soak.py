@@ -90,8 +90,11 @@ class Client:
             return all(state.get(key) == value for key, value in effect.items())
 
         if answer["ok"]:
-            # An app that is killed may not have got round to a click that showed no change.
-            unseen = not answer["data"]["changed"] and not answer["data"]["verified"]
+            # An app that is killed may not have got round to a click. The answer then shows no
+            # change, or only the end of the window.
+            data = answer["data"]
+            unseen = not (data["verified"] or data["diff"]["changed"] or data["diff"]["added"])
+            unseen = unseen and answer["asked"][0] == "click"
             until(lambda: not effect or holds() or self.killed)
             if not effect or not (holds() or (self.killed and unseen)):
                 self.soak.report("false success", answer, effect, self.state())

@@ -144,6 +144,15 @@ def test_a_click_lands_at_double_scale(hand, open_app, toolkit, variable):
     form.stays(removed=[2])
 
 
+@pytest.mark.parametrize("toolkit", ["chromium", "firefox"])
+def test_a_click_lands_in_a_scaled_and_zoomed_page(hand, open_app, toolkit):
+    form = open_app(toolkit, GDK_SCALE="2")
+    hand("press", "ctrl+plus")
+    hand("wait", "--stable")
+    hand("click", 'name="Order 2" >> role=button', "--via", "input")
+    form.stays(removed=[2])
+
+
 def test_a_click_lands_at_a_fractional_scale_on_a_second_monitor(desktop, hand):
     desktop.run("xrandr", "--setmonitor", "left", "700/200x1200/300+0+0", "none")
     desktop.run("xrandr", "--setmonitor", "right", "900/250x1200/300+700+0", "none")

@@ -122,6 +122,8 @@ async def find(
     if not selector:
         raise DeskhandError("usage", "find needs a selector or --role", "deskhand find --help")
     finder = await Finder.begin(call)
+    if inside and selector.ref:
+        raise DeskhandError("usage", "a ref needs no --in", f"deskhand find {selector.ref}")
     if inside:
         view, top = await finder.one(inside)
         scope = Term("ref", call.ref(view, top))

@@ -117,7 +117,7 @@ class Act:
                 "needs_input", "can only be worked with real input", "try again without --via api"
             )
         if not self._device:
-            borrowing = self.call.session.hands.borrowed()
+            borrowing = self.call.session.hands.borrowed(self.call.options.timeout_or())
             self._device, self.loan = await self.cleanup.enter_async_context(borrowing)
             if activate:
                 await self.bring_forward(even_if_active=False)
@@ -148,9 +148,16 @@ class Act:
         if fresh := await refreshed(self.call, node):
             self.read_back = fresh if node is self.node else self.read_back
             return fresh
+        if self.frame.key not in self.scene.views:
+            raise DeskhandError(
+                "window_gone",
+                "the window closed before the result could be read back",
+                "deskhand windows",
+                delivered="no" if self.delivered == "no" else "unknown",
+            )
         entry = self.call.refs.entry(self.call.ref(self.view, node)) if node is self.node else None
-        fresh_scene = entry and self.scene is not self.before and self.frame.key in self.scene.views
-        return self.call.refs.node_of(entry, self.now) if entry and fresh_scene else None
+        is_fresh = self.scene is not self.before
+        return self.call.refs.node_of(entry, self.now) if entry and is_fresh else None
 
     def diff(self) -> Diff:
         changes = self.scene.since(self.before, first_focus=self.moves_focus)

@@ -1,13 +1,17 @@
 """Borrowing the user's pointer and focus, and giving them back."""
 
+import asyncio
 import contextlib
 import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 from deskhand.backends.base import Desktop, Input
+from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.native import Frame
+
+_LEAST_PATIENCE = 2.0
 
 
 @dataclass
@@ -35,9 +39,18 @@ class Hands:
         return self._loan is not None
 
     @contextlib.asynccontextmanager
-    async def borrowed(self) -> AsyncIterator[tuple[Input, Loan]]:
+    async def borrowed(self, patience: float) -> AsyncIterator[tuple[Input, Loan]]:
         device = self._desktop.need(self._desktop.input, "real input")
-        async with device.exclusive():
+        async with contextlib.AsyncExitStack() as turn:
+            try:
+                async with asyncio.timeout(max(patience, _LEAST_PATIENCE)):
+                    await turn.enter_async_context(device.exclusive())
+            except TimeoutError:
+                raise DeskhandError(
+                    "timeout",
+                    "another command is using the pointer and keyboard",
+                    "try again when it is done",
+                ) from None
             active, pointer = await self._active(), await device.pointer()
             loan = self._loan
             if not loan or loan.left_at != pointer or not _same_app(active, loan.used):

@@ -139,8 +139,10 @@ async def _run(act: Act, action: Action) -> None:
     if act.loan:
         act.loan.extended = act.loan.extended or _opened_something(act)
     elif hands.in_debt and not act.frame.popups and not _opened_something(act):
-        async with hands.borrowed():
-            pass
+        # Borrowing and giving back at once settles what an earlier action still owes.
+        with contextlib.suppress(DeskhandError):
+            async with hands.borrowed(0):
+                pass
 
 
 def _opened_something(act: Act) -> bool:

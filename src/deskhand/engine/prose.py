@@ -12,7 +12,9 @@ def readable(top: Node) -> str:
         return top.value
     lines: list[str] = []
     last: Node | None = None
-    pending = list(reversed(top.children)) or [top]
+    # A window's title, or a group's, is not part of what is in it.
+    is_holder = top.children and top.role not in roles.CONTROLS | {"heading", "table"}
+    pending = list(reversed(top.children)) if is_holder else [top]
     while pending:
         node = pending.pop()
         if node.role == "table":

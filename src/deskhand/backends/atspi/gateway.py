@@ -152,7 +152,7 @@ class Gateway:
             ours = name == self.name
             self._in_flight += 1
             self.calls += 1
-            (self._wire if ours else self._shared).send(
+            (self._wire if ours and not self._wire.closed.is_set() else self._shared).send(
                 name, path, call[1], call[2:], partial(self._received, batch, index, ours)
             )
 

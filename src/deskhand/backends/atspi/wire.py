@@ -157,7 +157,8 @@ class Wire:
         while not self.closed.is_set():
             try:
                 message = self._decoder.unmarshall()
-            except (EOFError, OSError):
+            except Exception:
+                # Be it a hang-up or a malformed message, nothing more can be read.
                 self.close()
                 return
             if message is None:

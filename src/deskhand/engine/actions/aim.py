@@ -51,20 +51,18 @@ async def reveal(act: Act, node: Node, *, must: bool = True) -> None:
             break
         by_call = by_call and bool(moved) and not notches
     await act.look()
-    if not must:
-        return
-    fresh = await act.current(node)
-    if not await act.tree.locate(act.frame, node) or not fresh:
-        raise DeskhandError(
-            "no_effect",
-            f"{act.describe(node)} could not be scrolled into view",
-            "deskhand scroll down",
-        )
-    if fresh.name != node.name:
-        # Some lists have a few rows only, and give them other content as they scroll.
-        raise DeskhandError(
-            "stale_ref", f"{act.describe(node)} now shows something else", "deskhand snapshot"
-        )
+    if must and not await act.tree.locate(act.frame, node):
+        message = f"{act.describe(node)} could not be scrolled into view"
+        raise DeskhandError("no_effect", message, "deskhand scroll down")
+    await _check_unchanged(act, node)
+
+
+async def _check_unchanged(act: Act, node: Node) -> None:
+    """Time has passed since the node was read, and some lists refill their rows as they scroll."""
+    fresh = await act.current(node) if node.parent else None
+    if fresh and fresh.name and act.call.session.secrets.mask(fresh.name) != node.name:
+        message = f"{act.describe(node)} now shows something else"
+        raise DeskhandError("stale_ref", message, "deskhand snapshot")
 
 
 async def point_on(act: Act, node: Node) -> Point:
@@ -87,6 +85,7 @@ async def point_on(act: Act, node: Node) -> Point:
         place = Rect(place.x, place.y, min(place.width, 2 * place.height), place.height)
     point = _free_point(place, [rect for rect in taken if rect], act.call.options.human)
     await uncover(act, point)
+    await _check_unchanged(act, node)
     if node.native and await act.tree.covered(act.frame, node, point):
         raise DeskhandError(
             "covered",
