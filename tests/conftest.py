@@ -1,3 +1,4 @@
+import contextlib
 import os
 import shutil
 import tempfile
@@ -8,7 +9,7 @@ import pytest
 
 pytest.register_assert_rewrite("rig")
 
-from rig import COMPOSITORS, TOOLKITS, App, Hand  # noqa: E402
+from rig import TOOLKITS, App, Desktops, Hand  # noqa: E402
 from rig.routes import RouteTable  # noqa: E402
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -31,7 +32,8 @@ def close_sessions(hand):
 
 def pytest_generate_tests(metafunc):
     """Cases marked `every_compositor` run on Wayland too, under `scripts/test --all`."""
-    if metafunc.definition.get_closest_marker("every_compositor"):
+    marks = {mark.name for mark in metafunc.definition.iter_markers()}
+    if "every_compositor" in marks and "x11_only" not in marks:
         slow = [pytest.param(name, marks=pytest.mark.slow) for name in ("sway", "gnome")]
         metafunc.parametrize("compositor", ["x11", *slow])
 
@@ -41,11 +43,16 @@ def compositor():
     return "x11"
 
 
+@pytest.fixture(scope="module")
+def desktops():
+    with contextlib.closing(Desktops()) as desktops:
+        yield desktops
+
+
 @pytest.fixture
-def desktop(compositor):
-    desktop = COMPOSITORS[compositor]()
-    yield desktop
-    desktop.close()
+def desktop(compositor, desktops):
+    with desktops.one(compositor) as desktop:
+        yield desktop
 
 
 @pytest.fixture
@@ -79,7 +86,8 @@ def open_app(desktop, hand):
 
     def start(toolkit="gtk3", kind="form", **options):
         app = App(desktop, toolkit, kind, **options)
-        hand("grab", f"id={app.xid}", "--timeout", "30s")
+        # Without the compositor's help, windows have other ids than its own.
+        hand("grab", f"id={app.xid}" if desktop.has_ids else app.title, "--timeout", "30s")
         if toolkit != "tk":
             last = "Items" if kind == "form" else "Last"
             hand("wait", f"name={last}", "--timeout", "60s")

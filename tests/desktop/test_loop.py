@@ -127,6 +127,7 @@ def test_what_was_already_so_is_no_proof(hand, open_app):
     )
 
 
+@pytest.mark.x11_only
 def test_a_password_that_the_user_typed_is_not_shown(desktop, hand, form):
     hand("focus", "Password", "--via", "input")
     desktop.run("xdotool", "windowactivate", "--sync", form.xid, "type", "xyzzy")

@@ -104,6 +104,7 @@ def test_a_file_is_chosen_to_store_and_to_load(desktop, hand, native):
     native.reaches(file=str(desktop.home / "old.txt"))
 
 
+@pytest.mark.x11_only
 def test_a_key_in_a_dialog_that_a_call_opened_does_not_hang_the_app(desktop, hand, open_app):
     form = open_app("gtk3")
     assert hand("click", "Ask")["route"] == "api"

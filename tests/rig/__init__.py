@@ -3,6 +3,6 @@
 from rig.apps import TOOLKITS, App
 from rig.desktop import Desktop, until
 from rig.hand import Hand
-from rig.wayland import COMPOSITORS
+from rig.wayland import Desktops
 
-__all__ = ["COMPOSITORS", "TOOLKITS", "App", "Desktop", "Hand", "until"]
+__all__ = ["TOOLKITS", "App", "Desktop", "Desktops", "Hand", "until"]

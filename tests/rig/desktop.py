@@ -19,7 +19,7 @@ def until(probe, seconds=15.0):
 
 
 class Desktop:
-    name = "x11"
+    name, has_ids = "x11", True
 
     def __init__(self, manager=("openbox",), size="1600x1200", **env):
         self.home = Path(tempfile.mkdtemp(prefix="desk-"))

@@ -1,9 +1,12 @@
 """Headless Wayland desktops. Their windows are witnessed through the compositor's own tools."""
 
 import ast
+import contextlib
 import json
 import os
 import re
+import shutil
+import signal
 import subprocess
 
 from rig.desktop import Desktop, until
@@ -92,11 +95,15 @@ class Sway(Wayland):
     def activate(self, window):
         self.tell(f"[con_id={window}] focus")
 
+    def pointer(self):
+        """No witness of its own: sway tells this only to a surface, and deskhand has one."""
+        return [f"{axis}:{at}" for axis, at in Hand(self.env)("mouse", "position").items()]
+
 
 class Unknown(Sway):
     """A compositor that deskhand knows nothing of: sway, with its IPC socket put away."""
 
-    name = "unknown"
+    name, has_ids = "unknown", False
 
     def _start(self, *_):
         super()._start()
@@ -107,7 +114,7 @@ class Gnome(Wayland):
     name = "gnome"
 
     def __init__(self, extension=True, layout="us", **options):
-        self._extension, self._layout = extension, layout
+        self.has_ids, self._layout = extension, layout
         # Settings must reach the shell from other processes.
         super().__init__(GSETTINGS_BACKEND="keyfile", XDG_CURRENT_DESKTOP="GNOME", **options)
 
@@ -129,13 +136,29 @@ class Gnome(Wayland):
         # The shell wants a system bus, and is given an empty one.
         system = self._announced("dbus-daemon", "--session", "--print-address")
         self.env["DBUS_SYSTEM_BUS_ADDRESS"] = system
-        if self._extension:
+        if self.has_ids:
             from deskhand.backends.wayland.gnome import install
 
             version = self.run("gnome-shell", "--version").split()[-1]
             install.write(self.home / ".local/share", version)
             self.run("gsettings", "set", "org.gnome.shell", "enabled-extensions", [install.UUID])
         self._log_in()
+        self._own = len(self.processes), set(self.home.iterdir())
+
+    def sweep(self):
+        """Leave it as it was when it started, and say whether that worked."""
+        Hand(self.env).raw("daemon", "stop")
+        count, files = self._own
+        for process in self.processes[count:]:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+        del self.processes[count:]
+        self.cleanup.close()
+        self.ask("global.get_window_actors().forEach(it => it.meta_window.kill())")
+        for path in [*set(self.home.iterdir()) - files, self.home / "run/deskhand"]:
+            shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink(True)
+        return until(lambda: self.windows() == [], 5)
 
     def _log_in(self):
         monitor = ("--virtual-monitor", f"{self.width}x{self.height}")
@@ -188,3 +211,29 @@ class Gnome(Wayland):
 
 
 COMPOSITORS = {kind.name: kind for kind in (Desktop, Sway, Gnome, Unknown)}
+
+
+class Desktops:
+    """Each test gets a new desktop, but for plain GNOME, which takes too long to start."""
+
+    def __init__(self):
+        self._spare = None
+
+    @contextlib.contextmanager
+    def one(self, kind, **options):
+        lasts = kind == "gnome" and not options
+        if lasts and self._spare:
+            desktop, self._spare = self._spare, None
+        else:
+            desktop = COMPOSITORS[kind](**options)
+        try:
+            yield desktop
+            if lasts and desktop.sweep():
+                self._spare = desktop
+        finally:
+            if desktop is not self._spare:
+                desktop.close()
+
+    def close(self):
+        if self._spare:
+            self._spare.close()

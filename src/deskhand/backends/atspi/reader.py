@@ -29,14 +29,16 @@ _ITEM_LENGTH = 10
 class Reader:
     """One reading. It keeps nothing for the next, so nothing in it can be stale."""
 
-    def __init__(self, app: App, reach: Reach, popups: Sequence[Rect] = ()) -> None:
+    def __init__(self, app: App, reach: Reach, popups: Sequence[Rect] | None = ()) -> None:
+        """`popups` is None where the window system does not tell of them."""
         self.toolkit = app.toolkit
         self.gateway = app.gateway
         self.reach = reach
         # Everything that was kept, parents before their children.
         self.kept: list[Raw] = []
         self._app = app
-        self._popups = popups
+        self._popups = popups or ()
+        self._seeks_popups = popups is None or bool(popups)
         self._items: dict[Ref, Any] = {}
         self._listed: defaultdict[Ref, list[Any]] = defaultdict(list)
         self._seen: set[Ref] = set()
@@ -88,7 +90,7 @@ class Reader:
 
     def _is_leaf(self, raw: Raw) -> bool:
         in_bar = raw.parent and raw.parent.role == Role.MENU_BAR
-        if in_bar and not (self._popups or raw.in_page or raw.states & _OPEN):
+        if in_bar and not (self._seeks_popups or raw.in_page or raw.states & _OPEN):
             # A closed menu's items are all hidden.
             return True
         return bool(raw.position and raw.name) or self.toolkit.is_leaf(raw)
@@ -201,7 +203,8 @@ class Reader:
 
     def _is_closed_list(self, raw: Raw) -> bool:
         """In Qt, the list of a closed combo box claims SHOWING."""
-        return bool(raw.states & State.MANAGES_DESCENDANTS) and not self._popups
+        is_open = self._popups or (raw.parent and raw.parent.states & State.EXPANDED)
+        return bool(raw.states & State.MANAGES_DESCENDANTS) and not is_open
 
     def _inherit(self, raw: Raw) -> None:
         parent = raw.parent
@@ -226,7 +229,7 @@ class Reader:
         rows: list[Raw] = []
         for raw, told in zip(raws, answers, strict=True):
             raw.extents = place = rect_of(told)
-            if self._popups and toolkit.is_popover(raw, self._popups):
+            if self._seeks_popups and toolkit.is_popover(raw, self._popups):
                 raw.popover = raw.floating = True
                 raw.clip, raw.away = None, False
             if not place:

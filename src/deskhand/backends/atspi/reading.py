@@ -30,6 +30,9 @@ def while_alive() -> Iterator[None]:
 
 
 class Reading:
+    # Whether `Frame.popups` is the window system's own word.
+    is_told_of_popups = True
+
     def __init__(self, find_bus: Callable[[], Awaitable[str | None]], frames: Frames) -> None:
         self._find_bus, self._frames = find_bus, frames
         self._bus: Bus | None = None
@@ -162,7 +165,7 @@ class Reading:
             yield
 
     async def _read(self, app: App, frame: Frame, scope: Scope) -> Node | None:
-        reader = Reader(app, scope.reach, frame.popups)
+        reader = Reader(app, scope.reach, frame.popups if self.is_told_of_popups else None)
         calls_before = app.gateway.calls
         await reader.load_cache()
         root = Raw(app.gateway.root)
@@ -188,7 +191,8 @@ class Reading:
                 app.tops[frame.key] = top.ref
             if frame.popups:
                 popups = [it for it in tops if _is_popup(it) and it not in (top, *paired.values())]
-        if frame.popups and app.toolkit.orphans_popups:
+        may_have_popups = frame.popups if self.is_told_of_popups else "focused" in frame.states
+        if may_have_popups and app.toolkit.orphans_popups:
             lately = [Raw(ref) for ref in dict.fromkeys(app.shown)]
             await reader.describe(lately)
             popups += (it for it in lately if it.role == Role.POPUP_MENU and _is_popup(it))

@@ -13,22 +13,21 @@ from deskhand.backends.linux_checks import LinuxHealth
 from deskhand.backends.ocr.tree import OcrTree
 from deskhand.backends.wayland.bare import BareWindows
 from deskhand.backends.wayland.clipboard import WaylandClipboard
-from deskhand.backends.wayland.gnome.input import GnomeInput
 from deskhand.backends.wayland.gnome.install import Installer
 from deskhand.backends.wayland.gnome.remote import MUTTER
 from deskhand.backends.wayland.gnome.screen import GnomeScreen
 from deskhand.backends.wayland.gnome.seat import MutterSeat
 from deskhand.backends.wayland.gnome.shell import EXTENSION, Shell
 from deskhand.backends.wayland.gnome.windows import GnomeWindows
-from deskhand.backends.wayland.hearsay import Hearsay
-from deskhand.backends.wayland.input import WaylandInput
 from deskhand.backends.wayland.outputs import Outputs
+from deskhand.backends.wayland.pasting import PastingInput
 from deskhand.backends.wayland.tops import Tops, program_name
 from deskhand.backends.wayland.wire import Wire
 from deskhand.backends.wayland.wlroots import selection as data_control
 from deskhand.backends.wayland.wlroots.ipc import Ipc
 from deskhand.backends.wayland.wlroots.screen import Screencopy
 from deskhand.backends.wayland.wlroots.seat import VirtualSeat
+from deskhand.backends.wayland.wlroots.tree import SwayTree
 from deskhand.backends.wayland.wlroots.windows import SwayWindows
 from deskhand.model.native import Frame
 from deskhand.model.shell import Check
@@ -62,9 +61,10 @@ async def wayland_desktop(env: Mapping[str, str], folder: Path) -> Desktop:
             return [Check("compositor", False, f"{name}: {lack.reason}; {_TREE_ONLY}", lack.fix)]
         return [Check("compositor", True, f"{name}, which lists {len(await frames())} windows")]
 
-    tree = AtspiTree(find_bus, frames)
+    outputs, ipc = Outputs(wire), Ipc.of(wire)
+    tree = SwayTree(find_bus, frames, outputs) if ipc else AtspiTree(find_bus, frames)
     await tree.connect()
-    tops, outputs = Tops(tree), Outputs(wire)
+    tops = Tops(tree)
     desktop = Desktop(
         backend="wayland",
         display=display,
@@ -79,9 +79,10 @@ async def wayland_desktop(env: Mapping[str, str], folder: Path) -> Desktop:
     lock_file = folder / f"input-{Path(display).name}.lock"
     if wire.numbers(data_control.MANAGER):
         desktop.clipboard = WaylandClipboard("data-control", wire.path)
-    if ipc := Ipc.of(wire):
-        desktop.windows = windows = SwayWindows(ipc, outputs, tops, Hearsay(tops))
-        desktop.input = WaylandInput(VirtualSeat(wire, outputs, ipc), windows, lock_file)
+    if ipc and isinstance(tree, SwayTree) and desktop.clipboard:
+        desktop.windows = windows = SwayWindows(ipc, outputs, tops, tree.hearsay)
+        seat = VirtualSeat(wire, outputs, ipc, windows)
+        desktop.input = PastingInput(seat, windows, lock_file, desktop.clipboard, tree)
         desktop.screen, desktop.lack = Screencopy(wire, outputs, windows), None
     elif session_bus:
         await _add_gnome(desktop, SessionBus(session_bus), wire, outputs, tops, lock_file)
@@ -119,5 +120,5 @@ async def _add_gnome(
     await shell.listen()
     desktop.windows = windows = GnomeWindows(shell, outputs, tops)
     seat = MutterSeat(bus.address, shell)
-    desktop.input = GnomeInput(seat, windows, lock_file, clipboard, desktop.tree)
+    desktop.input = PastingInput(seat, windows, lock_file, clipboard, desktop.tree)
     desktop.screen, desktop.lack = GnomeScreen(shell, windows), None

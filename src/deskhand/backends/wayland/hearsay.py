@@ -20,6 +20,7 @@ from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame
 
 _POPUPS = (Role.WINDOW, Role.POPUP_MENU, Role.MENU)
+_HOLDERS = (Role.POPUP_MENU, Role.LIST)
 _DEEPEST_BODY = 3
 
 
@@ -38,6 +39,11 @@ class Hearsay:
         self._tops = tops
         self._facts: dict[int, _Facts] = {}
         self._last: list[Frame] = []
+        self._seen: dict[int, list[Raw]] = {}
+
+    def saw(self, frame: Frame, popups: list[Raw]) -> None:
+        """Some toolkits have a popup only deep in its window's tree, which is not read here."""
+        self._seen[frame.id] = popups
 
     async def amended(self, frames: list[Frame]) -> list[Frame]:
         # Only the window with the focus can have a menu open.
@@ -46,6 +52,7 @@ class Hearsay:
         for found in await asyncio.gather(*(self._ask(pid, frames) for pid in asked)):
             popups |= found
         self._facts = {it.id: self._facts[it.id] for it in frames if it.id in self._facts}
+        self._seen = {it.id: self._seen.get(it.id, []) for it in frames}
         self._last = frames
         return [replace(self._with_facts(it), popups=popups.get(it.id, ())) for it in frames]
 
@@ -75,8 +82,10 @@ class Hearsay:
                     await self._learn(frame, own, apps[top], top)
             place = top.extents and Placement.of(top.extents, self._with_facts(frame))
             if place and "focused" in frame.states:
-                menus = (it for it in apps if it.role in _POPUPS and it.states & State.SHOWING)
-                found[frame.id] = tuple(place.to_screen(it.extents) for it in menus if it.extents)
+                holders = [it for it in apps if it.role in _POPUPS and it.states & State.SHOWING]
+                menus = await self._tops.popups(apps[top], holders, self._seen.get(frame.id, []))
+                shown = (it.extents for it in menus if it.states & State.SHOWING)
+                found[frame.id] = tuple(place.to_screen(it) for it in shown if it)
         return found
 
     async def _learn(self, frame: Frame, own: list[Frame], app: App, top: Raw) -> None:
@@ -88,6 +97,17 @@ class Hearsay:
         shadow = await _shadow(app, top, frame.content)
         shape = _shape(frame) if shadow else None
         self._facts[frame.id] = _Facts(shape, is_dialog, modal, owner, shadow or (0, 0, 0, 0))
+
+
+def popup_of(raw: Raw) -> Raw | None:
+    """The menu or list that something floats in, unless that is one with no known place."""
+    line, above = [], raw
+    while above.floating and above.parent:
+        line.append(above)
+        above = above.parent
+    if any(it.popover for it in line):
+        return None
+    return next((it for it in line if it.role in _HOLDERS), None)
 
 
 def _shape(frame: Frame) -> object:

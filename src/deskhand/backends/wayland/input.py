@@ -47,6 +47,8 @@ class Seat(Protocol):
 
     async def key(self, key: str, down: bool) -> None: ...
 
+    async def can_type(self, frame: Frame, text: str) -> bool: ...
+
     def keys(self, chords: Sequence[Chord]) -> contextlib.AbstractAsyncContextManager[None]:
         """Get ready to send these, or raise if one of them cannot be sent."""
 

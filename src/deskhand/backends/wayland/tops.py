@@ -70,6 +70,19 @@ class Tops:
             return None
         return found
 
+    async def popups(self, app: App, holders: list[Raw], known: list[Raw]) -> list[Raw]:
+        """What is in top-level popups, or else popups that were seen before, as they are now."""
+        reader = Reader(app, Reach.SCREEN)
+        fresh = [Raw(it.ref, it.parent) for it in holders or known]
+        with _patience(_LISTING_LIMIT), contextlib.suppress(AppGoneError, DeskhandError):
+            await reader.describe(fresh)
+            # GTK 3 does not know where such a window is, only where the menu in it is.
+            inside = await reader.children_of([it for it in fresh if it.role == Role.WINDOW])
+            fresh = [it for it in fresh if it.role != Role.WINDOW] + inside
+            await details.measure(app.gateway, app.toolkit, fresh)
+            return fresh
+        return []
+
     async def responds(self, pid: int | None, within: float) -> bool | None:
         """Toolkits answer from the loop that reads their input."""
         try:

@@ -44,6 +44,8 @@ class Toolkit:
     relates_menus = False
     # Whether a name may turn out to be none, so that the description is always needed.
     makes_up_names = False
+    # Whether it tells where it asked for a popup, which Wayland moves if it does not fit there.
+    misplaces_popups = False
     # Whether its own widgets, but not the GTK ones among them, are all off by as much as the
     # root pane is off from the widget that holds it.
     drifts = False

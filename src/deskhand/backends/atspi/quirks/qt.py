@@ -17,6 +17,7 @@ _TAG = re.compile(r"</?[a-z][^<>]*>")
 class Qt(Toolkit):
     pace = Pace(quiet=0.01, patience=0.2)
     has_cache = False
+    misplaces_popups = True
     orphans_popups = True
     # The item is triggered, but its menu stays open.
     presses_open_menus = False

@@ -14,6 +14,7 @@ from deskhand.backends.wayland.layout import Stroke
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.keys import Chord
+from deskhand.model.native import Frame
 from deskhand.model.quoting import quote
 
 _AXES = {"up": (0, -1), "down": (0, 1), "left": (1, -1), "right": (1, 1)}
@@ -69,7 +70,7 @@ class MutterSeat:
     async def notch(self, direction: Direction) -> None:
         await self._notify("PointerAxisDiscrete", "ui", *_AXES[direction])
 
-    async def can_type(self, text: str) -> bool:
+    async def can_type(self, frame: Frame, text: str) -> bool:
         """Mutter drops a character that is off the layout, and says nothing."""
         name = (await self._shell.state()).layout
         return name is not None and set(text) <= _strokes(name).keys()

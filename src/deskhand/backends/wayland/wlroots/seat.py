@@ -5,6 +5,7 @@ import contextlib
 import time
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
+from pathlib import Path
 
 from deskhand.backends.base import Button, Direction
 from deskhand.backends.wayland import layout
@@ -13,10 +14,11 @@ from deskhand.backends.wayland.outputs import Outputs
 from deskhand.backends.wayland.wire import Wire, shared_memory
 from deskhand.backends.wayland.wlroots.ipc import Ipc
 from deskhand.backends.wayland.wlroots.sheets import sheet
+from deskhand.backends.wayland.wlroots.windows import SwayWindows
 from deskhand.backends.x11.keymap import keysym
-from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.keys import Chord
+from deskhand.model.native import Frame
 
 _CREATE = _GET_POINTER = 0
 _MOTION, _BUTTON, _FRAME, _AXIS_SOURCE, _AXIS_DISCRETE = 0, 2, 4, 5, 7
@@ -39,8 +41,8 @@ xkb_compat { include "complete" }; xkb_symbols { include "pc+us" %s };
 
 
 class VirtualSeat:
-    def __init__(self, wire: Wire, outputs: Outputs, ipc: Ipc) -> None:
-        self._wire, self._outputs, self._ipc = wire, outputs, ipc
+    def __init__(self, wire: Wire, outputs: Outputs, ipc: Ipc, windows: SwayWindows) -> None:
+        self._wire, self._outputs, self._ipc, self._windows = wire, outputs, ipc, windows
         self._pointer = self._keyboard = 0
         self._plugging = asyncio.Lock()
         self._last: Point | None = None
@@ -62,16 +64,24 @@ class VirtualSeat:
         # While a menu or a drag holds the pointer, no other surface hears of it.
         self._last = (None if self._buttons else await self._found()) or self._last
         if not self._last:
-            message = "where the pointer is cannot be told while a menu or a drag holds it"
-            raise DeskhandError("covered", message, "close the menu, and try again")
+            # Keys must work all the same, so it is put in a place that is known.
+            corner = (await self._outputs.all())[0].display.bounds
+            self._last = Point(corner.x, corner.bottom - 1)
+            await self.move(self._last)
         return self._last
 
     async def move(self, point: Point) -> None:
         await self._plug_in()
-        # Moved by a device, it would take the focus along, as sway is usually set up.
-        await self._ipc.run(f"seat - cursor set {point.x} {point.y}")
-        self._last = point
-        await self._point(_MOTION, "ff", 0, 0)
+        start, self._last = self._last, point
+        if not self._buttons or not start:
+            # Moved by a device, it would take the focus along, as sway is usually set up. The
+            # last pixel is left to the device, since menus ignore a pointer that has not moved.
+            monitors = (it.display.bounds for it in await self._outputs.all())
+            start = Point(point.x - 1, point.y)
+            if not any(it.contains(start) for it in monitors):
+                start = Point(point.x + 1, point.y)
+            await self._ipc.run(f"seat - cursor set {start.x} {start.y}")
+        await self._point(_MOTION, "ff", point.x - start.x, point.y - start.y)
 
     async def button(self, button: Button, down: bool) -> None:
         self._buttons += 1 if down else -1
@@ -81,6 +91,15 @@ class VirtualSeat:
         axis, sign = _AXES[direction]
         self._wire.send(self._pointer, _AXIS_SOURCE, "u", _WHEEL)
         await self._point(_AXIS_DISCRETE, "ufi", axis, sign * _DEGREES, sign)
+
+    async def can_type(self, frame: Frame, text: str) -> bool:
+        if set(text) <= layout.strokes("us").keys():
+            return True
+        # An X11 app fetches a keymap in its own time, and may read keys with a later one.
+        if await self._windows.is_x11(frame):
+            return False
+        # Chromium keeps only the low 16 bits of a key's character, so an emoji comes out wrong.
+        return max(text) <= "\uffff" or not _is_chromium(frame.pid)
 
     @contextlib.asynccontextmanager
     async def keys(self, chords: Sequence[Chord]) -> AsyncIterator[None]:
@@ -151,6 +170,9 @@ class VirtualSeat:
         await self._wire.sync()
         for surface, x, y in self._entered:
             if place := places.get(surface):
+                # Only now does the window that is under the pointer get it back.
+                await self._ipc.run("seat - cursor move 0 0")
+                await self._point(_MOTION, "ff", 0, 0)
                 return Point(place.x + int(x), place.y + int(y))
         return None
 
@@ -170,6 +192,13 @@ class VirtualSeat:
             wire.make(seat, _GET_POINTER, on={0: entered})
             await wire.sync()
             await asyncio.sleep(PLUG_IN_TIME)
+
+
+def _is_chromium(pid: int | None) -> bool:
+    """Electron apps too, and whether or not they publish a tree."""
+    with contextlib.suppress(OSError):
+        return "/resources.pak" in Path(f"/proc/{pid}/maps").read_text(errors="replace")
+    return False
 
 
 def _note(places: dict[int, Rect], place: Rect, surface: int) -> None:

@@ -67,6 +67,10 @@ class SwayWindows:
     async def has_keyboard(self, frame: Frame) -> bool:
         return any(it.node["id"] == frame.id and it.node["focused"] for it in await self._views())
 
+    async def is_x11(self, frame: Frame) -> bool:
+        nodes = (it.node for it in await self._views())
+        return any(it["id"] == frame.id and it["shell"] == "xwayland" for it in nodes)
+
     async def activate(self, frame: Frame) -> bool:
         return await self._tell(frame, "focus") and await self.has_keyboard(frame)
 

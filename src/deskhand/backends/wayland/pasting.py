@@ -1,4 +1,4 @@
-"""Typing on GNOME, where only the characters of the user's layout have keys."""
+"""Typing text that keys alone would not get right."""
 
 import asyncio
 import re
@@ -6,8 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from deskhand.backends.base import Clipboard, Scope, Tree
-from deskhand.backends.wayland.gnome.seat import MutterSeat
-from deskhand.backends.wayland.input import Aim, WaylandInput
+from deskhand.backends.wayland.input import Aim, Seat, WaylandInput
 from deskhand.model.errors import DeskhandError
 from deskhand.model.keys import Chord
 from deskhand.model.native import Frame, Node
@@ -16,22 +15,22 @@ _PASTE_LIMIT = 3.0
 _POLL = 0.02
 
 
-class GnomeInput(WaylandInput):
+class PastingInput(WaylandInput):
     def __init__(
-        self, seat: MutterSeat, aim: Aim, lock_file: Path, clipboard: Clipboard, tree: Tree
+        self, seat: Seat, aim: Aim, lock_file: Path, clipboard: Clipboard, tree: Tree
     ) -> None:
         super().__init__(seat, aim, lock_file)
-        self._mutter, self._clipboard, self._tree = seat, clipboard, tree
+        self._clipboard, self._tree = clipboard, tree
 
     async def type(self, frame: Frame, text: str, pause: Callable[[], float] | None) -> None:
-        """A line with other characters is pasted, and only where it can be seen to arrive."""
-        if await self._mutter.can_type(text):
+        """A line that has no keys is pasted, and only where it can be seen to arrive."""
+        if await self._seat.can_type(frame, text):
             await super().type(frame, text, pause)
             return
         await self._field(frame)
         for done, piece in enumerate(filter(None, re.split("([\n\t])", text))):
             try:
-                if piece in "\n\t" or await self._mutter.can_type(piece):
+                if piece in "\n\t" or await self._seat.can_type(frame, piece):
                     await super().type(frame, piece, pause)
                 else:
                     await self._paste(frame, piece)
@@ -55,7 +54,7 @@ class GnomeInput(WaylandInput):
                 # It may have replaced a selection of the same text.
                 if value and text in value:
                     return
-        message = "the text is not all on the keyboard layout, and was not taken when pasted"
+        message = "some of the text has no keys here, and the app did not take it as a paste"
         raise DeskhandError("no_effect", message, "deskhand focused", delivered="unknown")
 
     async def _value(self, field: Node) -> str | None:
@@ -73,6 +72,6 @@ class GnomeInput(WaylandInput):
         why = "a password is kept off the clipboard" if field else "no text field has the focus"
         raise DeskhandError(
             "unsupported",
-            f"on GNOME, text that is not all on the keyboard layout must be pasted, and {why}",
-            "switch to a layout that has its characters, or use deskhand fill or deskhand paste",
+            f"some of the text has no keys here, so it must be pasted, but {why}",
+            "deskhand fill, or deskhand paste; on GNOME, a layout with those characters helps too",
         )
