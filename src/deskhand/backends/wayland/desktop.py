@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from deskhand.backends.atspi.bus import address_from_session
-from deskhand.backends.atspi.tree import AtspiTree
 from deskhand.backends.base import Desktop, Lack
 from deskhand.backends.freedesktop.bus import SessionBus
 from deskhand.backends.linux_apps import LinuxApps
@@ -22,6 +21,7 @@ from deskhand.backends.wayland.gnome.windows import GnomeWindows
 from deskhand.backends.wayland.outputs import Outputs
 from deskhand.backends.wayland.pasting import PastingInput
 from deskhand.backends.wayland.tops import Tops, program_name
+from deskhand.backends.wayland.tree import WaylandTree
 from deskhand.backends.wayland.wire import Wire
 from deskhand.backends.wayland.wlroots import selection as data_control
 from deskhand.backends.wayland.wlroots.ipc import Ipc
@@ -62,7 +62,7 @@ async def wayland_desktop(env: Mapping[str, str], folder: Path) -> Desktop:
         return [Check("compositor", True, f"{name}, which lists {len(await frames())} windows")]
 
     outputs, ipc = Outputs(wire), Ipc.of(wire)
-    tree = SwayTree(find_bus, frames, outputs) if ipc else AtspiTree(find_bus, frames)
+    tree = SwayTree(find_bus, frames, outputs) if ipc else WaylandTree(find_bus, frames)
     await tree.connect()
     tops = Tops(tree)
     desktop = Desktop(

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from deskhand.backends.base import Layer, Pose, Wake
 from deskhand.backends.listeners import Listeners
-from deskhand.backends.wayland.hearsay import Hearsay
 from deskhand.backends.wayland.outputs import Outputs
 from deskhand.backends.wayland.tops import Tops, app_names
+from deskhand.backends.wayland.wlroots.hearsay import Hearsay
 from deskhand.backends.wayland.wlroots.ipc import Ipc
 from deskhand.model.elements import Display
 from deskhand.model.errors import DeskhandError

@@ -20,7 +20,6 @@ from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame
 
 _POPUPS = (Role.WINDOW, Role.POPUP_MENU, Role.MENU)
-_HOLDERS = (Role.POPUP_MENU, Role.LIST)
 _DEEPEST_BODY = 3
 
 
@@ -97,17 +96,6 @@ class Hearsay:
         shadow = await _shadow(app, top, frame.content)
         shape = _shape(frame) if shadow else None
         self._facts[frame.id] = _Facts(shape, is_dialog, modal, owner, shadow or (0, 0, 0, 0))
-
-
-def popup_of(raw: Raw) -> Raw | None:
-    """The menu or list that something floats in, unless that is one with no known place."""
-    line, above = [], raw
-    while above.floating and above.parent:
-        line.append(above)
-        above = above.parent
-    if any(it.popover for it in line):
-        return None
-    return next((it for it in line if it.role in _HOLDERS), None)
 
 
 def _shape(frame: Frame) -> object:
