@@ -25,6 +25,24 @@ def pytest_configure(config):
         config.pluginmanager.register(RouteTable(page))
 
 
+# The cross-toolkit cases that run on DevTools in every run; `--all` adds the rest.
+USUAL_ON_DEVTOOLS = {
+    "test_the_form_reads_the_same_in_every_toolkit",
+    "test_a_password_that_the_user_typed_is_not_shown",
+    "test_a_drop_down_reaches_the_apps_own_handler",
+    "test_a_slider_takes_a_value_in_its_range_only",
+    "test_small_controls",
+    "test_a_scrolled_away_button_is_brought_into_view",
+    "test_a_dialog_is_read_accepted_and_cancelled",
+}
+
+
+def pytest_itemcollected(item):
+    params = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    if "devtools" in list(params) and item.originalname not in USUAL_ON_DEVTOOLS:
+        item.add_marker(pytest.mark.slow)
+
+
 def close_sessions(hand):
     for session in hand("session", "list")["sessions"]:
         hand("session", "close", session["name"], "--force")

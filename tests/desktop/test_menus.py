@@ -2,11 +2,11 @@
 
 import pytest
 
-from rig import TOOLKITS
+from rig import TOOLKITS, WEB
 
 pytestmark = pytest.mark.every_compositor
 
-NATIVE = [toolkit for toolkit in TOOLKITS if toolkit not in ("chromium", "firefox")]
+NATIVE = [toolkit for toolkit in TOOLKITS if toolkit not in WEB]
 
 
 @pytest.fixture(params=NATIVE)

@@ -13,7 +13,9 @@ from rig.desktop import until
 SYSTEM_PYTHON = "/usr/bin/python3"
 # A Python with the newest GTK 4, which `scripts/test --all` sets up.
 NEW_GTK4_PYTHON = os.environ.get("NEW_GTK4_PYTHON")
-TOOLKITS = ["gtk3", "gtk4", *(["gtk4new"] if NEW_GTK4_PYTHON else []), "qt", "chromium", "firefox"]
+# "devtools" is Chromium again, read and driven over that protocol.
+WEB = ["chromium", "firefox", "devtools"]
+TOOLKITS = ["gtk3", "gtk4", *(["gtk4new"] if NEW_GTK4_PYTHON else []), "qt", *WEB]
 TITLES = {"form": "Order form", "gallery": "Gallery", "hostile": "Hostile", "orders": "Orders"}
 
 
@@ -23,7 +25,7 @@ class App:
     def __init__(self, desktop, toolkit, kind="form", rows=30, **env):
         self.toolkit, self.title = toolkit, TITLES[kind]
         self.file = desktop.home / f"state-{len(desktop.processes)}.json"
-        if toolkit in ("chromium", "firefox"):
+        if toolkit in WEB:
             url = f"{browsers.serve(desktop, self.file)}{kind}.html?rows={rows}"
             self.process = getattr(browsers, toolkit)(desktop, url, **env)
         else:

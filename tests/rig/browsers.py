@@ -96,8 +96,12 @@ def firefox(desktop, url, **env):
     )
 
 
-def chromium(desktop, url, **env):
-    arguments = chromium_arguments(desktop, f"--app={url}")
+def devtools(desktop, url, **env):
+    return chromium(desktop, url, "--remote-debugging-port=0", **env)
+
+
+def chromium(desktop, url, *flags, **env):
+    arguments = [*flags, *chromium_arguments(desktop, f"--app={url}")]
     return desktop.spawn(
         "chromium", "--force-renderer-accessibility", *arguments, ACCESSIBILITY_ENABLED="1", **env
     )

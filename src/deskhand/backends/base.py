@@ -45,6 +45,8 @@ class Scope(NamedTuple):
     ids: bool = False
     # Also the text in its pixels, if `Ocr.include` has been told of the window.
     ocr: bool = False
+    # Without this, a web document may be left empty.
+    pages: bool = True
 
 
 class Pace(NamedTuple):
@@ -291,6 +293,24 @@ class Ocr(Protocol):
     def keep_only(self, windows: Collection[Hashable]) -> None: ...
 
 
+class DevTools(Protocol):
+    """The side of a tree that reads web pages over the DevTools protocol."""
+
+    async def attach(self, frames: Sequence[Frame], port: int) -> None:
+        """Use a port from now on, if the app of one of these windows has it open on loopback."""
+
+    async def is_on(self, frame: Frame, port: int | None) -> bool:
+        """Whether a window's app can be reached, and listens on the port if one is given."""
+
+    async def query(
+        self, frame: Frame, nodes: Sequence[Node], css: str, *, has_secrets: bool
+    ) -> list[Node]:
+        """Which of all the nodes of a reading match a CSS selector."""
+
+    def notes(self, frame: Frame, nodes: Sequence[Node]) -> list[str]:
+        """Why a reading lacks its pages, and the remedy."""
+
+
 # The clipboard's format for text, which is always in UTF-8.
 TEXT = "text/plain"
 
@@ -335,9 +355,22 @@ class Started(Protocol):
     def last_output(self) -> str: ...
 
 
+class Debugging(NamedTuple):
+    """How an app that is built on Chromium is to offer DevTools."""
+
+    pipe: bool = False
+    port: int | None = None
+
+
 class Apps(Protocol):
     async def start(
-        self, app: str, arguments: Sequence[str], env: Mapping[str, str], cwd: str, vet: Vet
+        self,
+        app: str,
+        arguments: Sequence[str],
+        env: Mapping[str, str],
+        cwd: str,
+        vet: Vet,
+        debugging: Debugging | None = None,
     ) -> Started:
         """Run a program or an installed app, with its accessibility turned on."""
 
@@ -423,6 +456,7 @@ class Desktop:
     clipboard: Clipboard | None = None
     screen: Screen | None = None
     ocr: Ocr | None = None
+    devtools: DevTools | None = None
     # The variables that put a program on this desktop.
     env: dict[str, str] = field(default_factory=dict)
     lack: Lack | None = None

@@ -58,6 +58,7 @@ async def _with_session_bus(desktop: Desktop, virtual: bool) -> Desktop:
 async def _x11(env: Mapping[str, str], folder: Path, backend: str) -> Desktop:
     from deskhand.backends.atspi.bus import address_from_session
     from deskhand.backends.atspi.tree import AtspiTree
+    from deskhand.backends.devtools.tree import DevToolsTree
     from deskhand.backends.linux_apps import LinuxApps
     from deskhand.backends.linux_checks import LinuxHealth
     from deskhand.backends.ocr.tree import OcrTree
@@ -89,7 +90,8 @@ async def _x11(env: Mapping[str, str], folder: Path, backend: str) -> Desktop:
     else:
         tree = AtspiTree(find_bus, windows.frames)
         await tree.connect()
-    ocr = OcrTree(tree)
+    devtools = DevToolsTree(tree, folder)
+    ocr = OcrTree(devtools.as_tree())
     lock_file = folder / f"input-{display.rpartition(':')[2].partition('.')[0]}.lock"
     return Desktop(
         backend="xa11y" if backend == "xa11y" else "x11",
@@ -98,10 +100,11 @@ async def _x11(env: Mapping[str, str], folder: Path, backend: str) -> Desktop:
         windows=windows,
         ended=x.closed.wait,
         input=await x.run(lambda: X11Input(x, windows, lock_file)),
-        apps=LinuxApps(),
+        apps=LinuxApps(folder),
         clipboard=X11Clipboard(x),
         screen=X11Screen(x, windows),
         ocr=ocr,
+        devtools=devtools,
         health=LinuxHealth(
             env.get("DBUS_SESSION_BUS_ADDRESS"), find_bus, lambda: x.run(lambda: checks(x))
         ),

@@ -12,12 +12,14 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import psutil
 
-from deskhand.backends.base import Vet
+from deskhand.backends.base import Debugging, Vet
+from deskhand.backends.devtools import doors
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import quote
 
@@ -48,7 +50,12 @@ class Program:
     """A program, with everything else that runs in the process session it was given."""
 
     def __init__(
-        self, argv: Sequence[str], env: Mapping[str, str], cwd: str, names: Iterable[str]
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        cwd: str,
+        names: Iterable[str],
+        pipe: tuple[int, int] | None = None,
     ) -> None:
         self.names = frozenset(it for it in names if not _INTERPRETER.fullmatch(it))
         self._mark = secrets.token_hex(8)
@@ -56,11 +63,11 @@ class Program:
         # A pipe would kill the app when the daemon ends; this file has no name, and goes with it.
         self._output = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
-            argv,
+            [*doors.ONTO_PIPE, *argv] if pipe else argv,
             env={**env, _MARK: self._mark},
             cwd=cwd,
-            stdin=subprocess.DEVNULL,
-            stdout=self._output,
+            stdin=pipe[0] if pipe else subprocess.DEVNULL,
+            stdout=pipe[1] if pipe else self._output,
             stderr=self._output,
             start_new_session=True,
         )
@@ -96,13 +103,24 @@ class Program:
 
 
 class LinuxApps:
+    def __init__(self, folder: Path) -> None:
+        """`folder` is private to the user."""
+        self._folder = folder
+
     async def start(
-        self, app: str, arguments: Sequence[str], env: Mapping[str, str], cwd: str, vet: Vet
+        self,
+        app: str,
+        arguments: Sequence[str],
+        env: Mapping[str, str],
+        cwd: str,
+        vet: Vet,
+        debugging: Debugging | None = None,
     ) -> Program:
+        run = partial(_run, debugging=debugging, folder=self._folder)
         is_path = os.sep in app
         where = os.path.join(cwd, os.path.expanduser(app)) if is_path else app
         if not app.endswith(".desktop") and (path := shutil.which(where, path=env.get("PATH"))):
-            return _run([path, *arguments], env, cwd, vet)
+            return run([path, *arguments], env, cwd, vet)
         from deskhand.backends.freedesktop import entries
 
         if is_path:
@@ -125,7 +143,7 @@ class LinuxApps:
         # An entry may name a folder of its own to start in, where relative paths would be lost.
         paths = ((it, os.path.join(cwd, it)) for it in arguments)
         given = [full if entry.folder and os.path.exists(full) else it for it, full in paths]
-        return _run(entry.command(given), env, entry.folder or cwd, vet, entry)
+        return run(entry.command(given), env, entry.folder or cwd, vet, entry)
 
     async def open(
         self, app: str, document: str | None, env: Mapping[str, str], cwd: str, vet: Vet
@@ -167,22 +185,47 @@ def _is_running(pid: int) -> bool:
 
 
 def _run(
-    argv: Sequence[str], env: Mapping[str, str], cwd: str, vet: Vet, entry: "Entry | None" = None
+    argv: Sequence[str],
+    env: Mapping[str, str],
+    cwd: str,
+    vet: Vet,
+    entry: "Entry | None" = None,
+    *,
+    debugging: Debugging | None = None,
+    folder: Path | None = None,
 ) -> Program:
     path, *arguments = argv
     program = Path(shutil.which(entry.program if entry else path, path=env.get("PATH")) or path)
     behind = [program, *_wrapped(program, env)]
-    if is_chromium(program) or (any(map(is_chromium, behind)) and _passes_all_on(program)):
+    known = is_chromium(program) or (any(map(is_chromium, behind)) and _passes_all_on(program))
+    # The files of a packed app cannot be seen, so there the caller is believed.
+    if debugging and not known and not _is_packed(program, path):
+        raise DeskhandError(
+            "unsupported",
+            f"{quote(program.name)} is not built on Chromium, so it has no DevTools",
+            "launch it without --devtools",
+        )
+    if known or debugging:
         place = argv.index(entry.program) if entry and entry.program in argv else 0
-        arguments.insert(place, "--force-renderer-accessibility")
+        arguments[place:place] = ["--force-renderer-accessibility", *doors.flags(debugging)]
     names = {it.name.lower() for named in behind for it in (named, named.resolve())}
     names |= entry.window_names if entry else set()
     vet(names)
     try:
-        return Program([path, *arguments], accessible(env), cwd, names)
+        with contextlib.ExitStack() as stack:
+            piped = debugging and debugging.pipe
+            pipe = stack.enter_context(doors.held_pipe(folder)) if piped and folder else None
+            return Program([path, *arguments], accessible(env), cwd, names, pipe)
     except OSError as error:
         message = f"{quote(path)} could not be started: {error.strerror}"
         raise DeskhandError("launch_failed", message, f"ls -l {shlex.quote(path)}") from None
+
+
+def _is_packed(program: Path, launcher: str) -> bool:
+    """Whether it is a wrapper, an AppImage, a snap or a flatpak."""
+    real = program.resolve()
+    packed = {real.name, Path(launcher).name} & {"snap", "flatpak"}
+    return bool(packed or real.suffix.lower() == ".appimage" or _passes_all_on(program))
 
 
 def _script(program: Path) -> str:

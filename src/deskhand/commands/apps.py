@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
+from deskhand.backends.base import Debugging
 from deskhand.commands import lines
+from deskhand.commands.common import PORTS
 from deskhand.commands.declare import Arg, command
 from deskhand.engine import apps, arrange, closing, launch, snapshot
 from deskhand.engine.call import Call
@@ -20,6 +23,10 @@ AppName = Annotated[str, Arg("its whole name, pid=N, or one of its windows", met
 
 class Apps(Struct):
     apps: list[App]
+
+
+class Launched(Snapshot, omit_defaults=True):
+    devtools_url: str | None = None
 
 
 class Switched(Apps):
@@ -60,17 +67,36 @@ async def launch_(
     installed: Annotated[
         bool, Arg("only an app from the menu, with at most one file or URL")
     ] = False,
-) -> Snapshot:
+    devtools: Annotated[
+        bool, Arg("for Chromium and Electron: read and fill pages over DevTools, and allow css=")
+    ] = False,
+    devtools_port: Annotated[
+        int | None,
+        Arg("the same over a port of loopback, open to any local program", metavar="N", span=PORTS),
+    ] = None,
+) -> Launched:
     """Start an app with its accessibility on, make its window current, and show it."""
     folder = os.path.normpath(os.path.join(call.caller.cwd, cwd))
     if not os.path.isdir(folder):
         raise DeskhandError(
             "not_found", f"there is no folder {quote(folder)}", "give --cwd one that exists"
         )
+    debugging = Debugging(devtools, devtools_port) if devtools or devtools_port else None
     view = await launch.launch(
-        call, program, arguments, dict(env), folder, installed=installed, background=background
+        call,
+        program,
+        arguments,
+        dict(env),
+        folder,
+        installed=installed,
+        background=background,
+        debugging=debugging,
     )
-    return snapshot.describe(call, view, view.root, snapshot.Shape())
+    result = Launched(*astuple(snapshot.describe(call, view, view.root, snapshot.Shape())))
+    if devtools_port:
+        result.devtools_url = url = f"http://127.0.0.1:{devtools_port}"
+        result.notes.append(f"DevTools listens at {url}, where any local program can use it")
+    return result
 
 
 @command(name="apps", aliases=["list-apps"], example="apps", text=_text)

@@ -15,6 +15,10 @@ Inside = Annotated[
     Target | None,
     Arg("look only inside this element", parse_target, "TARGET", ("--in", "--root", "--subtree")),
 ]
+PORTS = (1, 65535)
+DevToolsPort = Annotated[
+    int | None, Arg("use the DevTools port that the app has open", metavar="N", span=PORTS)
+]
 TextArg = Annotated[Text, Arg("literal text, in any script", metavar="TEXT")]
 
 # A delay between keys is a few milliseconds, so a small bare number is no mistake there.

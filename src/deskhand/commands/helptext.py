@@ -25,6 +25,7 @@ A TARGET is a ref, a selector or a point.
   state=checked           also enabled, disabled, focused, selected, expanded, visible, ...
   index=0                 the first match; -1 is the last
   cell=B2                 a cell of a table or spreadsheet
+  css=form button.send    a CSS selector, in an app launched with --devtools
   "Order 2" >> Remove     the second inside the first
   400,300                 a point, in screen pixels
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from deskhand.backends.base import Reach
 from deskhand.commands import lines
-from deskhand.commands.common import Inside, OptionalTarget, TargetArg
+from deskhand.commands.common import DevToolsPort, Inside, OptionalTarget, TargetArg
 from deskhand.commands.declare import Arg, command
 from deskhand.engine import matching, prose, snapshot, tables, waits, windows
 from deskhand.engine.call import Call
@@ -73,6 +73,7 @@ async def snapshot_(
     inside: Inside = None,
     settle: Annotated[bool, Arg("first wait for the window to stop changing")] = False,
     ocr: Annotated[bool, Arg("add the text in its pixels, for apps with no tree")] = False,
+    devtools_port: DevToolsPort = None,
 ) -> Snapshot:
     """Show a window's elements, each with a ref to act on.
 
@@ -81,6 +82,8 @@ async def snapshot_(
     """
     if compact and all:
         raise DeskhandError("usage", "-c and --all exclude each other", "deskhand snapshot --all")
+    if devtools_port:
+        await call.session.attach_devtools(devtools_port)
     at_rest = not settle or await waits.for_rest(call, _SETTLE_IDLE)
     finder = await Finder.begin(call)
     async with reading_pixels(call.session, await finder.frame_of(inside), ocr):

@@ -7,6 +7,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from deskhand.commands import lines
+from deskhand.commands.common import DevToolsPort
 from deskhand.commands.declare import Arg, command
 from deskhand.engine import windows
 from deskhand.engine.call import Call
@@ -79,13 +80,18 @@ async def windows_(
 
 @command(example="grab title=Settings", text=lambda result: [lines.window(result.window)])
 async def grab(
-    call: Call, selector: Annotated[str, Arg("see `deskhand help windows`", metavar="SEL")]
+    call: Call,
+    selector: Annotated[str, Arg("see `deskhand help windows`", metavar="SEL")],
+    *,
+    devtools_port: DevToolsPort = None,
 ) -> OneWindow:
     """Make a window the current one, without raising it."""
 
     async def attempt() -> OneWindow:
         frames = await call.session.frames()
         frame = windows.select(call, selector, frames)
+        if devtools_port:
+            await call.session.attach_devtools(devtools_port)
         call.session.make_current(frame, frames)
         return OneWindow(call.window(frame))
 

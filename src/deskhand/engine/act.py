@@ -83,13 +83,16 @@ class Act:
     ) -> DeskhandError:
         return DeskhandError(code, f"{self.describe()} {why}", hint, delivered="no", **details)
 
+    def route_of_calls(self, node: Node | None = None) -> Route:
+        return "devtools" if (node or self.node).source == "devtools" else "api"
+
     async def by_call(
         self, send: Callable[[], Awaitable[bool]], pressing: Node | None = None
     ) -> bool:
         """Make an accessibility call, if that is allowed."""
         if not self.may_call:
             return False
-        route: Route = "api" if self.node.source == "native" else "devtools"
+        route = self.route_of_calls(pressing)
         try:
             taken = await send()
         except DeskhandError as error:
@@ -257,5 +260,7 @@ class Act:
     ) -> None:
         self.route, self.delivered, self.read_back = route, delivered, None
         self._sent_at, self._unsettled = time.monotonic(), True
-        self._pace = self.tree.pace(pressing or self.view.root)
+        self._pace = self.tree.pace(
+            pressing or (self.node if route == "devtools" else self.view.root)
+        )
         self.call.note(f"sent by {route}")

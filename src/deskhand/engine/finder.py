@@ -73,7 +73,8 @@ class Finder:
         if isinstance(target, Point):
             return await self._at(target)
         view, nodes = await self.all(target, loose=False, reach=reach)
-        nodes = matching.foremost(view, nodes, fits)
+        if all(term.key != "css" for term in target.steps[-1]):
+            nodes = matching.foremost(view, nodes, fits)
         if len(nodes) == 1:
             return Found(view, nodes[0])
         if not nodes:
@@ -112,18 +113,14 @@ class Finder:
         return first
 
     async def match(self, view: View, selector: Selector, *, loose: bool) -> list[Node]:
-        if selector.uses("css"):
-            raise DeskhandError(
-                "unsupported",
-                "css= needs the DevTools protocol, which this version does not speak",
-                "name the element by role= and name=, or by id=",
-            )
         if selector.uses("value", "value~") or (loose and selector.uses(WORDS)):
             await self.complete_values(view.nodes)
         found: list[Node] = []
         for number, step in enumerate(selector.steps):
             if number == 0 and selector.ref:
                 pool = [node] if (node := self._by_ref(view, selector.ref)) else []
+            elif styles := [value for key, value in step if key == "css"]:
+                pool = await self._by_css(view, styles, found if number else None)
             else:
                 pool = matching.inside(view, found) if number else view.nodes
             for key, value in step:
@@ -134,6 +131,16 @@ class Finder:
             last = number == len(selector.steps) - 1
             found = matching.pick(pool, step, loose=loose and last)
         return found
+
+    async def _by_css(self, view: View, styles: list[str], scopes: list[Node] | None) -> list[Node]:
+        """CSS also names the wrappers that a snapshot leaves out."""
+        desktop, has_secrets = self.call.desktop, bool(self.call.session.secrets)
+        devtools = desktop.need(desktop.devtools, "DevTools, which css= needs")
+        pool = view.everything if scopes is None else matching.inside(view, scopes, pruned=False)
+        for css in styles:
+            found = await devtools.query(view.frame, view.everything, css, has_secrets=has_secrets)
+            pool = list(filter(set(found).__contains__, pool))
+        return pool
 
     async def complete_values(self, nodes: Sequence[Node]) -> None:
         for node in nodes:

@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Mapping, Sequence
 
-from deskhand.backends.base import Started
+from deskhand.backends.base import Debugging, Started
 from deskhand.engine import arrange, diff, policy, windows
 from deskhand.engine.apps import remember
 from deskhand.engine.call import Call
@@ -45,12 +45,17 @@ async def launch(
     *,
     installed: bool = False,
     background: bool = False,
+    debugging: Debugging | None = None,
 ) -> View:
     """With `installed`, only an app of the desktop's menu starts, with at most a file or URL."""
     apps = call.desktop.need(call.desktop.apps, "way to launch apps")
     if installed and (extra or len(arguments) > 1):
         message = "an installed app takes one file or URL, and no options or variables"
         raise DeskhandError("usage", message, "deskhand launch --help")
+    if installed and debugging:
+        message = "--installed starts an app as it is, without DevTools"
+        raise DeskhandError("usage", message, "deskhand launch --help")
+    devtools = debugging and call.desktop.need(call.desktop.devtools, "DevTools")
     env = environment(call)
     deadline = time.monotonic() + call.options.timeout_or(LAUNCH_TIMEOUT)
     with Pulse(call.desktop) as pulse:
@@ -59,7 +64,7 @@ async def launch(
         if installed:
             started = await apps.open(app, next(iter(arguments), None), env, cwd, vet)
         else:
-            started = await apps.start(app, arguments, env | dict(extra), cwd, vet)
+            started = await apps.start(app, arguments, env | dict(extra), cwd, vet, debugging)
         while True:
             frame = await _window_of(call, pulse, started, arguments, before, deadline)
             call.note("its window is there")
@@ -72,7 +77,21 @@ async def launch(
     remember(call, frame.pid, frame.app, os.path.basename(app).lower())
     if background and await _hand_back(call, frame, before):
         view.frame = await arrange.current(call, view.frame)
+    if debugging and devtools and not await devtools.is_on(frame, debugging.port):
+        raise _without_devtools(call, frame, bool(frame.pid and started.owns(frame.pid)))
     return view
+
+
+def _without_devtools(call: Call, frame: Frame, is_new: bool) -> DeskhandError:
+    window = call.window(frame)
+    if is_new:
+        why = "it has not turned DevTools on (Chrome does so only with a --user-data-dir)"
+        hint = "deskhand snapshot"
+    else:
+        why = "the app was already running without that, and is not restarted for it"
+        hint = f"deskhand quit pid={frame.pid}, and launch it again"
+    message = f"{window.ref} is open, but {why}"
+    return DeskhandError("unsupported", message, hint, delivered="yes", window=window)
 
 
 async def _hand_back(call: Call, launched: Frame, before: Mapping[FrameKey, Frame]) -> bool:

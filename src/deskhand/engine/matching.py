@@ -20,15 +20,15 @@ def has_state(node: Node, state: str) -> bool:
     return state in node.states
 
 
-def inside(view: View, scopes: Sequence[Node]) -> list[Node]:
+def inside(view: View, scopes: Sequence[Node], *, pruned: bool = True) -> list[Node]:
     """What is below any of the scopes, in reading order. A scope may be a pruned wrapper."""
     below = {node for scope in scopes for part in scope.parts for node in part.walk_parts()}
-    return [node for node in view.nodes if node in below]
+    return [node for node in (view.nodes if pruned else view.everything) if node in below]
 
 
 def pick(nodes: Sequence[Node], step: Step, *, loose: bool) -> list[Node]:
     """Bare words are a whole name, or if `loose` any part of a name or value."""
-    tests = [_test(term, loose) for term in step if term.key not in ("index", "cell", "ref")]
+    tests = [_test(term, loose) for term in step if term.key not in ("index", "cell", "ref", "css")]
     found = [node for node in nodes if all(test(node) for test in tests)]
     for key, value in step:
         if key == "name":

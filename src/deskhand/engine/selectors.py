@@ -152,7 +152,7 @@ def _checked(term: Term) -> Term:
         raise _malformed(f"index= takes a whole number, counted from 0, not {quote(value)}")
     if key == "cell":
         parse_cell(value)
-    if not value.strip() and (key == WORDS or key.endswith("~")):
+    if not value.strip() and (key in (WORDS, "css") or key.endswith("~")):
         raise _malformed("empty text would match everything")
     return term
 

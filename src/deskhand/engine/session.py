@@ -81,6 +81,9 @@ class Session:
         self.latest[frame.key] = view
         return view
 
+    async def attach_devtools(self, port: int) -> None:
+        await self.desktop.need(self.desktop.devtools, "DevTools").attach(await self.frames(), port)
+
     def make_current(self, frame: Frame, frames: list[Frame]) -> None:
         self.current = [it.key for it in (frame, *owners(frame, frames))]
 

@@ -63,7 +63,9 @@ def describe(call: Call, view: View, top: Node, shape: Shape) -> Snapshot:
     kept = _cut(elements, shape)
     call.showing(view, kept)
     omitted += away.total() + len(elements) - len(kept)
-    return Snapshot(call.window(view.frame), kept, omitted, notes(view))
+    devtools = call.desktop.devtools
+    about_pages = devtools.notes(view.frame, view.nodes) if devtools else []
+    return Snapshot(call.window(view.frame), kept, omitted, about_pages + notes(view))
 
 
 def notes(view: View) -> list[str]:

@@ -36,6 +36,7 @@ class Reader:
         self.reach = reach
         # Everything that was kept, parents before their children.
         self.kept: list[Raw] = []
+        self.reads_pages = True
         self._app = app
         self._popups = popups or ()
         self._seeks_popups = popups is None or bool(popups)
@@ -102,6 +103,8 @@ class Reader:
         for parent in parents:
             if parent.role == Role.DOCUMENT_WEB:
                 parent.in_page = True
+                if not self.reads_pages:
+                    continue
             if grids.is_grid(parent, self.toolkit) and (
                 cells := await grids.cells(self.gateway, self.toolkit, parent, self.reach)
             ):

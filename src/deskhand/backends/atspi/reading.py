@@ -166,6 +166,7 @@ class Reading:
 
     async def _read(self, app: App, frame: Frame, scope: Scope) -> Node | None:
         reader = Reader(app, scope.reach, frame.popups if self.is_told_of_popups else None)
+        reader.reads_pages = scope.pages
         calls_before = app.gateway.calls
         await reader.load_cache()
         root = Raw(app.gateway.root)

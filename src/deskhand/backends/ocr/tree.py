@@ -3,9 +3,9 @@
 import contextlib
 from collections.abc import Collection, Hashable
 from contextlib import AbstractContextManager
-from typing import Any, cast
 
 from deskhand.backends.base import Pace, Scope, Sight, Tree, Wake
+from deskhand.backends.grafting import Grafting
 from deskhand.backends.ocr.page import Page, Word
 from deskhand.backends.ocr.recognizer import Recognizer
 from deskhand.model import roles
@@ -17,28 +17,11 @@ from deskhand.model.quoting import quote
 SOURCE = "ocr"
 
 
-class OcrTree:
-    """A call about a node that was read from pixels is answered here; the rest are passed on."""
-
+class OcrTree(Grafting):
     def __init__(self, inner: Tree) -> None:
-        self._inner = inner
         self._recognizer = Recognizer()
         self._pages: dict[Hashable, Page] = {}
-        self._grafts = _Grafts(self._pages)
-
-    def as_tree(self) -> Tree:
-        return cast(Tree, self)
-
-    def __getattr__(self, name: str) -> Any:
-        passed_on = getattr(self._inner, name)
-        if not callable(passed_on):
-            return passed_on
-
-        def route(*arguments: Any, **named: Any) -> Any:
-            ours = any(isinstance(it, Node) and it.source == SOURCE for it in arguments)
-            return (getattr(self._grafts, name) if ours else passed_on)(*arguments, **named)
-
-        return route
+        super().__init__(inner, SOURCE, _Grafts(self._pages))
 
     def include(self, frame: Frame, sight: Sight) -> None:
         self._pages.setdefault(frame.key, Page(self._recognizer, sight))

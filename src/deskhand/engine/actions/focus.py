@@ -50,7 +50,7 @@ async def focus(act: Act) -> None:
     if "focused" not in node.states:
         if act.may_input:
             await take_focus(act, node)
-            act.mark_sent(act.route or "api")
+            act.mark_sent(act.route or act.route_of_calls())
         elif not await act.by_call(lambda: act.tree.focus(node)):
             await act.device()
         elif not await gets_focus(act, node, _FOCUS_LIMIT):

@@ -167,7 +167,7 @@ async def scroll(
 async def scroll_to(act: Act) -> None:
     await aim.reveal(act, act.node)
     if "offscreen" in act.node.states:
-        act.mark_sent("pointer" if act.loan else "api")
+        act.mark_sent("pointer" if act.loan else act.route_of_calls())
     act.verified = True
 
 

@@ -1,0 +1,122 @@
+"""Reads a window of an app that has DevTools on: its native tree, with each page in its place."""
+
+import contextlib
+from collections.abc import Hashable
+
+from deskhand.backends.base import Scope, Tree
+from deskhand.backends.devtools import alerts, geometry
+from deskhand.backends.devtools.browser import Browser, Opening
+from deskhand.backends.devtools.document import Document, Survey
+from deskhand.backends.devtools.link import RefusedError
+from deskhand.backends.devtools.nodes import SOURCE, Lens, Maker, Mount
+from deskhand.backends.devtools.page import Page
+from deskhand.model.errors import DeskhandError
+from deskhand.model.native import Frame, Node
+
+# A page may be left again while it is being read, as in a chain of redirects.
+_TRIES = 3
+
+
+async def read(native: Tree, browser: Browser, frame: Frame, scope: Scope) -> Node | None:
+    # The list of an open drop-down is a window of the browser's, which the page cannot place.
+    root = await native.read(frame, scope._replace(pages=bool(frame.popups)))
+    shell, documents = _split(root)
+    if not documents:
+        # Chromium publishes nothing but the dialog while one is open, `alert` among them.
+        if any(it.role == "dialog" for it in shell):
+            return root
+        return await _without_document(native, browser, frame, scope, root)
+    has_rivals = any(it.role == "textbox" for it in shell)
+    shown: list[Page] = []
+    grafts: dict[Hashable, Node] = {}
+    for document in documents:
+        opening = Opening(document.key, document.name, await native.locate(frame, document))
+        if opening.bounds and (page := await browser.page_at(frame, opening)):
+            shown.append(page)
+            if graft := await _read_page(native, page, Mount(frame, document, has_rivals), scope):
+                grafts[document.key] = graft
+    browser.show(frame, shown)
+    if len(grafts) < len(documents) and not frame.popups:
+        root = await native.read(frame, scope)
+        shell, _ = _split(root)
+    focus_is_outside = any("focused" in it.states for it in shell)
+    for holder in shell:
+        for index, part in enumerate(holder.parts):
+            if graft := grafts.get(part.key):
+                holder.parts[index] = graft
+                for node in graft.walk_parts() if focus_is_outside else ():
+                    node.states.discard("focused")
+                _take_popups(part, graft)
+    return root
+
+
+async def _without_document(
+    native: Tree, browser: Browser, frame: Frame, scope: Scope, root: Node | None
+) -> Node | None:
+    """For an app whose accessibility is off, and for the moment before a document is published."""
+    last = browser.shown.get(frame.key, [])
+    page = next((it for it in last if it.dialog), None)
+    page = page or await browser.page_at(frame, Opening(None, frame.title, None))
+    browser.show(frame, [page] if page else [])
+    graft = page and await _read_page(native, page, Mount(frame, None, False), scope)
+    if page and page.dialog:
+        graft = alerts.node_of(page, page.dialog)
+    if graft:
+        # The key is the one that the engine gives a window that has no tree.
+        root = root or Node("window", "window")
+        root.parts.append(graft)
+    return root
+
+
+async def _read_page(native: Tree, page: Page, mount: Mount, scope: Scope) -> Node | None:
+    """None leaves the page to the native tree. A read that finds it frozen is the one to fail."""
+    if page.obstacle():
+        return None
+    left: Document | None = None
+    try:
+        for _ in range(_TRIES):
+            with contextlib.suppress(RefusedError):
+                left = document = await page.top(left)
+                survey = await document.survey(0, scope.reach)
+                lens = await _lens(native, mount, document, survey) if scope.bounds else None
+                if not survey.record:
+                    return None
+                graft = await Maker(mount, document, survey, scope, lens).whole()
+                page.watch()
+                return graft
+    except DeskhandError:
+        if not page.dialog:
+            raise
+    return None
+
+
+async def _lens(native: Tree, mount: Mount, document: Document, survey: Survey) -> Lens | None:
+    view = mount.document and mount.document.bounds
+    view = view or await geometry.view_of(native, mount, mount.frame, document)
+    return Lens.of_screen(view, survey.lens) if view else None
+
+
+def _split(root: Node | None) -> tuple[list[Node], list[Node]]:
+    """The app's own parts of a window, and the outermost documents."""
+    shell: list[Node] = []
+    documents: list[Node] = []
+    pending = [root] if root else []
+    while pending:
+        node = pending.pop()
+        if node.role == "document" and node is not root:
+            documents.append(node)
+        else:
+            shell.append(node)
+            pending += node.parts
+    return shell, documents
+
+
+def _take_popups(native: Node, graft: Node) -> None:
+    def open_ones(top: Node) -> list[Node]:
+        return [it for it in top.walk_parts() if it.role == "combobox" and "expanded" in it.states]
+
+    if lists := [part for it in open_ones(native) for part in it.parts if part.floating]:
+        for drop_down in open_ones(graft):
+            if drop_down.source == SOURCE and not drop_down.editable and not drop_down.parts:
+                drop_down.parts = lists
+                return
