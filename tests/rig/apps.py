@@ -19,26 +19,11 @@ TOOLKITS = ["gtk3", "gtk4", *(["gtk4new"] if NEW_GTK4_PYTHON else []), "qt", *WE
 TITLES = {"form": "Order form", "gallery": "Gallery", "hostile": "Hostile", "orders": "Orders"}
 
 
-class App:
-    """A test app in one toolkit. `state` is the app's own account of what happened to it."""
+class Account:
+    """An app's own account of what has happened to it."""
 
-    def __init__(self, desktop, toolkit, kind="form", rows=30, **env):
-        self.toolkit, self.title = toolkit, TITLES[kind]
-        self.file = desktop.home / f"state-{len(desktop.processes)}.json"
-        if toolkit in WEB:
-            url = f"{browsers.serve(desktop, self.file)}{kind}.html?rows={rows}"
-            self.process = getattr(browsers, toolkit)(desktop, url, **env)
-        else:
-            python = NEW_GTK4_PYTHON if toolkit == "gtk4new" else SYSTEM_PYTHON
-            if toolkit == "gtk4new":
-                env["XDG_DATA_DIRS"] = f"{Path(python).parent.parent}/share:/usr/share"
-            gtk = toolkit.startswith("gtk")
-            script = (
-                [APPS / f"{kind}_gtk.py", toolkit[3]] if gtk else [APPS / f"{kind}_{toolkit}.py"]
-            )
-            self.process = desktop.spawn(python, "-B", *script, self.file, rows, **env)
-        assert until(self.file.exists, 90), f"the {toolkit} {kind} did not start"
-        self.xid = desktop.window(f"^{self.title}")
+    def __init__(self, file):
+        self.file = file
 
     @property
     def state(self):
@@ -54,3 +39,25 @@ class App:
         self.file.with_suffix(".barrier").write_text(token)
         assert until(lambda: self.state.get("barrier") == token), "the app does not answer"
         assert {key: self.state.get(key) for key in expected} == expected
+
+
+class App(Account):
+    """A test app in one toolkit."""
+
+    def __init__(self, desktop, toolkit, kind="form", rows=30, **env):
+        self.toolkit, self.title = toolkit, TITLES[kind]
+        super().__init__(desktop.home / f"state-{len(desktop.processes)}.json")
+        if toolkit in WEB:
+            url = f"{browsers.serve(desktop, self.file)}{kind}.html?rows={rows}"
+            self.process = getattr(browsers, toolkit)(desktop, url, **env)
+        else:
+            python = NEW_GTK4_PYTHON if toolkit == "gtk4new" else SYSTEM_PYTHON
+            if toolkit == "gtk4new":
+                env["XDG_DATA_DIRS"] = f"{Path(python).parent.parent}/share:/usr/share"
+            gtk = toolkit.startswith("gtk")
+            script = (
+                [APPS / f"{kind}_gtk.py", toolkit[3]] if gtk else [APPS / f"{kind}_{toolkit}.py"]
+            )
+            self.process = desktop.spawn(python, "-B", *script, self.file, rows, **env)
+        assert until(self.file.exists, 90), f"the {toolkit} {kind} did not start"
+        self.xid = desktop.window(f"^{self.title}")

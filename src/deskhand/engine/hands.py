@@ -67,6 +67,14 @@ class Hands:
                 if not self._loan:
                     await self._give_back(device, loan)
 
+    async def return_focus(self, before: list[Frame], taker: Frame) -> None:
+        """Give the focus back to the window that had it before an app took it unasked."""
+        had = next((it for it in before if "focused" in it.states), None)
+        if had and self._desktop.input and not _same_app(had, taker):
+            with contextlib.suppress(DeskhandError):
+                async with self.borrowed(0) as (_, loan):
+                    loan.active, loan.used = had, taker
+
     def since_click_at(self, point: Point) -> float | None:
         """Seconds since the last click, if that was close enough to make a double click."""
         if not self.last_click:

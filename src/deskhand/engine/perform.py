@@ -143,6 +143,14 @@ async def _run(act: Act, action: Action) -> None:
         with contextlib.suppress(DeskhandError):
             async with hands.borrowed(0):
                 pass
+    elif act.route and not act.moves_focus and _took_focus(act) and not _opened_something(act):
+        await hands.return_focus(act.before.frames, act.frame)
+
+
+def _took_focus(act: Act) -> bool:
+    """Some apps make their window the active one when they take a call."""
+    was_active = "focused" in act.view.frame.states
+    return not was_active and "focused" in act.frame.states
 
 
 def _opened_something(act: Act) -> bool:

@@ -57,6 +57,8 @@ class _Desktop(Container[Mode]):
         env: Mapping[str, str] | None = None,
         cwd: AnyPath | None = None,
         background: bool = False,
+        devtools: bool = False,
+        devtools_port: int | None = None,
         **options: Unpack[Waiting],
     ) -> Window[Mode]:
         """Start an app, and return its window once that is ready."""
@@ -68,6 +70,8 @@ class _Desktop(Container[Mode]):
             env=[f"{name}={value}" for name, value in (env or {}).items()],
             cwd=cwd,
             background=background,
+            devtools=devtools,
+            devtools_port=devtools_port,
             **{"timeout": None, **options},
         )
         return self.window(shown.window.ref)

@@ -29,12 +29,13 @@ class Opening(NamedTuple):
 
 
 class Browser:
-    def __init__(self, link: Link, listeners: Listeners) -> None:
-        self.link, self._listeners = link, listeners
+    def __init__(self, link: Link, listeners: Listeners, knows_places: bool) -> None:
+        self.link, self._listeners, self._knows_places = link, listeners, knows_places
         self.pages: dict[str, Page] = {}
         # What each window showed when it was last read.
         self.shown: dict[Hashable, list[Page]] = {}
-        self._known: dict[Hashable, Page] = {}
+        # By the key of its native document.
+        self.known: dict[Hashable, Page] = {}
 
     def show(self, frame: Frame, pages: list[Page]) -> None:
         """A page that cannot answer stays its window's, until another is found there."""
@@ -43,8 +44,6 @@ class Browser:
 
     async def page_at(self, frame: Frame, opening: Opening) -> Page | None:
         """None unless exactly one page fits: a wrong one would be acted on in its place."""
-        if page := self._known.get(opening.key):
-            return page
         found = await self.link.call(None, "Target.getTargets")
         titles = {
             it["targetId"]: it["title"]
@@ -58,14 +57,15 @@ class Browser:
         named = [self.pages[it] for it, title in titles.items() if _is_title(title, opening)]
         rest = list(self.pages.values()) if len(titles) <= _MOST_ASKED else []
         for pages in (list(dict.fromkeys([*named, *last])), rest):
-            fitting = await _fitting(pages, frame, opening, alone=len(titles) == 1)
+            alone = len(titles) == 1 and opening.bounds is not None
+            fitting = await _fitting(pages, frame, opening, alone, self._knows_places)
             if len(fitting) == 1:
                 ((page, facts),) = fitting.items()
                 # A native document is one page's for life, if there was no doubt whose.
                 if opening.bounds and facts["visible"] and _is_title(facts["title"], opening):
-                    self._known = {
+                    self.known = {
                         key: it
-                        for key, it in self._known.items()
+                        for key, it in self.known.items()
                         if it is not page and it.target in titles
                     } | {opening.key: page}
                 return page
@@ -80,9 +80,12 @@ def _is_title(title: str, opening: Opening) -> bool:
 
 
 async def _fitting(
-    pages: list[Page], frame: Frame, opening: Opening, alone: bool
+    pages: list[Page], frame: Frame, opening: Opening, alone: bool, knows_places: bool
 ) -> dict[Page, Json]:
     fitting: dict[Page, Json] = {}
+
+    def distance(facts: Json) -> float:
+        return _distance(facts, frame) if knows_places else 0
 
     async def ask(page: Page) -> None:
         try:
@@ -90,9 +93,13 @@ async def _fitting(
         except (RefusedError, DeskhandError):
             return
         sized = _has_size(facts, frame, opening.bounds)
-        placed = alone or _distance(facts, frame) <= _PLACE_SLACK
+        placed = alone or distance(facts) <= _PLACE_SLACK
         # A tab in the background has the size and place of the one in front.
-        shown = alone or facts["visible"] or _is_title(facts["title"], opening)
+        shown = alone or facts["visible"]
+        # Little else tells a page's window from a dialog of the same shape, or from its twin.
+        if not knows_places or (frame.is_dialog and not opening.bounds):
+            shown = alone
+        shown = shown or _is_title(facts["title"], opening)
         if sized and placed and shown:
             fitting[page] = facts
 
@@ -105,9 +112,9 @@ async def _fitting(
     # A page that cannot be asked may be the right one, and a hidden one only its twin.
     if any(page.obstacle() for page in pages):
         found = {page: facts for page, facts in found.items() if facts["visible"]}
-    nearest = min((_distance(facts, frame) for facts in found.values()), default=0)
+    nearest = min(map(distance, found.values()), default=0)
     preferences: tuple[Callable[[Json], bool], ...] = (
-        lambda facts: _distance(facts, frame) <= nearest + 2,
+        lambda facts: distance(facts) <= nearest + 2,
         lambda facts: facts["visible"],
         lambda facts: _is_title(facts["title"], opening),
         lambda facts: facts["focused"] == ("focused" in frame.states),

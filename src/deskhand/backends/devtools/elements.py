@@ -22,6 +22,8 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _KEY_CODES = {"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Backspace": 8}
+_KEY_CODES |= {"Enter": 13, "Space": 32}
+_TYPED = {"Enter": "\r", "Space": " "}
 _SELECT_ALL = {"key": "a", "code": "KeyA", "windowsVirtualKeyCode": 65, "modifiers": 2}
 
 
@@ -134,7 +136,9 @@ class Elements(Tree):
     async def press(self, node: Node) -> bool:
         if isinstance(node.native, Choice):
             return await node.native.make()
-        _, document, number = handle(node)
+        mount, document, number = handle(node)
+        if "focused" not in mount.frame.states and (key := await _prepare("keyFor", node)):
+            return await _last_step(node, key)
         spot = await _prepare("aim", node)
         try:
             if document.host and not await geometry.reaches(document, number, *spot):
@@ -295,7 +299,9 @@ async def _send(node: Node, *events: tuple[str, Json]) -> None:
 
 
 def _named(key: str) -> list[tuple[str, Json]]:
-    return _key({"key": key, "code": key, "windowsVirtualKeyCode": _KEY_CODES[key]})
+    named = {"key": " " if key == "Space" else key, "code": key}
+    typed = {"type": "keyDown", "text": _TYPED[key]} if key in _TYPED else {}
+    return _key({**named, "windowsVirtualKeyCode": _KEY_CODES[key]}, **typed)
 
 
 def _key(key: Json, **going_down: Any) -> list[tuple[str, Json]]:

@@ -74,8 +74,8 @@ async def screen_lens(native: Tree, mount: Mount, frame: Frame, document: Docume
 
 
 async def view_of(native: Tree, mount: Mount, frame: Frame, top: Document) -> Rect | None:
-    if mount.document:
-        return await native.locate(frame, mount.document)
+    if mount.pane:
+        return await native.locate(frame, mount.pane)
     if not (content := frame.content):
         return None
     # With no native document to go by, a page as wide as its window lies at the bottom of it.

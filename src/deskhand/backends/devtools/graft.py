@@ -30,10 +30,15 @@ async def read(native: Tree, browser: Browser, frame: Frame, scope: Scope) -> No
     shown: list[Page] = []
     grafts: dict[Hashable, Node] = {}
     for document in documents:
-        opening = Opening(document.key, document.name, await native.locate(frame, document))
-        if opening.bounds and (page := await browser.page_at(frame, opening)):
+        # On a scaled screen Chromium counts a document in other units than the view that holds it.
+        pane = next((it for it in shell[1:] if document in it.parts), document)
+        if not (page := browser.known.get(document.key)):
+            place = await native.locate(frame, pane)
+            opening = Opening(document.key, document.name, place)
+            page = await browser.page_at(frame, opening) if place else None
+        if page:
             shown.append(page)
-            if graft := await _read_page(native, page, Mount(frame, document, has_rivals), scope):
+            if graft := await _read_page(native, page, Mount(frame, pane, has_rivals), scope):
                 grafts[document.key] = graft
     browser.show(frame, shown)
     if len(grafts) < len(documents) and not frame.popups:
@@ -69,8 +74,11 @@ async def _without_document(
 
 
 async def _read_page(native: Tree, page: Page, mount: Mount, scope: Scope) -> Node | None:
-    """None leaves the page to the native tree. A read that finds it frozen is the one to fail."""
-    if page.obstacle():
+    """None leaves the page to the native tree. Only the first read of a frozen page fails."""
+    if obstacle := page.obstacle():
+        if page.stalled and not page.stall_is_known:
+            page.stall_is_known = True
+            raise obstacle
         return None
     left: Document | None = None
     try:
@@ -85,13 +93,14 @@ async def _read_page(native: Tree, page: Page, mount: Mount, scope: Scope) -> No
                 page.watch()
                 return graft
     except DeskhandError:
-        if not page.dialog:
+        page.stall_is_known = page.stalled
+        if not page.dialog and not page.crashed:
             raise
     return None
 
 
 async def _lens(native: Tree, mount: Mount, document: Document, survey: Survey) -> Lens | None:
-    view = mount.document and mount.document.bounds
+    view = mount.pane and mount.pane.bounds
     view = view or await geometry.view_of(native, mount, mount.frame, document)
     return Lens.of_screen(view, survey.lens) if view else None
 

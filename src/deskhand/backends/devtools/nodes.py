@@ -24,8 +24,8 @@ class Mount(NamedTuple):
     """Where a page is grafted."""
 
     frame: Frame
-    # The native document that it stands in for, if the window publishes one.
-    document: Node | None
+    # The native node that is just as large as the page, if the window publishes one.
+    pane: Node | None
     # Whether the window has fields of its own, which may have the keyboard in the page's stead.
     has_rivals: bool
 

@@ -25,7 +25,7 @@ class Page:
         # The `alert`, `confirm` or `prompt` that its script is waiting in.
         self.dialog: Json | None = None
         self.crashed = False
-        self.stalled = False
+        self.stalled = self.stall_is_known = False
         self._listeners = listeners
         self._sessions: dict[str, str] = {}
         self._attaching, self._entering = asyncio.Lock(), asyncio.Lock()
@@ -135,7 +135,7 @@ class Page:
         try:
             await self.link.call(session, "Runtime.evaluate", expression="0")
         finally:
-            self.stalled = False
+            self.stalled = self.stall_is_known = False
             self._listeners.wake()
 
     def _hear(self, target: str, event: str, params: Json) -> None:

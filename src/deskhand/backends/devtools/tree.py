@@ -22,15 +22,20 @@ from deskhand.model.native import Frame, Node
 from deskhand.model.quoting import quote
 
 _RELAUNCH = "quit the app, and start it with `deskhand launch APP --devtools`"
+_UNPAIRED = (
+    "this page is read natively, without css=: it is still loading, or DevTools cannot tell it "
+    "from another"
+)
 _MOST_REMEMBERED = 2000
 # How long an app that could not be reached is left alone.
 _RETRY_AFTER = 5.0
 
 
 class DevToolsTree(Grafting):
-    def __init__(self, inner: Tree, folder: Path) -> None:
+    def __init__(self, inner: Tree, folder: Path, *, knows_places: bool = True) -> None:
+        """`knows_places` is whether an app can tell where on the screen its windows are."""
         super().__init__(inner, SOURCE, Elements(inner))
-        self._folder = folder
+        self._folder, self._knows_places = folder, knows_places
         # The windows that are known to have no DevTools, and so cost nothing more.
         self._plain: set[Hashable] = set()
         # These are all by the app's pid.
@@ -106,8 +111,11 @@ class DevToolsTree(Grafting):
     def notes(self, frame: Frame, nodes: Sequence[Node]) -> list[str]:
         if trouble := self._trouble(frame):
             return [] if trouble.code == "blocked_by_dialog" else [trouble.message]
+        if frame.pid in self._browsers:
+            native = any(it.role == "document" and it.source != SOURCE for it in nodes)
+            return [_UNPAIRED] if native and not any(it.source == SOURCE for it in nodes) else []
         thin = not any(it.role == "dialog" or (it.role == "document" and it.parts) for it in nodes)
-        if thin and frame.pid not in self._browsers and _is_chromium(frame):
+        if thin and not frame.is_dialog and _is_chromium(frame):
             return [
                 "this app is built on Chromium, and shows its content only if it is started for "
                 "that: quit it, and use `deskhand launch APP`, with --devtools for css= as well"
@@ -138,7 +146,7 @@ class DevToolsTree(Grafting):
                 return None
             self._failed_at.pop(pid, None)
             self._browsers = {key: it for key, it in self._browsers.items() if it.link.is_open}
-            browser = self._browsers[pid] = Browser(link, self._listeners[pid])
+            browser = self._browsers[pid] = Browser(link, self._listeners[pid], self._knows_places)
             return browser
 
     def _door(self, frame: Frame) -> doors.Door | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from deskhand.backends.atspi.bus import address_from_session
 from deskhand.backends.base import Desktop, Lack
+from deskhand.backends.devtools.tree import DevToolsTree
 from deskhand.backends.freedesktop.bus import SessionBus
 from deskhand.backends.linux_apps import LinuxApps
 from deskhand.backends.linux_checks import LinuxHealth
@@ -65,13 +66,15 @@ async def wayland_desktop(env: Mapping[str, str], folder: Path) -> Desktop:
     tree = SwayTree(find_bus, frames, outputs) if ipc else WaylandTree(find_bus, frames)
     await tree.connect()
     tops = Tops(tree)
+    devtools = DevToolsTree(tree, folder, knows_places=False)
     desktop = Desktop(
         backend="wayland",
         display=display,
-        tree=tree,
+        tree=devtools.as_tree(),
         windows=BareWindows(tops, outputs, _UNKNOWN),
         ended=wire.closed.wait,
-        apps=LinuxApps(),
+        apps=LinuxApps(folder),
+        devtools=devtools,
         health=LinuxHealth(session_bus, find_bus, checks),
         env={**env, "DBUS_SESSION_BUS_ADDRESS": session_bus or ""},
         lack=_UNKNOWN,

@@ -2,6 +2,9 @@
 
 const CONTROL = "a[href], button, input, select, textarea, summary, [role=button], [role=link], [role=checkbox], [role=switch]";
 const CLICK_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
+const KEY_EVENTS = ["keydown", "keypress", "keyup"];
+const TAKES_ENTER = "a[href], button, summary, input:is([type=button], [type=submit], [type=reset], [type=file])";
+const TAKES_SPACE = "input:is([type=checkbox], [type=radio])";
 const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap(y => [0.5, 0.25, 0.75, 0.08, 0.92].map(x => [x, y]));
 // These are made of several fields, and take no text.
 const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "color"]);
@@ -65,6 +68,12 @@ function listen(types, listener, outcome) {
   };
 }
 
+// The key is only a means: the browser is to act on it, and the page's shortcuts are not.
+function hideKey(event, control) {
+  event.stopImmediatePropagation();
+  if (focusedElement() !== control) event.preventDefault();
+}
+
 // A script can set a value, but only a key makes the browser itself announce one. So the control
 // is put one step short, and is put back if the key that takes the last step is not heard.
 function oneStepShort(control, property, step) {
@@ -72,7 +81,7 @@ function oneStepShort(control, property, step) {
   if (!focus(control)) return null;
   const old = control[property];
   let heard = false;
-  listen(["input"], () => heard = true, () => {
+  listen(["input", ...KEY_EVENTS], event => event.type === "input" ? heard = true : hideKey(event, control), () => {
     if (!heard) control[property] = old;
     return heard;
   });
@@ -99,6 +108,26 @@ Object.assign(about, {
       }
     }, () => landed);
     return spot;
+  },
+
+  // A button going down would make the window the active one. A key gets the same click out of the
+  // browser, and what leads up to a click is added for the pages that listen for that.
+  keyFor(node) {
+    const key = node.matches?.(TAKES_ENTER) ? "Enter" : node.matches?.(TAKES_SPACE) ? "Space" : null;
+    const spot = key && aim(node);
+    if (key && !spot) return "covered";
+    if (!key || !focus(node) || focusedElement() !== node) return null;
+    let led = false;
+    listen(["click", ...KEY_EVENTS], event => {
+      if (event.type !== "click") return hideKey(event, node);
+      if (led || !event.isTrusted) return;
+      led = true;
+      for (const type of CLICK_EVENTS.slice(0, -1)) {
+        const facts = {bubbles: true, cancelable: true, composed: true, clientX: spot[0], clientY: spot[1]};
+        node.dispatchEvent(new PointerEvent(type, {...facts, pointerType: "mouse", isPrimary: true}));
+      }
+    }, () => led);
+    return key;
   },
 
   write(field, replace) {
