@@ -68,7 +68,13 @@ def test_trees_work_where_the_compositor_gives_nothing(desktop, hand, open_app):
     form.reaches(clicks=1, name=UNICODE, answer="ok")
     code = "permission" if desktop.name == "gnome" else "unsupported"
     fix = check(hand, "compositor")["fix"]
-    for command in ("click Count --via input", "press a", "screenshot", "window move 9,9", "close"):
+    for command in (
+        "click Count --via input",
+        "press a",
+        "screenshot",
+        "window move 9,9",
+        "window close",
+    ):
         assert hand.fails(code, *command.split())["hint"] == fix
     form.stays(clicks=1, name=UNICODE)
 
@@ -206,7 +212,7 @@ def test_a_window_is_arranged_and_closed(desktop, hand, open_app):
     assert desktop.active_title() == ""
     hand("click", "Count", "--via", "input")
     form.reaches(clicks=1)
-    hand("close")
+    hand("window", "close")
     assert form.process.wait(15) == 0
 
 
@@ -246,4 +252,6 @@ def test_text_is_right_on_another_layout_or_is_not_typed(desktop, hand, open_app
     assert held(desktop) == "the user's"
     hand.fails("unsupported", "type", "secret", "--into", "Password")
     hand.fails("unsupported", "press", "é")
-    form.stays(password=None)
+    knowing = Hand(desktop.env | {"DESKHAND_SECRET_KEY": "hunter2"})
+    knowing.fails("unsupported", "type", "--secret", "KEY", "--into", "Name")
+    form.stays(password=None, name=None)

@@ -21,6 +21,8 @@ class RouteTable:
 
     def pytest_runtest_logreport(self, report):
         words = report.nodeid.partition("[")[2].removesuffix("]").split("-")
+        if {"sway", "gnome"} & set(words):
+            return
         toolkit = next((word for word in words if word in TOOLKITS), None)
         for key, value in report.user_properties if report.when == "call" else ():
             if key == "route":

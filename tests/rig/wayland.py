@@ -21,6 +21,9 @@ NATIVE_CLIENTS = {
 THROUGH_XWAYLAND = {"GDK_BACKEND": "x11", "QT_QPA_PLATFORM": "xcb"}
 # sway refuses to run as root.
 UNPRIVILEGED = ["unshare", "--map-user=1000", "--map-group=1000"] if os.geteuid() == 0 else []
+GNOME_WINDOWS = (
+    "global.get_window_actors().map(it => it.meta_window).filter(it => !it.is_override_redirect())"
+)
 SWAY_CONFIG = """
 output * resolution {width}x{height} scale {scale}
 for_window [title=".*"] floating enable
@@ -155,7 +158,7 @@ class Gnome(Wayland):
             process.wait()
         del self.processes[count:]
         self.cleanup.close()
-        self.ask("global.get_window_actors().forEach(it => it.meta_window.kill())")
+        self.ask(f"{GNOME_WINDOWS}.forEach(it => it.kill())")
         for path in [*set(self.home.iterdir()) - files, self.home / "run/deskhand"]:
             shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink(True)
         return until(lambda: self.windows() == [], 5)
@@ -190,7 +193,7 @@ class Gnome(Wayland):
 
     def windows(self):
         return self.ask(
-            "global.get_window_actors().filter(it => it.visible).map(it => it.meta_window)"
+            f"{GNOME_WINDOWS}.filter(it => it.minimized || it.get_compositor_private().visible)"
             ".map(it => ({id: it.get_stable_sequence(), title: it.title, focused: it.has_focus(),"
             "native: !it.get_client_type(), x: it.get_frame_rect().x, y: it.get_frame_rect().y}))"
         )
@@ -206,8 +209,7 @@ class Gnome(Wayland):
         return [f"x:{x}", f"y:{y}"]
 
     def _find(self, window):
-        every = "global.get_window_actors().map(it => it.meta_window)"
-        return f"{every}.find(it => it.get_stable_sequence() == {window})"
+        return f"{GNOME_WINDOWS}.find(it => it.get_stable_sequence() == {window})"
 
 
 COMPOSITORS = {kind.name: kind for kind in (Desktop, Sway, Gnome, Unknown)}

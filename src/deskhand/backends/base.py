@@ -460,6 +460,8 @@ class Desktop:
     # The variables that put a program on this desktop.
     env: dict[str, str] = field(default_factory=dict)
     lack: Lack | None = None
+    # Whether text holds one of the session's secrets, which a backend may then not paste.
+    is_secret: Callable[[str], bool] = lambda _: False
     # Installs what the compositor needs, and says what was changed. Only `doctor --fix` calls it.
     equip: Callable[[], Awaitable[str | None]] | None = None
 

@@ -142,7 +142,9 @@ async def serve(place: Place, handle: Handler, announce: Callable[[], None]) -> 
     assert record
     desktop = await open_desktop(record.backend, record.env, place.folder, bool(record.virtual))
     desktop.virtual = record.virtual is not None
-    server = Server(place, record, Session(place.name, desktop, place.memory()), handle)
+    session = Session(place.name, desktop, place.memory())
+    desktop.is_secret = lambda text: session.secrets.mask(text) != text
+    server = Server(place, record, session, handle)
     parse_duration(os.environ.get("DESKHAND_IDLE") or _IDLE_LIMIT)
     loop = asyncio.get_running_loop()
     listener = await loop.create_unix_server(lambda: _Connection(server), place.socket)

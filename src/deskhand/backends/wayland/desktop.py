@@ -82,10 +82,10 @@ async def wayland_desktop(env: Mapping[str, str], folder: Path) -> Desktop:
     lock_file = folder / f"input-{Path(display).name}.lock"
     if wire.numbers(data_control.MANAGER):
         desktop.clipboard = WaylandClipboard("data-control", wire.path)
-    if ipc and isinstance(tree, SwayTree) and desktop.clipboard:
+    if ipc and isinstance(tree, SwayTree):
         desktop.windows = windows = SwayWindows(ipc, outputs, tops, tree.hearsay)
         seat = VirtualSeat(wire, outputs, ipc, windows)
-        desktop.input = PastingInput(seat, windows, lock_file, desktop.clipboard, tree)
+        desktop.input = PastingInput(seat, windows, lock_file, desktop)
         desktop.screen, desktop.lack = Screencopy(wire, outputs, windows), None
     elif session_bus:
         await _add_gnome(desktop, SessionBus(session_bus), wire, outputs, tops, lock_file)
@@ -102,7 +102,7 @@ async def _add_gnome(
     if await bus.pid_of(MUTTER) != wire.pid or not await bus.has("org.gnome.Shell"):
         return
     installer = Installer(bus, {**os.environ, "DBUS_SESSION_BUS_ADDRESS": bus.address})
-    desktop.clipboard = clipboard = WaylandClipboard("mutter", bus.address)
+    desktop.clipboard = WaylandClipboard("mutter", bus.address)
 
     async def go_without() -> None:
         desktop.lack = await installer.lack()
@@ -123,5 +123,5 @@ async def _add_gnome(
     await shell.listen()
     desktop.windows = windows = GnomeWindows(shell, outputs, tops)
     seat = MutterSeat(bus.address, shell)
-    desktop.input = PastingInput(seat, windows, lock_file, clipboard, desktop.tree)
+    desktop.input = PastingInput(seat, windows, lock_file, desktop)
     desktop.screen, desktop.lack = GnomeScreen(shell, windows), None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from deskhand.backends.base import Clipboard, Scope, Tree
+from deskhand.backends.base import Desktop, Scope
 from deskhand.backends.wayland.input import Aim, Seat, WaylandInput
 from deskhand.model.errors import DeskhandError
 from deskhand.model.keys import Chord
@@ -16,17 +16,17 @@ _POLL = 0.02
 
 
 class PastingInput(WaylandInput):
-    def __init__(
-        self, seat: Seat, aim: Aim, lock_file: Path, clipboard: Clipboard, tree: Tree
-    ) -> None:
+    def __init__(self, seat: Seat, aim: Aim, lock_file: Path, desktop: Desktop) -> None:
         super().__init__(seat, aim, lock_file)
-        self._clipboard, self._tree = clipboard, tree
+        self._desktop, self._tree = desktop, desktop.tree
 
     async def type(self, frame: Frame, text: str, pause: Callable[[], float] | None) -> None:
         """A line that has no keys is pasted, and only where it can be seen to arrive."""
         if await self._seat.can_type(frame, text):
             await super().type(frame, text, pause)
             return
+        if self._desktop.is_secret(text):
+            raise _no_way("a secret is kept off the clipboard")
         await self._field(frame)
         for done, piece in enumerate(filter(None, re.split("([\n\t])", text))):
             try:
@@ -43,7 +43,8 @@ class PastingInput(WaylandInput):
         field = await self._field(frame)
         before = await self._value(field)
         modifiers = ("ctrl", "shift") if field.role == "terminal" else ("ctrl",)
-        async with self._clipboard.lend(text) as was_read:
+        clipboard = self._desktop.need(self._desktop.clipboard, "clipboard")
+        async with clipboard.lend(text) as was_read:
             await self.press(frame, [Chord(modifiers, "v")])
             if await was_read(frame, _PASTE_LIMIT):
                 # Apps paste in their own time, and a key that was sent now could come first.
@@ -69,9 +70,14 @@ class PastingInput(WaylandInput):
         field = next((it for it in inside if it.value is not None or "password" in it.states), None)
         if field and "password" not in field.states:
             return field
-        why = "a password is kept off the clipboard" if field else "no text field has the focus"
-        raise DeskhandError(
-            "unsupported",
-            f"some of the text has no keys here, so it must be pasted, but {why}",
-            "deskhand fill, or deskhand paste; on GNOME, a layout with those characters helps too",
+        raise _no_way(
+            "a password is kept off the clipboard" if field else "no text field has the focus"
         )
+
+
+def _no_way(why: str) -> DeskhandError:
+    return DeskhandError(
+        "unsupported",
+        f"some of the text has no keys here, so it would have to be pasted, but {why}",
+        "deskhand fill; or on GNOME, switch to a keyboard layout that has its characters",
+    )

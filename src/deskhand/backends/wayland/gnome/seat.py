@@ -19,7 +19,8 @@ from deskhand.model.quoting import quote
 
 _AXES = {"up": (0, -1), "down": (0, 1), "left": (1, -1), "right": (1, 1)}
 _CAPS_LOCK_MASK, _CAPS_LOCK = 2, 0xFFE5
-_SHIFT = 0xFFE1
+# The kernel's code for a key with no meaning.
+_UNKNOWN_KEY = 240
 # For as long as a session lasts, the top bar says that the desktop is being controlled.
 _IDLE_LIMIT = 60.0
 _MOVE_LIMIT = 1.0
@@ -121,7 +122,8 @@ class MutterSeat:
         await session.call("Start")
         # Each device is made at its first event.
         await self._notify("PointerMotionRelative", "dd", 0, 0)
-        await self._tap(_SHIFT)
+        for down in (True, False):
+            await self._notify("KeyboardKeycode", "ub", _UNKNOWN_KEY, down)
         await asyncio.sleep(PLUG_IN_TIME)
         return session
 
