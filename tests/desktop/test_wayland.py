@@ -14,9 +14,9 @@ UNICODE = "Aé ß<世界> Ωж 😀!"
 MANY = "".join(map(chr, range(0x4E00, 0x4E50)))
 SETUPS = {
     "sway": ("sway", {}),
-    "sway@2": ("sway", {"scale": 2}),
+    "sway-2x": ("sway", {"scale": 2}),
     "gnome": ("gnome", {}),
-    "gnome@2": ("gnome", {"scale": 2}),
+    "gnome-2x": ("gnome", {"scale": 2}),
     "gnome-ru": ("gnome", {"layout": "ru"}),
     "gnome-bare": ("gnome", {"extension": False}),
     "unknown": ("unknown", {}),
@@ -101,7 +101,7 @@ def test_a_wayland_session_is_not_taken_for_x11(desktop, hand):
     Hand(env | {"WAYLAND_DISPLAY": "wayland-9"}).fails("no_desktop", "windows")
 
 
-@on("sway", "sway@2", "gnome", "gnome@2")
+@on("sway", "sway-2x", "gnome", "gnome-2x")
 @in_every_toolkit("gtk3", "qt")
 def test_clicks_keys_and_pictures_reach_a_moved_window(desktop, hand, open_app, toolkit):
     form = open_app(toolkit)
