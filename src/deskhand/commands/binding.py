@@ -4,7 +4,7 @@ import difflib
 import json
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -28,6 +28,8 @@ class Request:
     options: Options
     # The command line that asks the same, without --max-output.
     line: str = ""
+    # What the arguments were read from.
+    given: Mapping[str, Any] = field(default_factory=dict)
 
 
 @cache
@@ -99,7 +101,7 @@ def bind(command: Command, given: Mapping[str, Any], env: Mapping[str, str]) -> 
             value = env.get(variable(param)) or None
         if value is not None:
             setattr(options, param.name, _value(command, param, value))
-    return Request(command, arguments, options)
+    return Request(command, arguments, options, given=given)
 
 
 def variable(param: Param) -> str:

@@ -1,7 +1,9 @@
 """Runs a request in a session. Every front end comes through here."""
 
+import contextlib
 import sys
 import traceback
+from collections.abc import Iterator
 from typing import Any
 
 from deskhand.backends.base import STALL_LIMIT
@@ -19,6 +21,8 @@ from deskhand.model.errors import DeskhandError, check_size
 # An app is not called frozen sooner than this, however short the timeout.
 _LEAST_STALL = 1.5
 _USUAL_STALL = 5.0
+# The steps of a batch come through here one by one.
+_UNRECORDED = ("trace", "batch")
 
 
 async def execute(session: Session, request: Request, caller: Caller) -> Answer:
@@ -27,17 +31,33 @@ async def execute(session: Session, request: Request, caller: Caller) -> Answer:
     answer = Answer(command.name, request=request, call=call, log=call.log)
     STALL_LIMIT.set(max(options.timeout_or(_USUAL_STALL), _LEAST_STALL))
     session.secrets.learn(caller.env)
-    try:
+    with _failure_into(answer):
         enforce_policy(command, caller)
         arguments = confinement.admit(request, caller)
         if SECRET in command.params:
             arguments["text"] = await _text(call, arguments)
-        answer.result = await command.run(call, **arguments)
+        if session.trace and session.trace.on and command.name.split()[0] not in _UNRECORDED:
+            from deskhand.commands.recording.recorder import Recorder
+
+            session.recorder = session.recorder or Recorder(session)
+            text = arguments["text"] if SECRET in command.params else None
+            async with session.recorder.step(answer, text):
+                with _failure_into(answer):
+                    answer.result = await command.run(call, **arguments)
+        else:
+            answer.result = await command.run(call, **arguments)
+    return answer
+
+
+@contextlib.contextmanager
+def _failure_into(answer: Answer) -> Iterator[None]:
+    assert answer.request
+    try:
+        yield
     except DeskhandError as error:
         answer.error = error
     except Exception as error:
-        answer.error = internal(error, may_have_acted=command.effect != "reads")
-    return answer
+        answer.error = internal(error, may_have_acted=answer.request.command.effect != "reads")
 
 
 def enforce_policy(command: Command, caller: Caller) -> None:

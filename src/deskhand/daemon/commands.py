@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deskhand import client
 from deskhand.commands.declare import Arg, command
@@ -224,13 +225,14 @@ def _quit_apps(place: Place, env: Mapping[str, str]) -> None:
 
 def _end(place: Place) -> None:
     lifecycle.stop(place)
-    counters: dict[str, int] = {}
+    kept = Memory()
     with contextlib.suppress(DeskhandError):
         if (record := place.record()) and record.virtual:
             desktops.stop(place, record.virtual)
-        counters = place.memory().counters
+        memory = place.memory()
+        kept = Memory(memory.counters, trace=memory.trace and replace(memory.trace, on=False))
     # Refs go on from where they were, so that an old one can never name something new.
-    place.save(Memory(counters))
+    place.save(kept)
     for ending in ("json", "sock", "log"):
         place.file(ending).unlink(missing_ok=True)
 

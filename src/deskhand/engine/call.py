@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterable
+from typing import Any
 
 from deskhand.backends.base import Reach, Scope
 from deskhand.engine.options import Caller, Options
@@ -29,6 +30,8 @@ class Call:
         self.session, self.options, self.caller = session, options, caller
         self.desktop, self.refs = session.desktop, session.refs
         self.log: list[str] = []
+        # Its latest `Act`, from which a trace learns where text went.
+        self.act: Any = None
         # A window keeps its ref in this answer, even if it closes meanwhile.
         self._window_refs: dict[FrameKey, str] = {}
         # When the far rows of long lists may next be searched for something that is awaited.

@@ -112,6 +112,10 @@ class Finder:
                 return found
         return first
 
+    async def in_window(self, frame: Frame, selector: Selector) -> Matches:
+        """What an action would match in this one window."""
+        return await self._in(frame, selector, False, Reach.SCREEN)
+
     async def match(self, view: View, selector: Selector, *, loose: bool) -> list[Node]:
         if selector.uses("value", "value~") or (loose and selector.uses(WORDS)):
             await self.complete_values(view.nodes)

@@ -39,7 +39,7 @@ class Action:
 
 async def perform(call: Call, target: Target | None, action: Action) -> Outcome:
     with Pulse(call.desktop) as pulse:
-        act = await _wait_for_target(call, target, action, pulse)
+        act = call.act = await _wait_for_target(call, target, action, pulse)
         try:
             async with act.cleanup:
                 earlier = _earlier(call, act.before)

@@ -4,6 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -20,6 +21,16 @@ from deskhand.model.native import Frame
 FrameKey = tuple[int, int | None, int]
 
 
+class Tracing(Struct, frozen=True):
+    """The session's latest trace."""
+
+    folder: str
+    pictures: Literal["none", "failures", "all"]
+    on: bool = True
+    # How many steps could not be written.
+    lost: int = 0
+
+
 class Memory(Struct):
     """What outlasts the daemon."""
 
@@ -28,6 +39,7 @@ class Memory(Struct):
     # The current window, and then the windows that it is a dialog of.
     current: list[FrameKey] = []
     overlay: bool = False
+    trace: Tracing | None = None
 
 
 class Session:
@@ -40,6 +52,9 @@ class Session:
         self.hands = Hands(desktop)
         self.secrets = Secrets()
         self.overlay = memory.overlay
+        self.trace = memory.trace
+        # What writes it, which belongs to the layer above.
+        self.recorder: Any = None
         self.last_shot: Shot | None = None
         self.read_by_ocr: set[Hashable] = set()
         # The names of each app that has been met, by its pid and start time. The first is its own.
@@ -53,7 +68,8 @@ class Session:
 
     def memory(self) -> Memory:
         windows = [(key, ref) for key, ref in self.refs.windows.items() if isinstance(key, tuple)]
-        return Memory(dict(self.refs.counters), windows, list(self.current), self.overlay)
+        counters = dict(self.refs.counters)
+        return Memory(counters, windows, list(self.current), self.overlay, self.trace)
 
     async def frames(self) -> list[Frame]:
         frames = await self.desktop.windows.frames()

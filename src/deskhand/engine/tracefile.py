@@ -45,7 +45,7 @@ def append(folder: Path, step: Step) -> None:
 
 
 def rewrite(folder: Path, trace: Trace) -> None:
-    data = b"".join(map(_line, [trace.header, *trace.steps]))
+    data = _line(trace.header) + b"".join(map(_line, trace.steps))
     files.save(Caller(str(folder)), FILE, data, ".new")
 
 

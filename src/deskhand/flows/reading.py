@@ -182,7 +182,8 @@ def _step(node: Node) -> tuple[Command, dict[str, Any]]:
         if words and not items[0].style and f"{name} {words[0]}".lower() in binding.spellings():
             name += " " + words.pop(0)
     command = _command(name)
-    given = {key: _unmarked(it) for key, it in argv.arguments(command, words).items()}
+    placed = argv.arguments(command, words)
+    given = {key: _unmarked(it) for key, it in placed.items() if it != []}
     params = {
         spelling: param.name
         for param in schema.params_of(command)

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 import deskhand.commands
 import deskhand.daemon.commands
 import deskhand.frontends.commands
-import deskhand.frontends.skill  # noqa: F401
+import deskhand.frontends.skill
+import deskhand.traces.commands  # noqa: F401
 from deskhand.commands import argv as command_line
 from deskhand.commands.answers import Answer
 from deskhand.model.errors import DeskhandError

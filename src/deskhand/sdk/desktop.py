@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self, Unpack
 
+import deskhand.traces.commands  # noqa: F401
 from deskhand.commands.windows import Windows
 from deskhand.daemon.link import Link
 from deskhand.model import elements

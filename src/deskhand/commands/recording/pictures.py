@@ -1,0 +1,59 @@
+"""A step's picture, with password fields and all that shows a secret painted over."""
+
+import asyncio
+import io
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Literal
+
+from deskhand.backends.base import Scope
+from deskhand.engine import camera, tracefile
+from deskhand.engine.outline import MASK
+from deskhand.engine.secrets import Secrets
+from deskhand.engine.session import Session
+from deskhand.model.geometry import Point, Rect
+from deskhand.model.native import Frame
+from deskhand.model.traces import Picture
+
+_LONGEST_SIDE = 1400
+_RADIUS = 12
+_TITLE_HEIGHT = 48
+
+
+async def take(
+    session: Session,
+    secrets: Secrets,
+    folder: Path,
+    frame: Frame,
+    when: Literal["before", "after"],
+    target: Hashable,
+) -> Picture:
+    """`target` is a point, or an element's key."""
+    picture = await camera.of_window(session, frame)
+    place = None
+    if isinstance(target, Point):
+        place = Rect(target.x, target.y, 0, 0).grown(*[_RADIUS] * 4)
+    if MASK in secrets.mask(frame.title) and (whole := frame.bounds):
+        picture.blank(Rect(whole.x, whole.y, whole.width, _TITLE_HEIGHT))
+    root = await session.desktop.tree.read(frame, Scope(bounds=True))
+    if not root and (secrets or session.secrets):
+        # Nothing says where in this window a secret may stand.
+        picture.blank(picture.area)
+    for node in list(root.walk_parts())[1:] if root else ():
+        for known in (session.secrets, secrets):
+            known.mask_nodes([node])
+        if "offscreen" in node.states:
+            continue
+        if node.key == target:
+            place = node.bounds
+        if "password" in node.states or MASK in f"{node.name} {node.value}":
+            picture.blank(node.bounds or picture.area)
+
+    def save() -> str:
+        picture.image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+        file = io.BytesIO()
+        picture.image.save(file, "PNG", compress_level=3)
+        return tracefile.add_picture(folder, file.getvalue())
+
+    file = await asyncio.to_thread(save)
+    return Picture(file, when, picture.area, place and place.overlap(picture.area))
