@@ -12,6 +12,13 @@ import sys
 
 from deskhand import __version__
 
+if sys.platform == "win32":
+    from deskhand import pipes
+
+    Line = pipes.Pipe
+else:
+    Line = _socket.socket
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -21,7 +28,7 @@ if TYPE_CHECKING:
 HEARTBEAT = 2.0
 _SILENCE_LIMIT = 6 * HEARTBEAT
 _MARSHAL_VERSION = 4
-_LONGEST_FOLDER = 58
+_LONGEST_FOLDER = 57
 _NAME_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-")
 MOST_INPUT = 64 << 20
 
@@ -34,6 +41,8 @@ def stamp() -> str:
 def runtime_folder(env: "Mapping[str, str]") -> str:
     if folder := env.get("DESKHAND_RUNTIME_DIR"):
         return folder
+    if sys.platform == "win32":
+        return os.path.join(env.get("LOCALAPPDATA") or os.path.expanduser("~"), "deskhand", "run")
     base = env.get("XDG_RUNTIME_DIR", "")
     if not os.path.isdir(base):
         return f"/tmp/deskhand-{os.getuid()}"
@@ -45,6 +54,8 @@ def runtime_folder(env: "Mapping[str, str]") -> str:
 
 
 def is_private(folder: str) -> bool:
+    if sys.platform == "win32":
+        return pipes.is_private(folder)
     status = os.lstat(folder)
     return status.st_uid == os.getuid() and status.st_mode & 0o170077 == 0o040000
 
@@ -67,8 +78,11 @@ def session_name(given: "str | None", env: "Mapping[str, str]") -> str:
     return f"default-{int.from_bytes(os.fsencode(desktop)) % (2**61 - 1):x}"
 
 
-def connect(folder: str, name: str) -> "_socket.socket | None":
-    link = _socket.socket(_socket.AF_UNIX)
+def connect(folder: str, name: str) -> "Line | None":
+    if sys.platform == "win32":
+        link = Line()
+    else:
+        link = Line(_socket.AF_UNIX)
     try:
         if is_private(folder) and is_session_name(name):
             link.settimeout(_SILENCE_LIMIT)
@@ -85,7 +99,7 @@ def pack(message: "tuple[Any, ...]") -> bytes:
     return len(body).to_bytes(4) + body
 
 
-def receive(link: "_socket.socket") -> "tuple[Any, ...]":
+def receive(link: Line) -> "tuple[Any, ...]":
     """The next message, or ("lost",) or ("frozen",)."""
     try:
         size = int.from_bytes(_read(link, 4))
@@ -97,7 +111,7 @@ def receive(link: "_socket.socket") -> "tuple[Any, ...]":
     return message
 
 
-def exchange(link: "_socket.socket", request: "tuple[Any, ...]") -> "tuple[Any, ...]":
+def exchange(link: Line, request: "tuple[Any, ...]") -> "tuple[Any, ...]":
     """Send a request, serve the daemon's needs, and return its last word."""
     try:
         link.sendall(pack((stamp(), *request)))
@@ -126,6 +140,11 @@ def command_line(argv: "list[str]", env: "Mapping[str, str]") -> "tuple[Any, ...
 def finish(status: int, out: bytes, err: bytes) -> int:
     for stream, data in ((2, err), (1, out)):
         try:
+            if sys.platform == "win32":
+                # This writes UTF-8 to a console whatever its code page is, which os.write does not.
+                with open(stream, "wb", closefd=False) as file:
+                    file.write(data)
+                continue
             while data:
                 data = data[os.write(stream, data) :]
         except OSError:
@@ -165,7 +184,7 @@ def _named_session(argv: "list[str]") -> "str | None":
     return name
 
 
-def _read(link: "_socket.socket", size: int) -> bytes:
+def _read(link: Line, size: int) -> bytes:
     pieces = []
     while size:
         if not (piece := link.recv(min(size, 1 << 20))):

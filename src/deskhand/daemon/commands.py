@@ -129,6 +129,9 @@ async def session_open(
                 message = f"the session is already open, on a {record.virtual.size} virtual desktop"
                 raise DeskhandError("usage", message, "deskhand session close")
         elif virtual or backend != (record.backend if record else "native"):
+            if virtual:
+                # Where none can be had, the session stays as it was.
+                desktops.programs(env)
             _end(place)
             record = Record.of_caller(env, backend)
             if virtual:
@@ -234,7 +237,7 @@ def _end(place: Place) -> None:
     # Refs go on from where they were, so that an old one can never name something new.
     place.save(kept)
     for ending in ("json", "sock", "log"):
-        place.file(ending).unlink(missing_ok=True)
+        place.remove(ending)
 
 
 def _env_text(result: Environment) -> list[str]:

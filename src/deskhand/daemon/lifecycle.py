@@ -2,18 +2,18 @@
 
 import contextlib
 import json
-import select
-import socket
-import struct
 import subprocess
 import sys
+import threading
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import psutil
 
 from deskhand import client
-from deskhand.daemon import virtual
+from deskhand.backends.processes import start_detached
+from deskhand.daemon import transport, virtual
 from deskhand.daemon.places import DESKTOP_VARIABLES, Place, Record
 from deskhand.engine.secrets import without_secrets
 from deskhand.model.errors import DeskhandError
@@ -23,21 +23,14 @@ _ENTRY_POINT = "deskhand.frontends.serve"
 _START_LIMIT = 30.0
 _STOP_LIMIT = 3.0
 TRIES = 3
-_CREDENTIALS = struct.Struct("3i")
-
-
-def credentials(link: socket.socket) -> tuple[int, int]:
-    """The process and the user at the other end."""
-    pid, user, _ = _CREDENTIALS.unpack(link.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
-    return pid, user
 
 
 def daemon_pid(place: Place) -> int | None:
     """The system tells it, so this works on a daemon that is frozen."""
     if not (link := client.connect(str(place.folder), place.name)):
         return None
-    with socket.socket(fileno=link.detach()) as connection:
-        pid, _ = credentials(connection)
+    with contextlib.closing(link):
+        pid = transport.server_pid(link)
     with contextlib.suppress(psutil.Error):
         return pid if virtual.is_running(psutil.Process(pid)) else None
     return None
@@ -89,20 +82,23 @@ def start(place: Place, record: Record, env: Mapping[str, str]) -> None:
     desktop = {name: value for name, value in record.env.items() if name in DESKTOP_VARIABLES}
     own = {name: value for name, value in (without_secrets(env) | desktop).items() if value}
     with place.file("log").open("wb") as log:
-        process = subprocess.Popen(
+        process = start_detached(
             [sys.executable, "-P", "-m", _ENTRY_POINT, str(place.folder), place.name],
             env=own,
             cwd="/",
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=log,
-            start_new_session=True,
         )
     assert process.stdout
-    with process.stdout:
-        ready = select.select([process.stdout], [], [], _START_LIMIT)[0]
-        line = process.stdout.readline() if ready else b""
-    if line == b"ready\n":
+    limit = threading.Timer(_START_LIMIT, process.kill)
+    limit.start()
+    try:
+        with process.stdout:
+            line = process.stdout.readline()
+    finally:
+        limit.cancel()
+    if line.strip() == b"ready":
         # It is meant to outlive this process.
         process.returncode = 0
         return
@@ -122,12 +118,19 @@ def stop(place: Place) -> bool:
         return False
     with contextlib.suppress(psutil.Error):
         process = psutil.Process(pid)
-        for end in (process.terminate, process.kill):
+        ask = partial(_ask_to_stop, place) if sys.platform == "win32" else process.terminate
+        for end in (ask, process.kill):
             end()
             if virtual.until(lambda: not virtual.is_running(process), _STOP_LIMIT):
                 break
-    place.socket.unlink(missing_ok=True)
+    place.remove("sock")
     return True
+
+
+def _ask_to_stop(place: Place) -> None:
+    if link := client.connect(str(place.folder), place.name):
+        with contextlib.closing(link), contextlib.suppress(OSError):
+            link.sendall(client.pack(transport.STOP))
 
 
 def _record_for(place: Place, env: Mapping[str, str]) -> Record:

@@ -30,7 +30,7 @@ _MOST_AT_ONCE = 64
 class _Trip:
     """One call under way. The daemon cancels a request whose client hangs up."""
 
-    connection: _socket.socket | None = None
+    connection: client.Line | None = None
     abandoned: bool = False
 
     def abandon(self) -> None:
@@ -64,7 +64,7 @@ class Link:
         self._confined = confined
         self._is_open = self._is_closed = self._is_apart = False
         self._lock = threading.RLock()
-        self._kept: list[_socket.socket] = []
+        self._kept: list[client.Line] = []
         self._trips: set[_Trip] = set()
         self._threads = ThreadPoolExecutor(_MOST_AT_ONCE)
         atexit.register(self.close)
@@ -193,7 +193,7 @@ class Link:
                 break
         raise lifecycle.interrupted(last)
 
-    def _connection(self, last: str) -> _socket.socket | None:
+    def _connection(self, last: str) -> client.Line | None:
         with self._lock:
             self._open()
             with contextlib.suppress(IndexError):

@@ -1,9 +1,10 @@
 """A session's files, in a folder that only its user can enter."""
 
 import contextlib
-import fcntl
 import os
-from collections.abc import Iterator, Mapping
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -11,6 +12,7 @@ from typing import TypeVar
 import msgspec
 
 from deskhand import client
+from deskhand.backends import processes
 from deskhand.engine.session import Memory
 from deskhand.model.errors import DeskhandError
 
@@ -18,6 +20,8 @@ Stored = TypeVar("Stored", bound=msgspec.Struct)
 
 # The variables that say which desktop a program is on.
 DESKTOP_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS")
+
+_SHARING_LIMIT = 3.0
 
 
 class Virtual(msgspec.Struct):
@@ -72,7 +76,10 @@ class Place:
         path = self.file("json" if isinstance(stored, Record) else "memory")
         draft = self.file(f"{os.getpid()}.new")
         draft.write_bytes(msgspec.json.encode(stored))
-        draft.replace(path)
+        _patiently(lambda: draft.replace(path))
+
+    def remove(self, ending: str) -> None:
+        _patiently(lambda: self.file(ending).unlink(missing_ok=True))
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -86,10 +93,10 @@ class Place:
             raise DeskhandError(
                 "permission",
                 f"{self.folder} must be a folder of your own that nobody else can enter",
-                "remove it, or set XDG_RUNTIME_DIR to another folder",
+                "remove it, or set DESKHAND_RUNTIME_DIR to another folder",
             )
-        with self.file("lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with self.file("lock").open("a") as lock:
+            processes.lock(lock)
             yield
 
     def _load(self, ending: str, kind: type[Stored]) -> Stored | None:
@@ -103,3 +110,16 @@ class Place:
             raise DeskhandError(
                 "session_lost", f"{self.file(ending)} is damaged", "deskhand session close --force"
             ) from None
+
+
+def _patiently(change: Callable[[], object]) -> None:
+    """Windows does not replace or remove a file while a reader, or a dying process, has it open."""
+    deadline = time.monotonic() + _SHARING_LIMIT
+    while True:
+        try:
+            change()
+            return
+        except PermissionError:
+            if sys.platform != "win32" or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)

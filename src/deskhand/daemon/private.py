@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Mapping
 
+from deskhand.backends.processes import start_detached
 from deskhand.daemon import lifecycle, virtual
 from deskhand.daemon.places import Place, Record
 from deskhand.engine.secrets import without_secrets
@@ -22,14 +23,13 @@ class PrivateSession:
     def guard(self, env: Mapping[str, str]) -> None:
         """Call before anything of it is made."""
         place = self.place
-        self._sweeper = self._sweeper or subprocess.Popen(
+        self._sweeper = self._sweeper or start_detached(
             [sys.executable, "-P", "-m", "deskhand.daemon.sweeper", str(place.folder), place.name],
             env=without_secrets(env),
             cwd="/",
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
         )
 
     def join_usual_desktop(self, env: Mapping[str, str]) -> None:
@@ -64,7 +64,10 @@ def discard(place: Place) -> None:
             home = (record and record.virtual) or virtual.plan(place, virtual.DEFAULT_SIZE)
             shutil.rmtree(home.home, ignore_errors=True)
             for path in place.folder.glob(f"{place.name}.*"):
-                path.unlink(missing_ok=True)
+                if path != place.file("lock"):
+                    place.remove(path.name.removeprefix(f"{place.name}."))
+        # Windows does not remove a file that is open.
+        place.remove("lock")
     except DeskhandError as error:
         # Nothing can have been made in a folder that is not ours.
         if error.code != "permission":

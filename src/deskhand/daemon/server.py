@@ -5,7 +5,6 @@ import contextlib
 import gc
 import marshal
 import os
-import signal
 import time
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -13,8 +12,8 @@ from typing import Any
 from deskhand import client
 from deskhand.backends.compose import open_desktop
 from deskhand.daemon import virtual
-from deskhand.daemon.lifecycle import credentials
 from deskhand.daemon.places import Place, Record
+from deskhand.daemon.transport import STOP, is_own_user, listen, on_stop_signal
 from deskhand.engine.session import Session
 from deskhand.model.durations import parse_duration
 from deskhand.model.errors import DeskhandError
@@ -35,6 +34,7 @@ class Server:
         self.stamp = client.stamp()
         self.connections: set[_Connection] = set()
         self.last_used = time.monotonic()
+        self.told_to_stop = asyncio.Event()
         self._remembered = session.memory()
 
     def remember(self) -> None:
@@ -79,7 +79,7 @@ class _Connection(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         assert isinstance(transport, asyncio.Transport)
         self._transport = transport
-        if credentials(transport.get_extra_info("socket"))[1] != os.getuid():
+        if not is_own_user(transport):
             transport.abort()
         self._server.connections.add(self)
 
@@ -105,6 +105,8 @@ class _Connection(asyncio.Protocol):
             self._input.set_result(message[0])
         elif self.task:
             self._transport.abort()
+        elif message == STOP:
+            self._server.told_to_stop.set()
         elif message[0] != self._server.stamp:
             self._send(("outdated",))
         else:
@@ -146,19 +148,16 @@ async def serve(place: Place, handle: Handler, announce: Callable[[], None]) -> 
     desktop.is_secret = lambda text: session.secrets.mask(text) != text
     server = Server(place, record, session, handle)
     parse_duration(os.environ.get("DESKHAND_IDLE") or _IDLE_LIMIT)
-    loop = asyncio.get_running_loop()
-    listener = await loop.create_unix_server(lambda: _Connection(server), place.socket)
-    place.socket.chmod(0o600)
-    told_to_stop = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        loop.add_signal_handler(number, told_to_stop.set)
+    stop_listening = await listen(place.socket, lambda: _Connection(server))
+    told_to_stop = server.told_to_stop
+    on_stop_signal(told_to_stop.set)
     # A reading makes thousands of short-lived objects, and would set the collector off mid-way.
     gc.freeze()
     gc.set_threshold(50_000, 10, 10)
     announce()
     endings = (told_to_stop.wait(), desktop.ended(), server.until_idle())
     await asyncio.wait(map(asyncio.ensure_future, endings), return_when=asyncio.FIRST_COMPLETED)
-    listener.close()
+    stop_listening()
     if tasks := [connection.task for connection in server.connections if connection.task]:
         for task in tasks if told_to_stop.is_set() else ():
             task.cancel()

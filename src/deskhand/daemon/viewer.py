@@ -1,7 +1,6 @@
 """Showing a virtual desktop live, through x11vnc."""
 
 import contextlib
-import os
 import re
 import secrets
 import shutil
@@ -87,10 +86,11 @@ def start(
 def stop(place: Place) -> bool:
     """Says whether there was one. It is known by the password file that it was given."""
     mark = f"rm:{_key(place)}"
+    user = psutil.Process().username()
     found = [
         it
-        for it in psutil.process_iter(["cmdline", "uids"])
-        if mark in (it.info["cmdline"] or ()) and it.info["uids"].real == os.getuid()
+        for it in psutil.process_iter(["cmdline", "username"])
+        if mark in (it.info["cmdline"] or ()) and it.info["username"] == user
     ]
     for end in (psutil.Process.terminate, psutil.Process.kill):
         for process in found:

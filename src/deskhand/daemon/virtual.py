@@ -6,10 +6,10 @@ import re
 import secrets
 import select
 import shutil
-import signal
 import socket
 import struct
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -129,13 +129,13 @@ def stop(place: Place, virtual: Virtual) -> None:
     """End the desktop's own processes, and whatever was still running on it."""
     run = place.file("run")
     ours = [process for entry in virtual.processes if (process := _living(*entry))]
-    for signal_number in (signal.SIGTERM, signal.SIGKILL):
+    for end in (psutil.Process.terminate, psutil.Process.kill):
         # This folder is the desktop's own, so a process that was given it was started there.
         # The second look finds the services that apps set off as they were leaving.
         guests = [it for it in psutil.process_iter() if it not in ours and _runs_in(it, run)]
         for process in (*guests, *reversed(ours)):
             with contextlib.suppress(psutil.Error):
-                process.send_signal(signal_number)
+                end(process)
         until(partial(_have_ended, [*guests, *ours]), _END_LIMIT)
     shutil.rmtree(run, ignore_errors=True)
 
@@ -180,6 +180,9 @@ def _runs_in(process: psutil.Process, run: Path) -> bool:
 
 
 def programs(env: Mapping[str, str]) -> dict[str, str]:
+    if sys.platform in ("win32", "darwin"):
+        why = "a virtual desktop is an X server, on which this system's own apps do not run"
+        raise DeskhandError("unsupported", why, "leave --virtual out, or use a virtual machine")
     path = os.pathsep.join([env.get("PATH", os.defpath), *_LIBEXEC])
     found = {name: shutil.which(name, path=path) or "" for name in _PACKAGES}
     if missing := [name for name in _PACKAGES if not found[name]]:

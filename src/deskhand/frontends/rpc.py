@@ -129,6 +129,9 @@ def _read(deliver: Callable[[Any], object]) -> None:
 
 
 def _await_hang_up(then: Callable[[], object]) -> None:
+    if sys.platform == "win32":
+        # A pipe cannot be watched there, so only the end of the input tells.
+        return
     watch = select.poll()
     watch.register(sys.stdout, 0)
     watch.poll()
