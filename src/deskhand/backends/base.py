@@ -382,6 +382,9 @@ class Apps(Protocol):
     def started_at(self, pid: int) -> float | None:
         """Tells a process from a later one with its number. None once it has ended."""
 
+    async def ask_to_quit(self, pid: int) -> bool:
+        """Where apps outlive their windows, ask one to quit. False if there is no such request."""
+
     async def end(self, pid: int) -> None:
         """End a process without asking it."""
 
@@ -421,6 +424,9 @@ class Health(Protocol):
 
     async def permission(self) -> Check:
         """Whether the system has all apps publish their trees. It is named "accessibility"."""
+
+    async def refusals(self) -> dict[str, str]:
+        """Which of "input" and "capture" the system forbids, and why."""
 
     async def grant(self) -> str | None:
         """Turn that on, and say what was changed, if anything was."""
@@ -464,8 +470,12 @@ class Desktop:
     is_secret: Callable[[str], bool] = lambda _: False
     # Installs what the compositor needs, and says what was changed. Only `doctor --fix` calls it.
     equip: Callable[[], Awaitable[str | None]] | None = None
+    # What this system can never do, by the word that `need` is given for it, and why not.
+    never: dict[str, str] = field(default_factory=dict)
 
     def need(self, part: Part | None, what: str) -> Part:
+        if why := self.never.get(what):
+            raise Lack("unsupported", why, "deskhand status").error(what)
         if part is None and self.lack:
             raise self.lack.error(what)
         if part is None:

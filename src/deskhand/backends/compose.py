@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import importlib.util
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -18,6 +19,14 @@ async def open_desktop(
         from deskhand.backends.mock import mock_desktop
 
         return mock_desktop()
+    if sys.platform == "win32":
+        from deskhand.backends.windows.desktop import windows_desktop
+
+        return windows_desktop(folder)
+    if sys.platform == "darwin":
+        from deskhand.backends.macos.desktop import macos_desktop
+
+        return macos_desktop(folder)
     if backend == "xa11y" and not importlib.util.find_spec("xa11y"):
         hint = "install deskhand with its extra: deskhand[xa11y]"
         raise DeskhandError("unsupported", "the xa11y library is not installed", hint)
@@ -86,7 +95,7 @@ async def _x11(env: Mapping[str, str], folder: Path, backend: str) -> Desktop:
         from deskhand.backends.xa11y.linux import AtspiPlatform
         from deskhand.backends.xa11y.tree import Xa11yTree
 
-        tree = Xa11yTree(windows.frames, AtspiPlatform(find_bus))
+        tree = Xa11yTree(windows, AtspiPlatform(find_bus))
     else:
         tree = AtspiTree(find_bus, windows.frames)
         await tree.connect()

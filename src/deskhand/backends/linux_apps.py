@@ -163,6 +163,9 @@ class LinuxApps:
             return psutil.Process(pid).create_time() if _is_running(pid) else None
         return None
 
+    async def ask_to_quit(self, pid: int) -> bool:
+        return False
+
     async def end(self, pid: int) -> None:
         try:
             process = psutil.Process(pid)

@@ -74,6 +74,9 @@ class LinuxHealth:
         detail = f"{why}: Qt apps and browsers have no tree unless deskhand launches them"
         return Check("accessibility", False, detail, fix, optional=True)
 
+    async def refusals(self) -> dict[str, str]:
+        return {}
+
     async def grant(self) -> str | None:
         if not self._session or (await self.permission()).ok:
             return None

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import io
 import os
+import sys
 from collections.abc import Sequence
 from typing import Annotated
 from urllib.parse import unquote_to_bytes, urlsplit
@@ -203,7 +204,9 @@ def _paths(uris: bytes) -> list[str]:
     for line in uris.decode(errors="replace").splitlines():
         with contextlib.suppress(ValueError):
             if (uri := urlsplit(line)).scheme == "file" and uri.netloc in ("", "localhost"):
-                paths.append(unquote_to_bytes(uri.path).decode(errors="replace"))
+                path = unquote_to_bytes(uri.path).decode(errors="replace")
+                # A drive's letter comes after the slash.
+                paths.append(path[1:].replace("/", "\\") if sys.platform == "win32" else path)
     return paths
 
 

@@ -63,12 +63,14 @@ async def permissions(call: Call) -> Permissions:
     """Say what the system lets deskhand do."""
     desktop = call.desktop
     asked = await desktop.health.permission() if desktop.health else None
+    refused = await desktop.health.refusals() if desktop.health else {}
     granted = {
         "accessibility": await desktop.tree.is_available() and (not asked or asked.ok),
-        "input": desktop.input is not None,
-        "capture": desktop.screen is not None,
+        "input": desktop.input is not None and "input" not in refused,
+        "capture": desktop.screen is not None and "capture" not in refused,
     }
-    notes = [f"{asked.detail}; try deskhand permissions grant"] if asked and not asked.ok else []
+    reasons = [*([asked.detail] if asked and not asked.ok else []), *refused.values()]
+    notes = [f"{it}; try deskhand permissions grant" for it in dict.fromkeys(reasons)]
     return Permissions(granted, notes)
 
 
@@ -80,6 +82,7 @@ async def grant(call: Call) -> Permissions:
     changed = await call.desktop.need(call.desktop.health, "permissions to grant").grant()
     result = await permissions(call)
     if not result.permissions["accessibility"]:
-        raise DeskhandError("no_effect", "accessibility could not be turned on", "deskhand doctor")
+        message = "accessibility could not be turned on" + (f": {changed}" if changed else "")
+        raise DeskhandError("no_effect", message, "deskhand doctor")
     result.notes.append(changed or "nothing had to be changed")
     return result

@@ -141,9 +141,10 @@ def need_windows(app: Running) -> None:
 async def quit(call: Call, app: Running, force: bool) -> None:
     system = call.desktop.apps
     if not force:
-        if not app.frames:
-            raise _stays(app, "has no window that could be asked to close", closed=False)
         await closing.close_all(call, app.frames)
+        asked = system and app.pid and await system.ask_to_quit(app.pid)
+        if not asked and not app.frames:
+            raise _stays(app, "has no window that could be asked to close", closed=False)
     elif system and app.pid:
         await system.end(app.pid)
     else:

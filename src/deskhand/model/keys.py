@@ -8,6 +8,7 @@ from typing import NamedTuple
 from deskhand.model.errors import DeskhandError
 
 MODIFIERS = ("ctrl", "alt", "shift", "super")
+END_OF_TEXT = "super+down" if sys.platform == "darwin" else "ctrl+end"
 NAMED_KEYS = frozenset(
     {
         *MODIFIERS,

@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import sys
 import time
+from collections.abc import Awaitable, Callable
 
 import msgspec
 
@@ -13,12 +14,28 @@ from deskhand.backends.listeners import Listeners
 from deskhand.backends.xa11y.messages import Item, Reply, Request
 from deskhand.model.errors import Delivered, DeskhandError
 
+Probe = Callable[[], Awaitable[bool | None]]
+
 _WORKER = "deskhand.backends.xa11y.worker"
 _START_LIMIT = 30.0
 # Some toolkits do not answer a press for as long as the dialog that it opened is up.
 _PRESS_LIMIT = 2.0
+_READING_LIMIT = 30.0
 _IDLE_LIMIT = 120.0
 _LONGEST_LINE = 256 << 20
+
+
+async def load_failure() -> str | None:
+    """Why the library cannot be used here, if it cannot. It is tried where a crash does no harm."""
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-c", "import xa11y"),
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=asyncio.subprocess.DEVNULL,
+        stderr=asyncio.subprocess.PIPE,
+    )
+    _, said = await process.communicate()
+    last = said.decode(errors="replace").strip().rpartition("\n")[2]
+    return f"the xa11y library cannot be loaded: {last}" if process.returncode else None
 
 
 class Link:
@@ -33,9 +50,13 @@ class Link:
         self._idle: asyncio.TimerHandle | None = None
         self._stalled_at = 0.0
 
-    async def read(self, request: Request) -> list[Item] | None:
-        """None if the app has no such thing, or no longer."""
-        reply = await self._ask(request, STALL_LIMIT.get(), "no")
+    async def read(self, request: Request, is_alive: Probe | None = None) -> list[Item] | None:
+        """None if the app has no such thing, or no longer.
+
+        The library reads all the rows of a list in one call, so a call may take much longer than
+        the usual limit for as long as the app `is_alive`.
+        """
+        reply = await self._ask(request, STALL_LIMIT.get(), "no", is_alive)
         return reply.items if reply.kind == "done" else None
 
     async def act(self, item: Item, name: str, *arguments: str | float) -> bool:
@@ -52,7 +73,9 @@ class Link:
                 self._process.kill()
         self._process = None
 
-    async def _ask(self, request: Request, limit: float, if_silent: Delivered) -> Reply:
+    async def _ask(
+        self, request: Request, limit: float, if_silent: Delivered, is_alive: Probe | None = None
+    ) -> Reply:
         queued_at = time.monotonic()
         async with self._turn:
             if self._stalled_at > queued_at:
@@ -60,7 +83,7 @@ class Link:
             if self._idle:
                 self._idle.cancel()
             try:
-                return await self._exchange(request, limit, if_silent)
+                return await self._exchange(request, limit, if_silent, is_alive)
             except asyncio.CancelledError:
                 # A call that is still under way must not hold the next one up.
                 self.end()
@@ -68,13 +91,21 @@ class Link:
             finally:
                 self._idle = asyncio.get_running_loop().call_later(_IDLE_LIMIT, self.end)
 
-    async def _exchange(self, request: Request, limit: float, if_silent: Delivered) -> Reply:
+    async def _exchange(
+        self, request: Request, limit: float, if_silent: Delivered, is_alive: Probe | None
+    ) -> Reply:
         if not self._process or self._process.returncode is not None:
             await self._start()
         assert self._process and self._process.stdin
         request.number = next(self._numbers)
         self._process.stdin.write(msgspec.json.encode(request) + b"\n")
-        while reply := await self._next(limit):
+        deadline = time.monotonic() + _READING_LIMIT
+        while True:
+            if not (reply := await self._next(limit)):
+                running = self._reader and not self._reader.done()
+                if running and is_alive and time.monotonic() < deadline and await is_alive():
+                    continue
+                break
             if reply.kind == "denied":
                 raise DeskhandError("permission", reply.text, "deskhand permissions grant")
             if reply.number == request.number:

@@ -12,7 +12,6 @@ from deskhand.backends.atspi.protocol import Ref, Role, State
 from deskhand.backends.atspi.quirks.base import Toolkit
 from deskhand.backends.xa11y.messages import Item
 from deskhand.backends.xa11y.tree import Platform
-from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame
 
@@ -32,9 +31,7 @@ class AtspiPlatform(Platform):
         return self._bus is not None
 
     async def amend(self, frame: Frame, top: Item) -> None:
-        if not await self.is_available() or not self._bus:
-            # Without it, a password could not be told from other text.
-            raise DeskhandError("no_desktop", "there is no accessibility bus", "deskhand doctor")
+        assert self._bus
         try:
             app = await self._bus.app(top.raw["bus_name"], frame.app)
             items = list(top.walk())

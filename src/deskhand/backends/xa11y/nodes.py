@@ -87,9 +87,9 @@ def _node(item: Item, frame: Frame, scope: Scope, around: _Around) -> Node | Non
     spot: Spot = node.native
     node.floating = around.floating
     if "visible" not in item.flags:
-        # UI Automation says the same of what is hidden and what is scrolled away.
-        scrolled = not spot.in_view and (spot.place or role in roles.ITEMS)
-        if "control_type_id" not in item.raw or not scrolled:
+        # UI Automation and Qt's lists say the same of what is hidden and what is scrolled away.
+        is_row = role in roles.ROWS | {"cell"}
+        if spot.in_view or not (is_row or (spot.place and "control_type_id" in item.raw)):
             return None
     if role in ("menu", "menuitem") and around.role == "menu" and not spot.place:
         if not around.floating:

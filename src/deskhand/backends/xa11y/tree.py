@@ -4,10 +4,11 @@ import asyncio
 import contextlib
 import sys
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 
-from deskhand.backends.base import Bearing, Pace, Reach, Scope, Tree, Wake
+from deskhand.backends.base import Bearing, Pace, Reach, Scope, Tree, Wake, Windows
 from deskhand.backends.xa11y import lineage
 from deskhand.backends.xa11y.link import Link
 from deskhand.backends.xa11y.messages import Item, Request
@@ -19,6 +20,7 @@ from deskhand.model.native import Frame, Node
 # On the others, a "press" is Enter or a double click, or opens a list that then takes no clicks.
 _PRESSED = frozenset({"button", "link", "menu", "menuitem", "tab", "checkbox", "radio", "switch"})
 _CLOSE_ENOUGH = 80
+_PING = 0.5
 _WHOLE = Scope(Reach.EVERYTHING)
 
 
@@ -36,8 +38,8 @@ class Platform:
 
 
 class Xa11yTree(Tree):
-    def __init__(self, frames: Callable[[], Awaitable[list[Frame]]], platform: Platform) -> None:
-        self._frames, self._platform = frames, platform
+    def __init__(self, windows: Windows, platform: Platform) -> None:
+        self._windows, self._platform = windows, platform
         self._links: dict[int, Link] = {}
         self._last: dict[Hashable, Item] = {}
         self._turns: defaultdict[Hashable, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -47,11 +49,11 @@ class Xa11yTree(Tree):
 
     async def read(self, frame: Frame, scope: Scope) -> Node | None:
         self._platform.check(frame)
-        if not frame.pid:
+        if not frame.pid or not await self.is_available():
             return None
         # Readings are compared in the order in which they were taken.
         async with self._turns[frame.key]:
-            frames = await self._frames()
+            frames = await self._windows.frames()
             self._forget_all_but(frames)
             now = next((it for it in frames if it.key == frame.key), None)
             if not now or not (top := await self._reading(now, frames)):
@@ -148,7 +150,8 @@ class Xa11yTree(Tree):
             # The menu bar is the app's, and is there only while the app is in front.
             bars = await link.read(Request("surfaces", name="menu_bar")) or []
         handles = [it.handle for it in (top, *bars, *extras)]
-        if not (trees := await link.read(Request("below", handles, window=frame.id))):
+        is_alive = partial(self._windows.responds, frame, _PING)
+        if not (trees := await link.read(Request("below", handles, window=frame.id), is_alive)):
             return None
         top = trees[0]
         # UI Automation has a dialog inside its owner as well.

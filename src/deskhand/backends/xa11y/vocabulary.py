@@ -81,6 +81,8 @@ def states_of(item: Item, role: str) -> set[str]:
         states.add("disabled")
     if role == "textbox" and (item.role != "text_field" or _is_tall_edit(item)):
         states.add("multiline")
+    if item.raw.get("ax_role") == "AXSheet":
+        states.add("modal")
     return states
 
 

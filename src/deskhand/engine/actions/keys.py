@@ -8,7 +8,7 @@ from deskhand.engine.act import Act
 from deskhand.engine.actions import motion
 from deskhand.engine.actions.focus import editor_of, take_focus
 from deskhand.model.errors import DeskhandError
-from deskhand.model.keys import MODIFIERS, Chord, parse_chord
+from deskhand.model.keys import END_OF_TEXT, MODIFIERS, Chord, parse_chord
 from deskhand.model.native import Node
 
 EDITABLE = frozenset({"textbox", "combobox", "spinbutton", "terminal", "cell"})
@@ -147,7 +147,7 @@ async def _receiver(act: Act, targeted: bool) -> Node | None:
         check_writable(act, field)
         if not await take_focus(act, field) and field.value and field.role == "textbox":
             # A field selects all its text when it takes the focus, and typing would replace it.
-            await press(act, "ctrl+end")
+            await press(act, END_OF_TEXT)
         return field
     was_active = "focused" in act.frame.states
     await act.device()

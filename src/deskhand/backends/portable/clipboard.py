@@ -1,0 +1,78 @@
+"""A clipboard whose content the system keeps, and which counts its changes."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from typing import Protocol, TypeVar
+
+from deskhand.backends.base import TEXT, Windows
+from deskhand.model.native import Frame
+
+FILES, PNG = "text/uri-list", "image/png"
+Saved = TypeVar("Saved")
+
+_POLL = 0.02
+# The system does not say who has read the clipboard, so an app that answers is given this long.
+_READING_TIME = 0.5
+
+
+class Board(Protocol[Saved]):
+    """Its calls may block, while the app that copied makes the data."""
+
+    def changes(self) -> int: ...
+
+    def formats(self) -> list[str]: ...
+
+    def read(self, format: str) -> bytes | None: ...
+
+    def write(self, content: Mapping[str, bytes], passing: bool) -> None:
+        """What is `passing` is to stay out of clipboard histories."""
+
+    def save(self) -> Saved: ...
+
+    def restore(self, saved: Saved) -> None: ...
+
+
+class BoardClipboard:
+    def __init__(self, board: Board[Saved], windows: Windows) -> None:
+        self._board, self._windows = board, windows
+
+    async def formats(self) -> list[str]:
+        return await asyncio.to_thread(self._board.formats)
+
+    async def read(self, format: str) -> bytes | None:
+        return await asyncio.to_thread(self._board.read, format)
+
+    async def write(self, content: Mapping[str, bytes]) -> None:
+        await asyncio.to_thread(self._board.write, content, False)
+
+    @contextlib.asynccontextmanager
+    async def watch(self) -> AsyncIterator[asyncio.Event]:
+        copied, before = asyncio.Event(), self._board.changes()
+
+        async def poll() -> None:
+            while self._board.changes() == before:
+                await asyncio.sleep(_POLL)
+            copied.set()
+
+        polling = asyncio.create_task(poll())
+        try:
+            yield copied
+        finally:
+            polling.cancel()
+
+    @contextlib.asynccontextmanager
+    async def lend(self, text: str) -> AsyncIterator[Callable[[Frame, float], Awaitable[bool]]]:
+        async def was_read(frame: Frame, seconds: float) -> bool:
+            await asyncio.sleep(min(_READING_TIME, seconds))
+            return await self._windows.responds(frame, seconds) is not False
+
+        saved = await asyncio.to_thread(self._board.save)
+        self._board.write({TEXT: text.encode()}, True)
+        ours = self._board.changes()
+        try:
+            yield was_read
+        finally:
+            # What the user has copied meanwhile stays.
+            if self._board.changes() == ours or self._board.read(TEXT) == text.encode():
+                self._board.restore(saved)

@@ -1,0 +1,167 @@
+"""Starting and ending programs. A system adds only which apps are installed, and how one starts."""
+
+import asyncio
+import contextlib
+import difflib
+import os
+import re
+import secrets
+import shutil
+import subprocess
+import tempfile
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from deskhand.backends.base import Vet
+from deskhand.backends.processes import start_detached
+from deskhand.model.errors import DeskhandError
+from deskhand.model.quoting import quote
+
+_MARK = "DESKHAND_LAUNCH"
+_LAST_OUTPUT = 2000
+# These run what they are given, so they are not among the apps that merely open things.
+_RUNS_CODE = re.compile(
+    r"command prompt|powershell|term(inal)?\b|\b(run|shell|bash|wsl|python|idle|node|console)\b"
+    r"|script|automator|shortcuts|uninstall|explorer|finder|registry",
+    re.I,
+)
+
+
+class Installed(NamedTuple):
+    path: Path
+    # In lower case.
+    names: frozenset[str]
+
+
+class Launched:
+    def __init__(
+        self, argv: Sequence[str], env: Mapping[str, str], cwd: str, names: Collection[str]
+    ) -> None:
+        self.names = frozenset(names)
+        self._mark, self._began = secrets.token_hex(8), time.time()
+        # A pipe would break when the daemon ends.
+        self._output = tempfile.TemporaryFile()  # noqa: SIM115
+        try:
+            self._process = start_detached(
+                argv,
+                env={**env, _MARK: self._mark},
+                cwd=cwd,
+                stdin=subprocess.DEVNULL,
+                stdout=self._output,
+                stderr=self._output,
+            )
+        except OSError as error:
+            message = f"{quote(argv[0])} could not be started: {error.strerror}"
+            raise DeskhandError("launch_failed", message, "start it by hand to see more") from None
+
+    def owns(self, pid: int) -> bool:
+        with contextlib.suppress(OSError, psutil.Error):
+            process = psutil.Process(pid)
+            return pid == self._process.pid or (
+                process.create_time() > self._began - 2
+                and (
+                    any(parent.pid == self._process.pid for parent in process.parents())
+                    or process.environ().get(_MARK) == self._mark
+                )
+            )
+        return False
+
+    def lacks_tree(self, pid: int) -> bool:
+        return False
+
+    def exit_status(self) -> int | None:
+        status = self._process.poll()
+        return None if status == 0 and any(map(self.owns, psutil.pids())) else status
+
+    def last_output(self) -> str:
+        self._output.seek(max(self._output.seek(0, os.SEEK_END) - _LAST_OUTPUT, 0))
+        return self._output.read().decode(errors="replace").strip()
+
+
+class Programs(ABC):
+    @abstractmethod
+    def installed(self, env: Mapping[str, str]) -> list[Installed]: ...
+
+    @abstractmethod
+    def command(self, app: Installed, arguments: Sequence[str], cwd: str) -> list[str]: ...
+
+    def program(self, name: str, arguments: Sequence[str], env: Mapping[str, str]) -> str | None:
+        return shutil.which(name, path=env.get("PATH"))
+
+    @abstractmethod
+    def at(self, path: Path) -> Installed | None:
+        """The app that a shortcut or bundle is."""
+
+    async def start(
+        self, app: str, arguments: Sequence[str], env: Mapping[str, str], cwd: str, vet: Vet
+    ) -> Launched:
+        where = os.path.join(cwd, os.path.expanduser(app)) if os.path.dirname(app) else app
+        entry = self.at(Path(where)) if os.path.dirname(app) else None
+        if not entry and (path := self.program(where, arguments, env)):
+            names = {Path(path).stem.lower(), Path(path).name.lower()}
+            vet(names)
+            if (Path(path).parent / "chrome_100_percent.pak").exists():
+                arguments = ["--force-renderer-accessibility", *arguments]
+            return Launched([path, *arguments], env, cwd, names)
+        entry = entry or _named(app, await asyncio.to_thread(self.installed, env))
+        vet(entry.names)
+        return Launched(self.command(entry, arguments, cwd), env, cwd, entry.names)
+
+    async def open(
+        self, app: str, document: str | None, env: Mapping[str, str], cwd: str, vet: Vet
+    ) -> Launched:
+        known = await asyncio.to_thread(self.installed, env)
+        entry = _named(app, [it for it in known if not _RUNS_CODE.search(it.path.stem)])
+        vet(entry.names)
+        given = [] if document is None else [_document(document, cwd)]
+        return Launched(self.command(entry, given, cwd), env, cwd, entry.names)
+
+    def started_at(self, pid: int) -> float | None:
+        with contextlib.suppress(psutil.Error):
+            if (process := psutil.Process(pid)).status() != psutil.STATUS_ZOMBIE:
+                return process.create_time()
+        return None
+
+    async def ask_to_quit(self, pid: int) -> bool:
+        return False
+
+    async def end(self, pid: int) -> None:
+        end_process(pid)
+
+
+def end_process(pid: int) -> None:
+    try:
+        psutil.Process(pid).kill()
+    except psutil.NoSuchProcess:
+        pass
+    except psutil.AccessDenied:
+        message = f"process {pid} has more rights than deskhand"
+        raise DeskhandError("permission", message, "deskhand window close") from None
+
+
+def _named(app: str, known: Sequence[Installed]) -> Installed:
+    if found := [it for it in known if app.lower() in it.names]:
+        return found[0]
+    shown = {it.path.stem.lower(): it.path.stem for it in known}
+    near = [shown[it] for it in difflib.get_close_matches(app[:80].lower(), shown, 4)]
+    raise DeskhandError(
+        "not_found",
+        f"there is no program or app named {quote(app[:80])}",
+        f"deskhand launch {quote(near[0])}" if near else "check its name, or install it",
+        candidates=near,
+    )
+
+
+def _document(given: str, cwd: str) -> str:
+    """A file or web address, in a form that no app can take for an option."""
+    if re.fullmatch(r'https?://[^\s"]+', given):
+        return given
+    if os.path.isfile(path := os.path.abspath(os.path.join(cwd, given))):
+        return path
+    message = "an installed app takes a file that exists, or an http or https address"
+    raise DeskhandError("usage", message, "deskhand launch --help")

@@ -1,0 +1,1 @@
+"""Windows, through ctypes. It has run under Wine, and not on the real system."""

@@ -1,0 +1,77 @@
+"""The parts of a Windows desktop, put together."""
+
+import sys
+
+assert sys.platform == "win32"
+
+import asyncio
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from deskhand import pipes
+from deskhand.backends.base import Desktop
+from deskhand.backends.ocr.tree import OcrTree
+from deskhand.backends.portable.clipboard import BoardClipboard
+from deskhand.backends.portable.input import DeviceInput
+from deskhand.backends.portable.screen import NO_MARKS, GrabbedScreen
+from deskhand.backends.windows import stack
+from deskhand.backends.windows.apps import Win32Apps
+from deskhand.backends.windows.board import Win32Board
+from deskhand.backends.windows.device import Win32Device
+from deskhand.backends.windows.windows import Win32Windows
+from deskhand.backends.xa11y.link import load_failure
+from deskhand.backends.xa11y.tree import Platform, Xa11yTree
+from deskhand.model.native import Frame
+from deskhand.model.shell import Check
+
+
+class _System(Platform):
+    def __init__(self) -> None:
+        self._loading: asyncio.Task[str | None] | None = None
+
+    def check(self, frame: Frame) -> None:
+        stack.check_rights(frame)
+
+    async def is_available(self) -> bool:
+        return (await self.permission()).ok
+
+    async def permission(self) -> Check:
+        self._loading = self._loading or asyncio.create_task(load_failure())
+        if failure := await asyncio.shield(self._loading):
+            return Check("accessibility", False, failure, "use --ocr, or reinstall deskhand")
+        return Check("accessibility", True, "xa11y loads; UI Automation needs no permission")
+
+    async def checks(self, env: Mapping[str, str], quick: bool) -> list[Check]:
+        reach = "within" if pipes.is_elevated(os.getpid()) else "out of"
+        rights = Check("rights", True, f"apps that run as administrator are {reach} reach")
+        return [await self.permission(), rights]
+
+    async def refusals(self) -> dict[str, str]:
+        return {}
+
+    async def grant(self) -> None:
+        return None
+
+
+def windows_desktop(folder: Path) -> Desktop:
+    windows, system = Win32Windows(), _System()
+    ocr = OcrTree(Xa11yTree(windows, system))
+    return Desktop(
+        backend="windows",
+        display=None,
+        tree=ocr.as_tree(),
+        windows=windows,
+        ended=asyncio.Event().wait,
+        input=DeviceInput(Win32Device(), folder / "input-windows.lock"),
+        apps=Win32Apps(),
+        health=system,
+        clipboard=BoardClipboard(Win32Board(), windows),
+        screen=GrabbedScreen(windows, windows.layers),
+        ocr=ocr,
+        never={
+            "overlay": NO_MARKS,
+            "tray": "Windows does not tell which app an icon of the taskbar belongs to",
+            "way to see notifications": "Windows shows them only to packaged apps",
+        },
+    )
