@@ -1,5 +1,6 @@
 """How a test app tells what has happened to it. The file is its first argument after options."""
 
+import contextlib
 import json
 import os
 from pathlib import Path
@@ -20,7 +21,10 @@ class Account:
         self.state.update(changes)
         draft = self.path.with_suffix(".new")
         draft.write_text(json.dumps(self.state))
-        os.replace(draft, self.path)
+        while draft.exists():
+            # Windows does not replace a file while the test is reading it.
+            with contextlib.suppress(PermissionError):
+                os.replace(draft, self.path)
 
     def answer_barriers(self, later):
         """`later(ms, function)` is the toolkit's timer. See `App.stays` in the rig."""

@@ -7,6 +7,9 @@ library's ids blanked and duplicated.
 import inspect
 import os
 import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -49,6 +52,10 @@ QUICK = {
     ("a_modal_dialog_opens_and_is_answered", "gtk3", "blank"),
     ("a_password_that_the_user_typed_is_not_shown", "gtk4", "true"),
 }
+ROWS = {
+    "a_scrolled_away_button_is_brought_into_view": 26,
+    "a_row_that_is_made_only_when_shown_is_found": 12,
+}
 # What the library cannot serve over AT-SPI, and for which toolkits. docs/platforms.md says why.
 BEYOND = {}
 
@@ -83,8 +90,10 @@ def hand(desktop, tmp_path, ids):
 )
 def test_the_shared_case_holds(request, open_app, case, toolkit, ids):
     def given(name):
-        is_app = name in ("form", "gallery")
-        return open_app(toolkit, name) if is_app else request.getfixturevalue(name)
+        if name not in ("form", "gallery"):
+            return request.getfixturevalue(name)
+        # The library reads every row of a list each time, and the gallery has 20 songs a row.
+        return open_app(toolkit, name, rows=ROWS.get(case, 30 if name == "form" else 2))
 
     CASES[case](*map(given, inspect.signature(CASES[case]).parameters))
 
@@ -132,3 +141,12 @@ def test_a_frozen_app_costs_its_worker_and_nothing_else(hand, open_app, ids):
     os.kill(frozen.process.pid, signal.SIGCONT)
     hand("click", ref)
     frozen.stays(clicks=1)
+
+
+@pytest.mark.slow
+def test_the_cases_for_a_real_desktop_can_be_run_as_the_workflow_runs_them(desktop):
+    file = Path(__file__).parents[1] / "platforms" / "on_this_desktop.py"
+    argv = [sys.executable, "-m", "pytest", "--noconftest", file, "-k", "twins or ref_outlives"]
+    env = desktop.env | {"QT_PYTHON": "/usr/bin/python3"}
+    done = subprocess.run(argv, env=env, capture_output=True, text=True)
+    assert "2 passed" in done.stdout, done.stdout
