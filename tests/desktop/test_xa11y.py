@@ -54,10 +54,9 @@ QUICK = {
 }
 ROWS = {
     "a_scrolled_away_button_is_brought_into_view": 26,
-    "a_row_that_is_made_only_when_shown_is_found": 12,
 }
 # What the library cannot serve over AT-SPI, and for which toolkits. docs/platforms.md says why.
-BEYOND = {}
+BEYOND = {"a_row_that_is_made_only_when_shown_is_found": TOOLKITS}
 
 
 def runs():

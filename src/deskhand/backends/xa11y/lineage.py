@@ -13,6 +13,7 @@ from deskhand.backends.xa11y.messages import Item
 
 _keys = itertools.count(1)
 _MUTE = frozenset({"static_text", "image", "group", "unknown"})
+_ROWS = frozenset({"tree_item", "list_item", "table_cell"})
 # These stay what they are when their titles change.
 _RETITLED = frozenset({"web_area", "combo_box", "tab_group"})
 
@@ -32,6 +33,8 @@ def _pair(old: Sequence[Item], new: Sequence[Item]) -> dict[Item, Item]:
 
     def join(then: Item, now: Item) -> None:
         differ = _id(then) in ids[0] and _id(now) in ids[1] and then.id != now.id
+        # Toolkits make the objects of rows anew each time they are asked for.
+        differ = differ and not (now.role in _ROWS and now.name and now.name == then.name)
         if now not in pairs and then not in taken and not differ and _may_become(then, now):
             pairs[now] = then
             taken.add(then)

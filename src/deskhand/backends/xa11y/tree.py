@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from contextlib import AbstractContextManager
@@ -21,6 +22,8 @@ from deskhand.model.native import Frame, Node
 _PRESSED = frozenset({"button", "link", "menu", "menuitem", "tab", "checkbox", "radio", "switch"})
 _CLOSE_ENOUGH = 80
 _PING = 0.5
+# Places that are asked for within this time of a reading, as in a row, are taken from it.
+_AT_ONCE = 0.01
 _WHOLE = Scope(Reach.EVERYTHING)
 
 
@@ -42,6 +45,7 @@ class Xa11yTree(Tree):
         self._windows, self._platform = windows, platform
         self._links: dict[int, Link] = {}
         self._last: dict[Hashable, Item] = {}
+        self._newest: tuple[Frame, float] | None = None
         self._turns: defaultdict[Hashable, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def is_available(self) -> bool:
@@ -61,6 +65,7 @@ class Xa11yTree(Tree):
             await self._platform.amend(now, top)
             lineage.inherit(self._last.get(frame.key), top)
             self._last[frame.key] = top
+            self._newest = now, time.perf_counter()
         return window_node(now, top, scope)
 
     async def reread(self, node: Node, scope: Scope) -> Node | None:
@@ -69,13 +74,15 @@ class Xa11yTree(Tree):
         return next((it for it in root.walk_parts() if it.key == node.key), None) if root else None
 
     async def locate(self, frame: Frame, node: Node) -> Rect | None:
-        spot = await self._spot(node)
+        _, spot = await self._spot(node)
         return spot.in_view if spot and "unplaced" not in spot.item.flags else None
 
     async def bearing(self, frame: Frame, node: Node) -> Bearing | None:
-        spot = await self._spot(node)
-        if not spot or not spot.place or not spot.pane or spot.pane.contains(spot.place.center):
+        nodes, spot = await self._spot(node)
+        if not spot or not spot.pane or (spot.place and spot.pane.contains(spot.place.center)):
             return None
+        if not spot.place:
+            return _bearing_by_order(nodes, spot, spot.pane)
         pane, centre = spot.pane, spot.place.center
         if spot.in_view and (spot.place.height > pane.height or spot.place.width > pane.width):
             return None
@@ -177,9 +184,15 @@ class Xa11yTree(Tree):
         for pid in self._links.keys() - {it.pid for it in frames}:
             self._links.pop(pid).end()
 
-    async def _spot(self, node: Node) -> Spot | None:
-        fresh = await self.reread(node, _WHOLE)
-        return fresh.native if fresh else None
+    async def _spot(self, node: Node) -> tuple[list[Node], Spot | None]:
+        frame, read_at = self._newest or (node.native.frame, 0.0)
+        is_fresh = frame.key == node.native.frame.key and time.perf_counter() < read_at + _AT_ONCE
+        if is_fresh and (top := self._last.get(frame.key)):
+            root: Node | None = window_node(frame, top, _WHOLE)
+        else:
+            root = await self.read(node.native.frame, _WHOLE)
+        nodes = list(root.walk_parts()) if root else []
+        return nodes, next((it.native for it in nodes if it.key == node.key), None)
 
     async def _offered(self, node: Node, action: str) -> bool:
         return action in node.native.item.actions and await self._act(node, action)
@@ -187,6 +200,18 @@ class Xa11yTree(Tree):
     async def _act(self, node: Node, name: str, *arguments: str | float) -> bool:
         spot: Spot = node.native
         return await self._link(spot.frame).act(spot.item, name, *arguments)
+
+
+def _bearing_by_order(nodes: Sequence[Node], spot: Spot, pane: Rect) -> Bearing | None:
+    """For what has no place until it is shown: count the rows from those of its kind in view."""
+    kin: list[Spot] = [
+        it.native for it in nodes if (it.native.pane, it.native.item.role) == (pane, spot.item.role)
+    ]
+    shown = [(index, place) for index, it in enumerate(kin) if (place := it.in_view)]
+    if not shown:
+        return None
+    middle, _ = shown[len(shown) // 2]
+    return Bearing(pane, 0, (kin.index(spot) - middle) * pane.height // len(shown))
 
 
 def _top_of(frame: Frame, frames: Sequence[Frame], tops: Sequence[Item]) -> Item | None:
