@@ -96,6 +96,7 @@ def macos_desktop(folder: Path) -> Desktop:
         ocr=ocr,
         never={
             "overlay": NO_MARKS,
+            "DevTools": "it is built only for Linux",
             "way to see notifications": "macOS does not let one app read those of others",
         },
     )

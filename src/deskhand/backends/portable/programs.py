@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import psutil
 
-from deskhand.backends.base import Vet
+from deskhand.backends.base import Debugging, Vet
 from deskhand.backends.processes import start_detached
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import quote
@@ -98,8 +98,15 @@ class Programs(ABC):
         """The app that a shortcut or bundle is."""
 
     async def start(
-        self, app: str, arguments: Sequence[str], env: Mapping[str, str], cwd: str, vet: Vet
+        self,
+        app: str,
+        arguments: Sequence[str],
+        env: Mapping[str, str],
+        cwd: str,
+        vet: Vet,
+        debugging: Debugging | None = None,
     ) -> Launched:
+        assert not debugging, "the engine refuses this where there is no DevTools part"
         where = os.path.join(cwd, os.path.expanduser(app)) if os.path.dirname(app) else app
         entry = self.at(Path(where)) if os.path.dirname(app) else None
         if not entry and (path := self.program(where, arguments, env)):

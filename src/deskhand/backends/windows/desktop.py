@@ -71,6 +71,7 @@ def windows_desktop(folder: Path) -> Desktop:
         ocr=ocr,
         never={
             "overlay": NO_MARKS,
+            "DevTools": "it is built only for Linux",
             "tray": "Windows does not tell which app an icon of the taskbar belongs to",
             "way to see notifications": "Windows shows them only to packaged apps",
         },
