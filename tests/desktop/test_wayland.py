@@ -45,15 +45,6 @@ def check(hand, name, *options):
     return next(it for it in report["data"]["checks"] if it["name"] == name)
 
 
-def held(desktop):
-    return desktop.run("wl-paste", "--no-newline")
-
-
-def user_copies(desktop, text):
-    desktop.spawn("wl-copy", "--foreground", text)
-    assert until(lambda: held(desktop) == text)
-
-
 @on("unknown", "gnome-bare")
 def test_trees_work_where_the_compositor_gives_nothing(desktop, hand, open_app):
     desktop.spawn("xterm")
@@ -175,13 +166,13 @@ def test_a_picture_of_a_window_has_nothing_of_what_covers_it(desktop, hand, open
 def test_the_clipboard_outlives_the_daemon_and_a_paste(desktop, hand, open_app):
     hand("clipboard", "set", UNICODE)
     hand("daemon", "stop")
-    assert held(desktop) == UNICODE
-    user_copies(desktop, "the user's")
+    assert desktop.clipboard() == UNICODE
+    desktop.copy("the user's")
     assert hand("clipboard", "get")["text"] == "the user's"
     form = open_app("gtk3")
     hand("paste", "héllo 世界", "--into", "Name")
     form.reaches(name="héllo 世界")
-    assert held(desktop) == "the user's"
+    assert desktop.clipboard() == "the user's"
     hand("clipboard", "clear")
     hand("paste", "!", "--into", "Name")
     assert hand("clipboard", "get")["text"] is None
@@ -198,7 +189,7 @@ def test_every_toolkit_pastes_and_copies(desktop, hand, open_app, toolkit):
     form.reaches(name=UNICODE)
     hand("select-all", "Name")
     hand("clipboard", "copy")
-    assert held(desktop) == UNICODE
+    assert desktop.clipboard() == UNICODE
 
 
 @on("sway", "gnome")
@@ -244,12 +235,12 @@ def test_a_popup_with_no_known_place_is_not_clicked_but_takes_keys(hand, open_ap
 @on("gnome-ru")
 def test_text_is_right_on_another_layout_or_is_not_typed(desktop, hand, open_app):
     form = open_app("gtk3")
-    user_copies(desktop, "the user's")
+    desktop.copy("the user's")
     hand("type", "Привет", "--into", "Notes")
     hand("press", "capslock")
     hand("type", " Мир\nlatin\nда")
     form.reaches(notes="Привет Мир\nlatin\nда")
-    assert held(desktop) == "the user's"
+    assert desktop.clipboard() == "the user's"
     hand.fails("unsupported", "type", "secret", "--into", "Password")
     hand.fails("unsupported", "press", "é")
     knowing = Hand(desktop.env | {"DESKHAND_SECRET_KEY": "hunter2"})

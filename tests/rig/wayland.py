@@ -24,6 +24,7 @@ UNPRIVILEGED = ["unshare", "--map-user=1000", "--map-group=1000"] if os.geteuid(
 GNOME_WINDOWS = (
     "global.get_window_actors().map(it => it.meta_window).filter(it => !it.is_override_redirect())"
 )
+GNOME_CLIPBOARD = "imports.gi.St.Clipboard.get_default()"
 SWAY_CONFIG = """
 output * resolution {width}x{height} scale {scale}
 for_window [title=".*"] floating enable
@@ -97,6 +98,13 @@ class Sway(Wayland):
 
     def activate(self, window):
         self.tell(f"[con_id={window}] focus")
+
+    def clipboard(self):
+        return self.run("wl-paste", "--no-newline")
+
+    def copy(self, text):
+        self.spawn("wl-copy", "--foreground", text)
+        assert until(lambda: self.clipboard() == text)
 
     def pointer(self):
         """No witness of its own: sway tells this only to a surface, and deskhand has one."""
@@ -207,6 +215,15 @@ class Gnome(Wayland):
     def pointer(self):
         x, y, _ = self.ask("global.get_pointer()")
         return [f"x:{x}", f"y:{y}"]
+
+    def clipboard(self):
+        self.ask(
+            f"global.read = null; {GNOME_CLIPBOARD}.get_text(1, (_, it) => global.read = [it])"
+        )
+        return until(lambda: self.ask("global.read"))[0]
+
+    def copy(self, text):
+        self.ask(f"{GNOME_CLIPBOARD}.set_text(1, {json.dumps(text)})")
 
     def _find(self, window):
         return f"{GNOME_WINDOWS}.find(it => it.get_stable_sequence() == {window})"

@@ -9,6 +9,8 @@ from deskhand.backends.atspi.quirks.base import Toolkit
 from deskhand.backends.atspi.raw import Raw, rect_of
 from deskhand.model.geometry import Rect
 
+_LEAST_SCALE = 1.05
+
 
 async def as_told(gateway: Gateway, toolkit: Toolkit, refs: Sequence[Ref]) -> list[Rect | None]:
     calls = [(ref, protocol.GET_EXTENTS, toolkit.coordinates) for ref in refs]
@@ -18,6 +20,13 @@ async def as_told(gateway: Gateway, toolkit: Toolkit, refs: Sequence[Ref]) -> li
 async def of(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> list[Rect | None]:
     """With any drift taken out: see `Toolkit.drifts`."""
     places = await as_told(gateway, toolkit, [raw.ref for raw in raws])
+    if toolkit.scales_pages:
+        pages = [_page_of(raw) for raw in raws]
+        scales = {it: await page_scale(gateway, toolkit, it) for it in set(pages) if it}
+        return [
+            _shrunk(place, scales[page]) if place and page else place
+            for page, place in zip(pages, places, strict=True)
+        ]
     if not toolkit.drifts:
         return places
     panes = {raw: pane for raw in raws if (pane := raw.ancestor(Role.ROOT_PANE)) and pane.parent}
@@ -33,6 +42,31 @@ async def of(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> list[Re
         place.moved(*shifts[panes[raw]]) if place and raw in own else place
         for raw, place in zip(raws, places, strict=True)
     ]
+
+
+async def page_scale(gateway: Gateway, toolkit: Toolkit, raw: Raw) -> float:
+    """How many of a page's units make one of its window's. A page fills the view that holds it."""
+    page = _page_of(raw) if toolkit.scales_pages else None
+    if not page or not page.parent:
+        return 1
+    own, view = await as_told(gateway, toolkit, [page.ref, page.parent.ref])
+    if not own or not view:
+        return 1
+    scale = own.width / view.width
+    return scale if scale > _LEAST_SCALE and abs(own.height / scale - view.height) < 3 else 1
+
+
+def _page_of(raw: Raw) -> Raw | None:
+    """The outermost one."""
+    page = raw if raw.role == Role.DOCUMENT_WEB else None
+    while above := (page or raw).ancestor(Role.DOCUMENT_WEB):
+        page = above
+    return page
+
+
+def _shrunk(place: Rect, scale: float) -> Rect:
+    width, height = (max(round(side / scale), 1) for side in (place.width, place.height))
+    return Rect(round(place.x / scale), round(place.y / scale), width, height)
 
 
 async def drawn(

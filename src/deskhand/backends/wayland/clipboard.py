@@ -2,34 +2,24 @@
 
 import asyncio
 import contextlib
-import json
-import marshal
-import socket
-import subprocess
-import sys
-import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 
 from deskhand.backends.base import TEXT
+from deskhand.backends.keeping import PASSING, keeper, with_files
 from deskhand.backends.wayland import selection
 from deskhand.backends.wayland.selection import Selection
-from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Frame
 
 _KEEPER = "deskhand.backends.wayland.keeper"
-_KEEPER_LIMIT = 30.0
 # Best first.
 _TEXT_TYPES = ("text/plain;charset=utf-8", "UTF8_STRING", TEXT)
-# Asks clipboard managers to leave something out of their history.
-_PASSING = {"x-kde-passwordManagerHint": b"secret"}
-# File managers of the GNOME family paste only this, which is a list of URIs under a verb.
-_GNOME_FILES = "x-special/gnome-copied-files"
 # Who reads cannot be seen. A clipboard manager does so at once, and is let to finish first.
 _MANAGERS_DONE = 0.06
 
 
 class WaylandClipboard:
     def __init__(self, kind: str, address: str) -> None:
+        self._command = _KEEPER, kind, address
         self._way = kind, address
         self._selection: Selection | None = None
         self._turn = asyncio.Lock()
@@ -49,12 +39,10 @@ class WaylandClipboard:
         return content.decode(errors="replace").encode() if content and format == TEXT else content
 
     async def write(self, content: Mapping[str, bytes]) -> None:
-        offer = dict(content)
+        offer = with_files(content)
         if TEXT in offer:
             offer |= dict.fromkeys(_TEXT_TYPES, offer[TEXT])
-        if uris := offer.get("text/uri-list"):
-            offer[_GNOME_FILES] = b"\n".join([b"copy", *uris.split()])
-        async with self._keeper(offer, lend=False):
+        async with keeper(self._command, offer, lend=False):
             pass
 
     @contextlib.asynccontextmanager
@@ -67,8 +55,8 @@ class WaylandClipboard:
 
     @contextlib.asynccontextmanager
     async def lend(self, text: str) -> AsyncIterator[Callable[[Frame, float], Awaitable[bool]]]:
-        offer = dict.fromkeys(_TEXT_TYPES, text.encode()) | _PASSING
-        async with self._keeper(offer, lend=True) as reports:
+        offer = dict.fromkeys(_TEXT_TYPES, text.encode()) | PASSING
+        async with keeper(self._command, offer, lend=True) as reports:
 
             async def is_read(seconds: float) -> bool:
                 with contextlib.suppress(TimeoutError):
@@ -87,41 +75,3 @@ class WaylandClipboard:
             if not self._selection or not self._selection.is_open:
                 self._selection = await selection.connect(*self._way)
             yield self._selection
-
-    @contextlib.asynccontextmanager
-    async def _keeper(
-        self, offer: dict[str, bytes], *, lend: bool
-    ) -> AsyncIterator[asyncio.StreamReader]:
-        ours, theirs = socket.socketpair()
-        with theirs:
-            # Not one of asyncio's, which are killed when the daemon ends.
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", _KEEPER, *self._way],
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                cwd="/",
-                start_new_session=True,
-            )
-        threading.Thread(target=process.wait, daemon=True).start()
-        reports, orders = await asyncio.open_connection(sock=ours)
-        try:
-            orders.write(marshal.dumps((offer, lend)))
-            await _until_owned(reports)
-            yield reports
-        finally:
-            with contextlib.closing(orders), contextlib.suppress(OSError):
-                orders.write_eof()
-                # It hangs up once the old content is back.
-                await asyncio.wait_for(reports.read(), _KEEPER_LIMIT)
-
-
-async def _until_owned(reports: asyncio.StreamReader) -> None:
-    with contextlib.suppress(OSError):
-        async with asyncio.timeout(_KEEPER_LIMIT):
-            async for line in reports:
-                match json.loads(line):
-                    case ["owned"]:
-                        return
-                    case ["failed", code, message, hint]:
-                        raise DeskhandError(code, message, hint)
-    raise DeskhandError("no_effect", "the clipboard could not be taken", "deskhand doctor")

@@ -2,12 +2,12 @@
 
 import asyncio
 import contextlib
-import fcntl
 from collections.abc import AsyncIterator, Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
 from deskhand.backends.base import Button, Direction
+from deskhand.backends.turns import Turns
 from deskhand.model.errors import Delivered, DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.keys import Chord
@@ -18,7 +18,6 @@ BUTTONS = {"left": 0x110, "right": 0x111, "middle": 0x112}
 # A desktop with no mouse or keyboard of its own tells its apps of ours when they are plugged in.
 # What is sent before an app has taken them up is lost, and nothing says when it has.
 PLUG_IN_TIME = 0.25
-_LOCK_POLL = 0.005
 # An app that falls too far behind with its input is cut off by the compositor.
 _BURST = 40
 _CATCH_UP_LIMIT = 10.0
@@ -57,23 +56,15 @@ class Seat(Protocol):
 
 class WaylandInput:
     def __init__(self, seat: Seat, aim: Aim, lock_file: Path) -> None:
-        self._seat, self._aim, self._lock_file = seat, aim, lock_file
-        self._turn = asyncio.Lock()
+        self._seat, self._aim = seat, aim
+        self._turns = Turns(lock_file)
         self._keys: list[str] = []
         self._buttons: set[Button] = set()
 
     @contextlib.asynccontextmanager
     async def exclusive(self) -> AsyncIterator[None]:
-        async with self._turn:
-            with self._lock_file.open("w") as lock:
-                while True:
-                    try:
-                        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                        break
-                    except BlockingIOError:
-                        await asyncio.sleep(_LOCK_POLL)
-                async with self._seat.plugged_in():
-                    yield
+        async with self._turns.take(), self._seat.plugged_in():
+            yield
 
     async def pointer(self) -> Point:
         return await self._seat.pointer()

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Iterable, Iterator
 
 import psutil
@@ -19,6 +20,7 @@ from deskhand.model.errors import DeskhandError
 DIALOGS = (Role.DIALOG, Role.ALERT, Role.FILE_CHOOSER, Role.COLOR_CHOOSER)
 # One frozen app must not hold up the list of everybody's windows.
 _LISTING_LIMIT = 1.0
+_REVERSED_DOMAIN = re.compile(r"[a-z]+(\.[\w-]+){2,}")
 
 
 @contextlib.contextmanager
@@ -40,8 +42,10 @@ def program_name(pid: int | None) -> str:
 def app_names(given: Iterable[str | None], pid: int | None) -> tuple[str, frozenset[str]]:
     """An app's name, and all that it goes by. `org.gnome.Calculator` is `calculator` too."""
     names = [name.lower() for name in (*given, program_name(pid)) if name] or [""]
-    last = names[0].removesuffix(".desktop").rpartition(".")[2]
-    app = last if names[0].count(".") > 1 else names[0]
+    # Chromium names a page that is shown as an app after its address.
+    app = names[-1] if names[0].startswith("chrome-") else names[0]
+    if _REVERSED_DOMAIN.fullmatch(app):
+        app = app.removesuffix(".desktop").rpartition(".")[2]
     return app, frozenset({app, *names})
 
 

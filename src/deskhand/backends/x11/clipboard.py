@@ -3,34 +3,25 @@
 import asyncio
 import contextlib
 import json
-import marshal
-import socket
-import subprocess
-import sys
-import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from typing import Any, TypeVar
 
 from Xlib.ext import xfixes
 
 from deskhand.backends.base import TEXT
+from deskhand.backends.keeping import PASSING, keeper, with_files
 from deskhand.backends.x11.connection import Connection
 from deskhand.backends.x11.selection import TEXT_TARGETS, Reader, reading, text_targets
-from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Frame
 
 Result = TypeVar("Result")
 
 _KEEPER = "deskhand.backends.x11.keeper"
-# Asks clipboard managers to leave something out of their history.
-_PASSING = {"x-kde-passwordManagerHint": b"secret"}
-# File managers of the GNOME family paste only this, which is a list of URIs under a verb.
-_GNOME_FILES = "x-special/gnome-copied-files"
-_KEEPER_LIMIT = 30.0
 
 
 class X11Clipboard:
     def __init__(self, x: Connection) -> None:
+        self._command = _KEEPER, x.name
         self._x = x
         self._copies: set[asyncio.Event] = set()
         x.handlers.append(self._on_event)
@@ -48,12 +39,10 @@ class X11Clipboard:
         return bytes(datum.value) if datum and datum.bits == 8 else None
 
     async def write(self, content: Mapping[str, bytes]) -> None:
-        offer = dict(content)
+        offer = with_files(content)
         if TEXT in offer:
             offer |= text_targets(offer[TEXT])
-        if uris := offer.get("text/uri-list"):
-            offer[_GNOME_FILES] = b"\n".join([b"copy", *uris.split()])
-        async with self._keeper(offer, lend=False):
+        async with keeper(self._command, offer, lend=False):
             pass
 
     @contextlib.asynccontextmanager
@@ -76,7 +65,9 @@ class X11Clipboard:
 
     @contextlib.asynccontextmanager
     async def lend(self, text: str) -> AsyncIterator[Callable[[Frame, float], Awaitable[bool]]]:
-        async with self._keeper(text_targets(text.encode()) | _PASSING, lend=True) as reports:
+        async with keeper(
+            self._command, text_targets(text.encode()) | PASSING, lend=True
+        ) as reports:
 
             async def was_read(frame: Frame, seconds: float) -> bool:
                 adopted = False
@@ -94,32 +85,6 @@ class X11Clipboard:
 
             yield was_read
 
-    @contextlib.asynccontextmanager
-    async def _keeper(
-        self, offer: dict[str, bytes], *, lend: bool
-    ) -> AsyncIterator[asyncio.StreamReader]:
-        ours, theirs = socket.socketpair()
-        with theirs:
-            # Not one of asyncio's, which are killed when the daemon ends.
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", _KEEPER, self._x.name],
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                cwd="/",
-                start_new_session=True,
-            )
-        threading.Thread(target=process.wait, daemon=True).start()
-        reports, orders = await asyncio.open_connection(sock=ours)
-        try:
-            orders.write(marshal.dumps((offer, lend)))
-            await _until_owned(reports)
-            yield reports
-        finally:
-            with contextlib.closing(orders), contextlib.suppress(OSError):
-                orders.write_eof()
-                # It hangs up once the old content is back.
-                await asyncio.wait_for(reports.read(), _KEEPER_LIMIT)
-
     async def _with_reader(self, job: Callable[[Reader], Result]) -> Result:
         # On a connection of its own, so that an owner that is frozen holds up nothing else.
         def run() -> Result:
@@ -133,15 +98,3 @@ class X11Clipboard:
         if type(event).__name__ == xfixes.SetSelectionOwnerNotify.__name__:
             for copied in tuple(self._copies):
                 self._x.loop.call_soon_threadsafe(copied.set)
-
-
-async def _until_owned(reports: asyncio.StreamReader) -> None:
-    line = b""
-    with contextlib.suppress(OSError):
-        line = await asyncio.wait_for(reports.readline(), _KEEPER_LIMIT)
-    match json.loads(line or "[]"):
-        case ["owned"]:
-            return
-        case ["failed", code, message, hint]:
-            raise DeskhandError(code, f"{message}, so it could not be put back after a paste", hint)
-    raise DeskhandError("no_effect", "the clipboard could not be taken", "deskhand doctor")

@@ -1,14 +1,13 @@
 """The real pointer and keyboard, through XTEST."""
 
-import asyncio
 import contextlib
-import fcntl
 from collections.abc import AsyncIterator, Callable, Sequence
 from pathlib import Path
 
 from Xlib import X
 
 from deskhand.backends.base import Button, Direction
+from deskhand.backends.turns import Turns
 from deskhand.backends.x11.connection import Connection
 from deskhand.backends.x11.guard import Guard, Leftovers, undo
 from deskhand.backends.x11.keyboard import Keyboard
@@ -21,29 +20,21 @@ from deskhand.model.native import Frame
 _BUTTONS = {"left": 1, "middle": 2, "right": 3}
 _WHEEL = {"up": 4, "down": 5, "left": 6, "right": 7}
 _CLICK_GAP_MS = 10
-_LOCK_POLL = 0.005
 
 
 class X11Input:
     """Made on the connection's thread."""
 
     def __init__(self, x: Connection, windows: X11Windows, lock_file: Path) -> None:
-        self._x, self._windows, self._lock_file = x, windows, lock_file
+        self._x, self._windows = x, windows
         self._guard = Guard(x.name)
         self._keyboard = Keyboard(x, windows, self._guard)
-        self._turn = asyncio.Lock()
+        self._turns = Turns(lock_file)
 
     @contextlib.asynccontextmanager
     async def exclusive(self) -> AsyncIterator[None]:
-        async with self._turn:
-            with self._lock_file.open("w") as lock:
-                while True:
-                    try:
-                        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                        break
-                    except BlockingIOError:
-                        await asyncio.sleep(_LOCK_POLL)
-                yield
+        async with self._turns.take():
+            yield
 
     async def pointer(self) -> Point:
         return await self._x.run(self._pointer)

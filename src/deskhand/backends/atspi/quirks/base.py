@@ -46,6 +46,8 @@ class Toolkit:
     makes_up_names = False
     # Whether it tells where it asked for a popup, which Wayland moves if it does not fit there.
     misplaces_popups = False
+    # Whether a page may count in pixels while the window around it counts in scaled units.
+    scales_pages = False
     # Whether its own widgets, but not the GTK ones among them, are all off by as much as the
     # root pane is off from the widget that holds it.
     drifts = False

@@ -12,7 +12,7 @@ from deskhand.backends.wayland.gnome.shell import Shell
 from deskhand.backends.wayland.input import BUTTONS, PLUG_IN_TIME
 from deskhand.backends.wayland.layout import Stroke
 from deskhand.model.errors import DeskhandError
-from deskhand.model.geometry import Point
+from deskhand.model.geometry import Point, Rect
 from deskhand.model.keys import Chord
 from deskhand.model.native import Frame
 from deskhand.model.quoting import quote
@@ -23,7 +23,7 @@ _CAPS_LOCK_MASK, _CAPS_LOCK = 2, 0xFFE5
 _UNKNOWN_KEY = 240
 # For as long as a session lasts, the top bar says that the desktop is being controlled.
 _IDLE_LIMIT = 60.0
-_MOVE_LIMIT = 1.0
+_MOVE_LIMIT = 3.0
 _POLL = 0.002
 
 
@@ -54,12 +54,19 @@ class MutterSeat:
 
     async def move(self, point: Point) -> None:
         """By a distance: a move to a place would need a screen cast to run."""
-        here, deadline = await self.pointer(), time.monotonic() + _MOVE_LIMIT
+        state, deadline = await self._shell.state(), time.monotonic() + _MOVE_LIMIT
+        here = Point(*state.pointer[:2])
+        under = (it.scale for it in state.monitors if Rect(*it.bounds).contains(here))
+        speed = next(under, 1.0) if state.pixels else 1.0
         while (start := here) != point:
-            await self._notify("PointerMotionRelative", "dd", point.x - here.x, point.y - here.y)
+            right, down = point.x - here.x, point.y - here.y
+            await self._notify("PointerMotionRelative", "dd", right / speed, down / speed)
             # A corner's barrier may stop it short, and then it goes on from there.
             while (here := await self.pointer()) == start and time.monotonic() < deadline:
                 await asyncio.sleep(_POLL)
+            if (point.x - here.x) * right + (point.y - here.y) * down < 0:
+                # It went too far, on a monitor of a greater scale.
+                speed *= 2
             if here != point and time.monotonic() > deadline:
                 message = f"the pointer cannot reach {point}"
                 raise DeskhandError("covered", message, "deskhand displays")

@@ -48,6 +48,8 @@ class State(msgspec.Struct):
     banner: Box | None
     # Its place, and the mask of the modifiers that are on.
     pointer: tuple[int, int, int]
+    # Whether coordinates are known to count pixels, on scaled monitors too.
+    pixels: bool
     # None while an input method has the keyboard.
     layout: str | None
     monitors: list[Monitor]

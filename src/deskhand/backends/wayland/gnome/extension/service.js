@@ -90,6 +90,8 @@ class Service {
             overview: Main.overview.visible,
             banner: Main.messageTray.visible ? this._banner() : null,
             pointer: global.get_pointer(),
+            // Where a unit is a pixel, Mutter multiplies the pointer's motion by the scale.
+            pixels: St.ThemeContext.get_for_stage(global.stage).scale_factor > 1,
             layout: source?.type === 'xkb' ? source.id : null,
             monitors: Main.layoutManager.monitors.map(monitor => ({
                 bounds: box(monitor),

@@ -1,0 +1,27 @@
+"""Taking turns at a desktop's pointer and keyboard, across sessions."""
+
+import asyncio
+import contextlib
+import fcntl
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+_POLL = 0.005
+
+
+class Turns:
+    def __init__(self, lock_file: Path) -> None:
+        self._lock_file = lock_file
+        self._within = asyncio.Lock()
+
+    @contextlib.asynccontextmanager
+    async def take(self) -> AsyncIterator[None]:
+        async with self._within:
+            with self._lock_file.open("w") as lock:
+                while True:
+                    try:
+                        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        break
+                    except BlockingIOError:
+                        await asyncio.sleep(_POLL)
+                yield
