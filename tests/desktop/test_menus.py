@@ -28,7 +28,9 @@ def test_a_path_leads_through_the_menu_bar(hand, native, via, record_property):
     native.reaches(chosen="PDF")
     if via == "auto":
         record_property("route", ("menu bar", outcome["route"]))
-    hand("menu", "View > Grid", "--via", via)
+    ticked = hand("menu", "View > Grid", "--via", via)
+    if ticked["route"] == "api" and not native.toolkit.startswith("gtk4"):
+        assert (ticked["changed"], ticked["target"]["states"]) == (True, ["checked"])
     native.reaches(grid=True)
     assert not has_open_menu(hand)
 

@@ -112,6 +112,8 @@ def outcome(verb: str) -> Callable[[Outcome], list[str]]:
     def text(result: Outcome) -> list[str]:
         where = f"{result.window.ref} {quote(result.window.title)}"
         what = element(_bare(result.target)) if result.target else f"in {where}"
+        if result.target and result.target.role == "menuitem" and "checked" in result.target.states:
+            what += " [checked]"
         if result.route:
             lines = [f"{verb} {what} ({result.route})"]
         else:

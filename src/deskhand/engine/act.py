@@ -196,9 +196,12 @@ class Act:
         if pace.lag:
             await asyncio.sleep(began + pace.lag - time.monotonic())
         restless_at: float | None = None
+        rested = False
         while True:
-            beats = pulse.beats
+            beats, last = pulse.beats, self.scene
             await self.look()
+            # Some apps send events for being read, so looking the same twice is rest as well.
+            same, rested = rested and not self.scene.since(last), False
             met = await done() if done else bool(self.diff())
             now = time.monotonic()
             restless_at = restless_at or (now + _RESTLESS_LIMIT if met else None)
@@ -207,9 +210,9 @@ class Act:
                 # Rest is judged after the reading, so that the two share their time.
                 pulse.last_beat = max(pulse.last_beat, began)
                 limit = restless_at or began + patience + _RESTLESS_LIMIT
-                self.settled = await pulse.rest(pace.quiet, limit)
-                if pulse.beats == beats or now >= limit:
-                    self.settled = self.settled and pulse.beats == beats
+                rested = same or await pulse.rest(pace.quiet, limit)
+                self.settled = same or (rested and pulse.beats == beats)
+                if self.settled or time.monotonic() >= limit:
                     self.call.note("settled" if self.settled else "gave up waiting for rest")
                     return met
             elif await pulse.after(

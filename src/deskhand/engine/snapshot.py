@@ -83,6 +83,8 @@ def notes(view: View) -> list[str]:
     if len(view.nodes) == 1:
         why = "is minimized" if "minimized" in view.frame.states else "has an empty tree"
         return [f"this window {why}; try `deskhand snapshot --settle` if it is starting, or --ocr"]
+    if any(node.role == "canvas" for node in view.nodes):
+        return ["a canvas tells nothing of what it shows: try another view, a screenshot or --ocr"]
     return []
 
 

@@ -45,7 +45,6 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
             prose.append(raw)
     unsorted = [raw for raw in raws if toolkit.lists_out_of_order and order.is_free(raw)]
     placed = raws if scope.bounds else [child for raw in unsorted for child in raw.children]
-    corrects_places = toolkit.drifts or toolkit.scales_pages
     jobs = (
         (_labels, labelled),
         (_descriptions, described),
@@ -54,7 +53,7 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
         (_numbers, numeric),
         (_choices, choices),
         (_toggles, toggles),
-        (measure, [raw for raw in placed if not raw.extents or corrects_places]),
+        (measure, [raw for raw in placed if not raw.extents or toolkit.island(raw)]),
         (_ids, raws if scope.ids else ()),
     )
     await asyncio.gather(*(job(gateway, toolkit, subjects) for job, subjects in jobs if subjects))

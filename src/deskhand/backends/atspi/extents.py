@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from deskhand.backends.atspi import protocol
 from deskhand.backends.atspi.gateway import Gateway
-from deskhand.backends.atspi.protocol import Ref, Role
+from deskhand.backends.atspi.protocol import Ref
 from deskhand.backends.atspi.quirks.base import Toolkit
 from deskhand.backends.atspi.raw import Raw, rect_of
 from deskhand.model.geometry import Rect
 
-_LEAST_SCALE = 1.05
+_ROUNDING = 3
 
 
 async def as_told(gateway: Gateway, toolkit: Toolkit, refs: Sequence[Ref]) -> list[Rect | None]:
@@ -18,55 +18,41 @@ async def as_told(gateway: Gateway, toolkit: Toolkit, refs: Sequence[Ref]) -> li
 
 
 async def of(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> list[Rect | None]:
-    """With any drift taken out: see `Toolkit.drifts`."""
+    """In the coordinates of the window, for what is in a part that has its own as well."""
     places = await as_told(gateway, toolkit, [raw.ref for raw in raws])
-    if toolkit.scales_pages:
-        pages = [_page_of(raw) for raw in raws]
-        scales = {it: await page_scale(gateway, toolkit, it) for it in set(pages) if it}
-        return [
-            _shrunk(place, scales[page]) if place and page else place
-            for page, place in zip(pages, places, strict=True)
+    islands = {raw: island for raw in raws if (island := toolkit.island(raw)) and island.parent}
+    mappings: dict[Raw, tuple[Rect, Rect]] = {}
+    for island in set(islands.values()):
+        assert island.parent
+        told, true = await as_told(gateway, toolkit, [island.ref, island.parent.ref])
+        if told and true and told != true and _is_same_shape(told, true):
+            mappings[island] = told, true
+    astray = [raw for raw, island in islands.items() if island in mappings]
+    if toolkit.mixes_in_gtk:
+        answers = await gateway.ask([(raw.ref, protocol.GET_ATTRIBUTES) for raw in astray])
+        astray = [
+            raw for raw, it in zip(astray, answers, strict=True) if "toolkit" not in (it or ())
         ]
-    if not toolkit.drifts:
-        return places
-    panes = {raw: pane for raw in raws if (pane := raw.ancestor(Role.ROOT_PANE)) and pane.parent}
-    shifts: dict[Raw, tuple[int, int]] = {}
-    for pane in set(panes.values()):
-        assert pane.parent
-        told, true = await as_told(gateway, toolkit, [pane.ref, pane.parent.ref])
-        shifts[pane] = (true.x - told.x, true.y - told.y) if told and true else (0, 0)
-    suspects = [raw for raw, pane in panes.items() if shifts[pane] != (0, 0)]
-    answers = await gateway.ask([(raw.ref, protocol.GET_ATTRIBUTES) for raw in suspects])
-    own = {raw for raw, it in zip(suspects, answers, strict=True) if "toolkit" not in (it or ())}
+    corrections = {raw: mappings[islands[raw]] for raw in astray}
     return [
-        place.moved(*shifts[panes[raw]]) if place and raw in own else place
+        mapped(place, *corrections[raw]) if place and raw in corrections else place
         for raw, place in zip(raws, places, strict=True)
     ]
 
 
-async def page_scale(gateway: Gateway, toolkit: Toolkit, raw: Raw) -> float:
-    """How many of a page's units make one of its window's. A page fills the view that holds it."""
-    page = _page_of(raw) if toolkit.scales_pages else None
-    if not page or not page.parent:
-        return 1
-    own, view = await as_told(gateway, toolkit, [page.ref, page.parent.ref])
-    if not own or not view:
-        return 1
-    scale = own.width / view.width
-    return scale if scale > _LEAST_SCALE and abs(own.height / scale - view.height) < 3 else 1
+def mapped(place: Rect, source: Rect, target: Rect) -> Rect:
+    """The rectangle that is to `target` what `place` is to `source`."""
+    scale = target.width / source.width
+    return Rect(
+        target.x + round((place.x - source.x) * scale),
+        target.y + round((place.y - source.y) * scale),
+        max(round(place.width * scale), 1),
+        max(round(place.height * scale), 1),
+    )
 
 
-def _page_of(raw: Raw) -> Raw | None:
-    """The outermost one."""
-    page = raw if raw.role == Role.DOCUMENT_WEB else None
-    while above := (page or raw).ancestor(Role.DOCUMENT_WEB):
-        page = above
-    return page
-
-
-def _shrunk(place: Rect, scale: float) -> Rect:
-    width, height = (max(round(side / scale), 1) for side in (place.width, place.height))
-    return Rect(round(place.x / scale), round(place.y / scale), width, height)
+def _is_same_shape(first: Rect, second: Rect) -> bool:
+    return abs(first.height * second.width / first.width - second.height) <= _ROUNDING
 
 
 async def drawn(

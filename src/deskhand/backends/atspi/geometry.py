@@ -131,8 +131,7 @@ async def _hits(app: App, page: Raw, raw: Raw, point: Point) -> bool | None:
     while above:
         around.add(above.ref)
         above = above.parent
-    hit, scale = page.ref, await extents.page_scale(app.gateway, app.toolkit, raw)
-    point = Point(round(point.x * scale), round(point.y * scale))
+    hit = page.ref
     for _ in range(_DEEPEST):
         inner = await app.gateway.one(
             hit, protocol.AT_POINT, point.x, point.y, app.toolkit.coordinates

@@ -65,6 +65,8 @@ class Maker:
             node.states -= {"selected"} if "focused" in node.states else set()
         elif raw.text:
             self._add_prose(raw, node)
+        if _is_drawn_by_hand(raw, node):
+            node.role = "canvas"
         if raw.grid:
             self._arrange(raw, node)
         toolkit.correct(raw, node)
@@ -137,6 +139,13 @@ class Maker:
             width = places[-1].right - places[0].x
             row.bounds = Rect(places[0].x, places[0].y, width, places[0].height)
         return row
+
+
+def _is_drawn_by_hand(raw: Raw, node: Node) -> bool:
+    """Whether it is a scrolling view, such as one of icons, that tells nothing of its content."""
+    scrolls = raw.parent and raw.parent.role in (Role.SCROLL_PANE, Role.DIRECTORY_PANE)
+    is_blank = node.role in ("generic", "group") and not node.parts and not raw.count
+    return bool(scrolls and is_blank and raw.states & State.FOCUSABLE)
 
 
 def fold_cell(cell: Node) -> Node:

@@ -57,7 +57,7 @@ class Role:
     COMBO_BOX = 11
     DIAL = 15
     DIALOG = 16
-    DRAWING_AREA = 18
+    DIRECTORY_PANE = 17
     FILE_CHOOSER = 19
     FILLER = 20
     FRAME = 23

@@ -40,11 +40,14 @@ class AtspiTree(Reading):
         app, raw = handle(node)
         if not raw.in_page:
             return False
-        _, placement = await self._where(frame, node)
+        where, placement = await self._where(frame, node)
         with while_alive():
-            return bool(
-                placement and await geometry.is_covered(app, raw, placement.from_screen(point))
-            )
+            (told,) = await extents.as_told(app.gateway, app.toolkit, [raw.ref])
+            if not (placement and where.own and told):
+                return False
+            at = placement.from_screen(point)
+            in_page = extents.mapped(Rect(at.x, at.y, 1, 1), where.own, told)
+            return await geometry.is_covered(app, raw, Point(in_page.x, in_page.y))
 
     async def press(self, node: Node) -> bool:
         app, raw = handle(node)

@@ -9,7 +9,7 @@ _ROLES = {
     "alert": (Role.ALERT, Role.NOTIFICATION, Role.INFO_BAR),
     "article": (Role.ARTICLE,),
     "button": (Role.PUSH_BUTTON, Role.TOGGLE_BUTTON, Role.PUSH_BUTTON_MENU),
-    "canvas": (Role.CANVAS, Role.DRAWING_AREA),
+    "canvas": (Role.CANVAS,),
     "cell": (Role.TABLE_CELL,),
     "checkbox": (Role.CHECK_BOX,),
     "columnheader": (Role.COLUMN_HEADER, Role.TABLE_COLUMN_HEADER),

@@ -36,7 +36,8 @@ async def choose(act: Act, path: Sequence[str]) -> None:
     if item and item.role == "menuitem" and "disabled" not in item.states:
         if await act.by_call(partial(act.tree.press, item), item):
             act.node = act.view.adopt(item, act.view.root)
-            act.changed = item.checkable
+            if item.checkable:
+                await _read_tick(act, path, item)
             return
     try:
         item = await _by_opening(act, path)
@@ -48,10 +49,19 @@ async def choose(act: Act, path: Sequence[str]) -> None:
         opened = act.scene
         await pointer.activate(act, item)
         await act.settle(lambda: popups.differs(act, opened))
-        act.changed = item.checkable
     except DeskhandError:
         await _back_out(act)
         raise
+
+
+async def _read_tick(act: Act, path: Sequence[str], item: Node) -> None:
+    """No diff shows what is in a closed menu."""
+
+    async def has_turned() -> bool:
+        act.read_back = await _while_closed(act, path) if act.frame.key in act.scene.views else None
+        return bool(act.read_back and act.read_back.states != item.states)
+
+    act.changed = await act.settle(has_turned)
 
 
 async def items(act: Act, path: Sequence[str]) -> list[MenuItem]:

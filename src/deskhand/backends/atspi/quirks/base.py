@@ -46,11 +46,8 @@ class Toolkit:
     makes_up_names = False
     # Whether it tells where it asked for a popup, which Wayland moves if it does not fit there.
     misplaces_popups = False
-    # Whether a page may count in pixels while the window around it counts in scaled units.
-    scales_pages = False
-    # Whether its own widgets, but not the GTK ones among them, are all off by as much as the
-    # root pane is off from the widget that holds it.
-    drifts = False
+    # Whether an `island` holds GTK widgets, which keep to the window's coordinates.
+    mixes_in_gtk = False
     # Whether a context menu is in no list of children.
     orphans_popups = False
     # Whether a combo box is named after its choice, in place of its label.
@@ -107,6 +104,10 @@ class Toolkit:
     def may_be_covered(self, raw: Raw) -> bool:
         """Whether only a hit test can tell that the object is on view."""
         return False
+
+    def island(self, raw: Raw) -> Raw | None:
+        """The part around it that has coordinates of its own, and fills that part's parent."""
+        return None
 
     def is_popover(self, raw: Raw, popups: Sequence[Rect]) -> bool:
         """Whether it is a window of its own, whose place the toolkit gives wrongly."""

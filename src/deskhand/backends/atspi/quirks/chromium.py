@@ -7,8 +7,13 @@ from deskhand.backends.atspi.raw import Raw
 
 class Chromium(Web):
     picks = ("select",)
-    # On Wayland, on a scaled monitor.
-    scales_pages = True
+
+    def island(self, raw: Raw) -> Raw | None:
+        # On a scaled screen a page counts pixels, and the browser around it scaled units.
+        page = raw if raw.role == Role.DOCUMENT_WEB else raw.ancestor(Role.DOCUMENT_WEB)
+        while page and (outer := page.ancestor(Role.DOCUMENT_WEB)):
+            page = outer
+        return page
 
     def is_leaf(self, raw: Raw) -> bool:
         return (raw.role == Role.STATIC and bool(raw.name)) or super().is_leaf(raw)

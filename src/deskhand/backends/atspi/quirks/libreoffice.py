@@ -15,14 +15,17 @@ class LibreOffice(Gtk3):
 
     # Its cache takes longer to send than what shows takes to walk.
     has_cache = False
-    # By the height of the menu bar, until the window is first moved.
-    drifts = True
+    mixes_in_gtk = True
 
     def is_gone(self, raw: Raw) -> bool:
         return not _is_formula_bar(raw) and super().is_gone(raw)
 
     def sight(self, raw: Raw) -> Sight:
         return Sight.SHOWN if _is_formula_bar(raw) else super().sight(raw)
+
+    def island(self, raw: Raw) -> Raw | None:
+        # It is off by the height of the menu bar, until the window is first moved.
+        return raw.ancestor(Role.ROOT_PANE)
 
     def clips(self, raw: Raw) -> bool:
         # Its own widgets and the GTK ones around them do not agree on where they are.
