@@ -2,7 +2,16 @@
 
 # Every command-line call imports this module, so it imports nothing until a name is asked for.
 __version__ = "0.1.0"
-__all__ = ["AsyncDesktop", "DeskhandError", "Desktop", "Locator", "Window", "errors", "expect"]
+__all__ = [
+    "AsyncDesktop",
+    "DeskhandError",
+    "Desktop",
+    "Locator",
+    "Pool",
+    "Window",
+    "errors",
+    "expect",
+]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +20,7 @@ if TYPE_CHECKING:
         DeskhandError,
         Desktop,
         Locator,
+        Pool,
         Window,
         errors,
         expect,

@@ -158,7 +158,8 @@ def main() -> int:
     try:
         outcome: tuple[Any, ...] = ("unsent",)
         name = session_name(_named_session(argv), os.environ)
-        if link := connect(runtime_folder(os.environ), name):
+        is_remote = any(word.startswith("--host") for word in argv)
+        if not is_remote and (link := connect(runtime_folder(os.environ), name)):
             outcome = exchange(link, command_line(argv, os.environ))
             if outcome[0] == "done":
                 # Nothing is buffered, and tearing the interpreter down takes a millisecond or two.

@@ -22,5 +22,6 @@ for _family in (
     "schema",
     "batch",
     "shorthands",
+    "naming",
 ):
     importlib.import_module(f"{__name__}.{_family}")

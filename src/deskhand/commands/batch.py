@@ -82,8 +82,8 @@ def check_step(command: Command, given: dict[str, Any], options: Options) -> Non
     """Refuse what cannot be one step of many."""
     if command.local or command.name == "batch":
         raise DeskhandError("usage", f"{command.name} cannot be a step", "run it by itself")
-    if given.get("stdin") or options.session:
-        message = "a step takes neither --stdin nor --session"
+    if given.get("stdin") or options.session or options.host is not None:
+        message = "a step takes none of --stdin, --session and --host"
         raise DeskhandError("usage", message, "give the text itself; name the session outside")
 
 

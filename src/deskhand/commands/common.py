@@ -27,6 +27,7 @@ parse_short_duration = partial(parse_duration, least_bare=0)
 GLOBAL_OPTIONS = (
     Param("json", Arg("answer with exactly one JSON envelope"), bool),
     Param("session", Arg("use a session of its own, with its own refs", metavar="NAME"), str),
+    Param("host", Arg("run it on another machine, through ssh", metavar="USER@MACHINE"), str),
     Param("app", Arg("look in this app's window", metavar="NAME"), str),
     Param("window", Arg("look in this window", metavar="SEL"), str),
     Param("timeout", Arg("how long to wait: 500ms, 5s, 2m", parse_duration, "T"), str),

@@ -15,7 +15,7 @@ FLOW_VERSION = 1
 Schema = dict[str, Any]
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 # The way in decides these.
-_NOT_PER_CALL = ("json", "session", "verbose", STDIN.name)
+_NOT_PER_CALL = ("json", "session", "host", "verbose", STDIN.name)
 
 
 @command(local=True, example="schema flow", text=lambda it: json.dumps(it, indent=1).split("\n"))

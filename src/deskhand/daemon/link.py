@@ -107,6 +107,8 @@ class Link:
             name = command.name
             if given.get("session") not in (None, self.place.name):
                 raise binding.misuse(command, "the session is chosen once, not for each call")
+            if given.get("host") is not None:
+                raise binding.misuse(command, "--host is for the command line")
             if command.local:
                 return self._run_here(command, given, self._confined).reply(form)
             _, _, cwd, env = client.command_line([], self.env)

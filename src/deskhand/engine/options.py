@@ -17,6 +17,7 @@ TARGET_WAIT = 2.0
 class Options:
     json: bool = False
     session: str | None = None
+    host: str | None = None
     app: str | None = None
     window: str | None = None
     timeout: float | None = None

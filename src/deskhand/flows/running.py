@@ -1,11 +1,10 @@
 """Carries out a flow's steps in a session."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Protocol, Self
 
 from deskhand.commands import binding, schema
-from deskhand.commands.answers import Reply
-from deskhand.daemon.link import Link
+from deskhand.commands.answers import Form, Reply
 from deskhand.flows.reading import Flow, Step, where
 from deskhand.model.errors import DeskhandError
 
@@ -13,9 +12,22 @@ from deskhand.model.errors import DeskhandError
 Watcher = Callable[[Step, Reply | None], object]
 
 
+class Line(Protocol):
+    """To a session: a `Link`, or its like for another machine."""
+
+    @property
+    def env(self) -> Mapping[str, str]: ...
+
+    def call(self, name: str, given: Mapping[str, Any], form: Form = "data") -> Reply: ...
+
+    def __enter__(self) -> Self: ...
+
+    def __exit__(self, *_: object) -> None: ...
+
+
 def run(
     flow: Flow,
-    link: Link,
+    link: Line,
     variables: Mapping[str, str] | None = None,
     *,
     options: Mapping[str, Any] | None = None,

@@ -10,23 +10,34 @@ from deskhand.commands import argv as command_line
 from deskhand.commands.answers import Answer
 from deskhand.commands.binding import Request
 from deskhand.commands.dispatch import enforce_policy
-from deskhand.daemon import lifecycle
+from deskhand.daemon import lifecycle, login
 from deskhand.daemon.commands import Local
 from deskhand.daemon.places import Place
 from deskhand.engine.options import Caller
 from deskhand.frontends.terminal import Printed, printed, refused
 from deskhand.model.errors import DeskhandError
 
+# With --host, these stay on this machine and send their steps over.
+_DRIVEN_FROM_HERE = ("run", "observe")
+
 
 def run(argv: list[str], last: str = "unsent") -> int:
     """`last` is how the thin client's own try ended."""
+    if argv == ["--host-end"]:
+        from deskhand.remote import far
+
+        return far.serve(_answer)
     return client.finish(*_answer(argv, dict(os.environ), last))
 
 
-def _answer(argv: list[str], env: dict[str, str], last: str) -> Printed:
-    line = client.command_line(argv, env)
+def _answer(argv: list[str], env: dict[str, str], last: str = "unsent") -> Printed:
     try:
         request = command_line.parse(argv, env)
+        if request.options.host is None:
+            env = env | _login_desktop(request, env)
+        line = client.command_line(argv, env)
+        if request.options.host is not None and request.command.name not in _DRIVEN_FROM_HERE:
+            return _on_host(request.options.host, request, Caller(line[2], env))
         if request.command.local:
             return asyncio.run(_run_here(request, Caller(line[2], env, _read_input)))
         _, status, out, err = lifecycle.ask(Place.of(request.options.session, env), line, env, last)
@@ -36,6 +47,30 @@ def _answer(argv: list[str], env: dict[str, str], last: str) -> Printed:
         hint = "check that the disk has room, and that the folder is yours"
         return refused(argv, env, DeskhandError("permission", str(error), hint))
     return status, out, err
+
+
+def _login_desktop(request: Request, env: dict[str, str]) -> dict[str, str]:
+    arguments = request.arguments
+    if arguments.get("virtual") or arguments.get("each") or arguments.get("backend") == "mock":
+        return {}
+    is_named = request.command.name.startswith("session ") and arguments.get("name")
+    try:
+        return login.desktop_for(is_named or request.options.session, env)
+    except DeskhandError:
+        # Help, and the commands about sessions, need no desktop.
+        if request.command.local and not request.command.takes_streams:
+            return {}
+        raise
+
+
+def _on_host(host: str, request: Request, caller: Caller) -> Printed:
+    from deskhand.remote import near
+
+    stdin = asyncio.run(_read_input()) if request.arguments.get("stdin") else b""
+    told = near.run(host, request, caller, stdin)
+    if isinstance(told, Answer):
+        return printed(told, request.options.json)
+    return told.status, told.out, told.err
 
 
 async def _run_here(request: Request, caller: Caller) -> Printed:

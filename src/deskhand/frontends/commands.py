@@ -3,6 +3,7 @@
 import signal
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from msgspec import Struct
 from deskhand.commands.declare import Arg, command
 from deskhand.daemon.commands import Local
 from deskhand.daemon.link import Link
+from deskhand.engine import files
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape
 
@@ -23,6 +25,8 @@ class Ran(Struct):
     checked: int
     steps: list[dict[str, Any]]
     transcript: list[str]
+    # With --each: every row's result, or after a dry run its variables.
+    rows: list[dict[str, Any]] = []
 
 
 def _variable(text: str) -> tuple[str, str]:
@@ -33,6 +37,8 @@ def _variable(text: str) -> tuple[str, str]:
 
 
 def _ran_text(result: Ran) -> list[str]:
+    if result.rows:
+        return result.transcript
     count = f"{result.checked} step{'s' * (result.checked != 1)}"
     outcome = f"{count} done" if result.steps else f"{count} checked; nothing was run"
     return [*result.transcript, f"{escape(result.file)}: {outcome}"]
@@ -52,6 +58,17 @@ async def run(
     var: Annotated[Sequence[tuple[str, str]], Arg("give ${K} a value", _variable, "K=V")] = (),
     dry_run: Annotated[bool, Arg("check it and list its steps, and run none")] = False,
     virtual: Virtual = False,
+    each: Annotated[
+        str | None, Arg("run it once a row, each on a fresh virtual desktop", metavar="ROWS.csv")
+    ] = None,
+    parallel: Annotated[int, Arg("so many rows at a time", metavar="N", span=(1, 1000))] = 1,
+    ray: Annotated[str | None, Arg("run the rows on this Ray cluster", metavar="ADDRESS")] = None,
+    results: Annotated[
+        str | None, Arg("keep the rows' results here (default: FLOW-ROWS.results)", metavar="DIR")
+    ] = None,
+    again: Annotated[
+        Sequence[int], Arg("run this row once more, though it may have acted", metavar="ROW")
+    ] = (),
 ) -> Ran:
     """Run the steps in a YAML file. All are checked first, and a failure stops the rest.
 
@@ -65,6 +82,7 @@ async def run(
         - expect: {target: Name, value: Ada}
 
     Values are taken as typed: 007 and no stay text. `deskhand schema flow` gives the format.
+    With --each the columns are the variables, and the same command goes on after an interruption.
     """
     from deskhand.flows import reading, running
     from deskhand.frontends.progress import Progress
@@ -72,7 +90,13 @@ async def run(
     options, caller = local.options, local.caller
     loaded = reading.load(flow, caller.cwd)
     progress = Progress(len(loaded.steps), live=sys.stderr.isatty() and not options.json)
-    if dry_run:
+    if each is None and (parallel > 1 or ray is not None or results or again):
+        message = "--parallel, --ray, --results and --again go with --each"
+        raise DeskhandError("usage", message, "deskhand run --help")
+    if options.host is not None and (virtual or each is not None):
+        hint = "deskhand --host HOST session open --virtual, or --ray for many desktops"
+        raise DeskhandError("usage", "--host goes with neither --virtual nor --each", hint)
+    if dry_run and each is None:
         steps = loaded.prepare(dict(var), caller.env)
         return Ran(flow, len(steps), [], [progress.title(step) for step in steps])
     shared = {
@@ -82,7 +106,27 @@ async def run(
         "max_output": options.max_output,
         "content_boundary": options.content_boundary or None,
     }
-    with Link(options.session, private=virtual, virtual=virtual, env=caller.env) as link:
+    if each is not None:
+        from deskhand.fleet import each as fleet
+
+        plan = fleet.Plan.of(loaded, each, dict(var), caller)
+        if dry_run:
+            rows, lines = plan.listed()
+        else:
+            folder = files.resolve(
+                caller, results or f"{Path(flow).stem}-{Path(each).stem}.results"
+            )
+            live = sys.stderr.isatty() and not options.json
+            rows, lines = fleet.run(plan, folder, parallel, ray, shared, again, live)
+        return Ran(flow, len(loaded.steps), [], lines, rows)
+    link: running.Line
+    if options.host is not None:
+        from deskhand.remote.near import RemoteLink
+
+        link = RemoteLink(options.host, options.session, caller)
+    else:
+        link = Link(options.session, private=virtual, virtual=virtual, env=caller.env)
+    with link:
         try:
             replies = running.run(loaded, link, dict(var), options=shared, watch=progress)
         except DeskhandError as error:

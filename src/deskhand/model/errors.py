@@ -47,6 +47,9 @@ class DeskhandError(Exception):
         self.delivered: Delivered = delivered
         self.details = details
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.code, self.message, self.hint), vars(self)
+
     @property
     def exit_status(self) -> int:
         return 2 if self.code == "timeout" else 1

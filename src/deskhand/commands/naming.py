@@ -1,0 +1,19 @@
+"""For the inspector"""
+
+from deskhand.commands.common import TargetArg
+from deskhand.commands.declare import COMMANDS, command
+from deskhand.commands.look import Value
+from deskhand.engine import naming
+from deskhand.engine.call import Call
+from deskhand.engine.finder import Finder
+from deskhand.model.errors import DeskhandError
+
+
+@command(hidden=True, example="selector @b1", text=COMMANDS["get"].text)
+async def selector(call: Call, target: TargetArg) -> Value:
+    """The shortest selector that picks out an element alone in its window."""
+    finder = await Finder.begin(call)
+    _, text = await naming.of_element(finder, call.ref(*await finder.one(target)))
+    if text is None:
+        raise DeskhandError("ambiguous", "no selector picks it out alone", "use its ref")
+    return Value(text)

@@ -1,0 +1,1 @@
+"""Many virtual desktops at once: in local processes, or on a Ray cluster."""

@@ -1,0 +1,61 @@
+"""One row, as a worker runs it."""
+
+import os
+import tempfile
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import deskhand.traces.commands  # noqa: F401
+from deskhand.commands.answers import Reply
+from deskhand.commands.binding import command_named
+from deskhand.daemon.link import Link
+from deskhand.fleet.journal import Result
+from deskhand.flows import running
+from deskhand.flows.reading import Flow, Step
+from deskhand.model.errors import DeskhandError
+
+# A spreadsheet's cell holds little more.
+_LONGEST_OUTPUT = 30_000
+_NO_OUTPUT = ("wait", "expect", "grab", "ungrab")
+
+
+class Ended(NamedTuple):
+    result: Result
+    # The files of its trace if it failed, by name, since the worker's disk may be far away.
+    trace: dict[str, bytes]
+
+
+def run(
+    flow: Flow,
+    row: int,
+    variables: Mapping[str, str],
+    options: Mapping[str, Any],
+    secrets: Mapping[str, str],
+) -> Ended:
+    began, printed = time.monotonic(), []
+    result, trace = Result(row, "done", "yes"), {}
+
+    def watch(step: Step, reply: Reply | None) -> None:
+        if reply and reply.ok and step.command not in _NO_OUTPUT:
+            if command_named(step.command).effect == "reads":
+                printed.append(reply.text)
+
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Link(private=True, virtual=True, env={**os.environ, **secrets}) as link,
+    ):
+        folder = Path(scratch, "trace")
+        started = link.call("trace start", {"folder": str(folder), "failure_screenshots": True})
+        try:
+            if error := started.envelope.get("error"):
+                raise DeskhandError(error["code"], error["message"], error["hint"])
+            running.run(flow, link, variables, options=options, watch=watch)
+        except DeskhandError as failure:
+            message = f"{failure.message} (try: {failure.hint})"
+            result = Result(row, "failed", failure.delivered, failure.code, message)
+            trace = {it.name: it.read_bytes() for it in folder.glob("*")}
+    result.seconds = round(time.monotonic() - began, 2)
+    result.output = "".join(printed).removesuffix("\n")[:_LONGEST_OUTPUT]
+    return Ended(result, trace)

@@ -1,0 +1,1 @@
+"""`--host`: a command on another machine, through the user's own ssh."""

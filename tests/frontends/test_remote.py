@@ -1,0 +1,105 @@
+import json
+import shutil
+from base64 import b64encode
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from rig import App, Hand, sshd
+from rig.desktop import Desktop
+
+SHELL = "-x '\"; touch pwned; $(touch pwned) `touch pwned` 世界"
+
+
+class Remote(Hand):
+    def raw(self, *argv, **options):
+        return super().raw("--host", sshd.HOST, *argv, **options)
+
+
+@pytest.fixture
+def remote(desktop, headless):
+    env = sshd.start(desktop, headless.env)
+    yield Remote(env | {"DESKHAND_SECRET_PW": "hunter2!", "DESKHAND_SECRET_OTHER": "stays-here"})
+    sshd.hang_up(env)
+
+
+def test_commands_reach_the_one_desktop_over_one_connection_with_arguments_as_data(desktop, remote):
+    app, here = App(desktop, "gtk3"), Path(remote.env["HOME"])
+    remote("grab", "Order form")
+    assert "filled" in remote.text("fill", "--timeout", "30s", "Name", "--", SHELL)
+    remote("fill", "Notes", "--stdin", stdin="one\ntwo")
+    remote("batch", '[["fill", "Password", "--secret", "PW"]]')
+    app.reaches(name=SHELL, notes="one\ntwo", password="hunter2!")
+    remote.fails("timeout", "wait", "Nothing like it", "--timeout", "100ms")
+    assert not list(desktop.home.glob("pwned"))
+    lines = (here / "ssh-lines").read_text()
+    assert not any(word in lines for word in ("hunter2", "stays-here", "pwned", "Order"))
+    assert (desktop.home / "sshd.log").read_text().count("Accepted publickey") == 1
+    # The daemon that this has left running is no desktop for a local call without a display.
+    bare = {key: desktop.env[key] for key in ("PATH", "HOME", "XDG_RUNTIME_DIR")}
+    Hand(bare).fails("no_desktop", "snapshot")
+
+
+def test_screenshots_and_flows_are_files_of_this_machine(desktop, remote):
+    app, here = App(desktop, "gtk3"), Path(remote.env["HOME"])
+    shot = remote("screenshot", "--window", "Order form")
+    assert Path(shot["path"]).is_relative_to(here)
+    with Image.open(shot["path"]) as image:
+        assert image.size == (shot["width"], shot["height"])
+    steps = "steps: [grab: Order form, fill: [Name, Ada], screenshot: a.jpg, click: Remove]"
+    (here / "flow.yaml").write_text(steps)
+    assert remote.fails("ambiguous", "run", "flow.yaml")["details"]["step"] == 4
+    app.reaches(name="Ada")
+    with Image.open(here / "a.jpg") as image:
+        assert image.format == "JPEG" and not (desktop.home / "a.jpg").exists()
+    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "windows"}) + "\n"
+    answer = json.loads(remote.text("serve", "--stdio", stdin=request))
+    assert [it["title"] for it in answer["result"]["windows"]] == ["Order form"]
+
+
+def test_two_desktops_are_listed_and_one_can_be_chosen(desktop, remote):
+    other = Desktop(HOME=str(desktop.home))
+    desktop.cleanup.callback(other.close)
+    names = sorted(f"default-{it.env['DISPLAY'][1:]}" for it in (desktop, other))
+    assert remote.fails("ambiguous", "windows")["details"]["candidates"] == names
+    chosen = remote("status", "--session", f"default-{desktop.env['DISPLAY'][1:]}")
+    assert chosen["display"] == desktop.env["DISPLAY"]
+
+
+def test_a_virtual_session_that_was_lost_never_becomes_the_real_desktop(desktop, remote):
+    assert remote("session", "open", "--virtual")["display"] != desktop.env["DISPLAY"]
+    remote("session", "close", "--force")
+    # As a logout does.
+    shutil.rmtree(desktop.home / "run" / "deskhand")
+    assert "virtual" in remote.fails("no_desktop", "windows")["message"]
+
+
+def test_the_other_machine_cannot_choose_a_path_or_steer_the_terminal(desktop, remote):
+    here, program = Path(remote.env["HOME"]), desktop.home / ".local/bin/deskhand"
+    program.unlink()
+    assert remote.fails("no_desktop", "windows")["delivered"] == "no"
+    data = {"path": str(here / "theirs.png"), "width": 1, "height": 1, "scale": 1}
+    data |= {"origin": {"x": 0, "y": 0}, "elements": [], "windows": [], "notes": []}
+
+    def answer(out):
+        told = {"status": 0, "out": b64encode(out).decode(), "err": "", "file": "eA=="}
+        script = f"echo; echo deskhand over ssh; read line; echo '{json.dumps(told)}'"
+        program.write_text(f"#!/bin/sh\n{script}\n")
+        program.chmod(0o700)
+
+    answer(json.dumps({"ok": True, "data": data}).encode())
+    assert remote("screenshot", "mine.png")["path"] == str(here / "mine.png")
+    assert [it.name for it in here.glob("*.png")] == ["mine.png"]
+    answer(b"\x1b[2J\n")
+    assert remote.text("windows") == "\\u001b[2J\n"
+
+
+@pytest.mark.parametrize("host", ["-oProxyCommand=true", "ada@-x", "a b", "a;b", ""])
+def test_a_host_that_could_be_an_option_is_refused(headless, host):
+    # With no ssh to be found, a guard that failed would reach nothing.
+    Hand(headless.env | {"PATH": "/nowhere"}).fails("usage", f"--host={host}", "windows")
+
+
+def test_a_step_cannot_name_a_host(mock):
+    mock.fails("usage", "batch", '[["windows", "--host", "lab"]]')

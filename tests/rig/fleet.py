@@ -1,0 +1,114 @@
+"""A job for many desktops, whose app says when it starts, and a Ray cluster to run it on."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import psutil
+
+from rig.apps import APPS, SYSTEM_PYTHON
+from rig.desktop import until
+from rig.hand import PROGRAM, Hand
+
+RUN = ("run", "flow.yaml", "--each", "rows.csv")
+RAY_ADDRESS = "127.0.0.1:6390"
+_APP = """#!/bin/sh
+echo "$1 $XDG_RUNTIME_DIR ${{NODE:-here}} $$" >> {home}/starts
+while [ "$1" = held ] && [ ! -e {home}/go ]; do sleep 0.05; done
+exec {python} -B {app} 3 "{home}/state-$1.json" 3
+"""
+_FLOW = """steps:
+  - launch: {{program: {home}/app, arguments: ["${{name}}"], timeout: 5m}}
+  - fill: [Name, "${{name}}"]
+  - click: ${{button}}
+  - get: [value, Name]
+"""
+
+
+def write_job(hand, rows):
+    """The row named "held" stays in its first step until the file `go` is there."""
+    home = Path(hand.env["HOME"])
+    app = _APP.format(home=home, python=SYSTEM_PYTHON, app=APPS / "form_gtk.py")
+    (home / "app").write_text(app)
+    (home / "app").chmod(0o700)
+    (home / "flow.yaml").write_text(_FLOW.format(home=home))
+    (home / "rows.csv").write_text("name,button\n" + "".join(f"{a},{b}\n" for a, b in rows))
+    return home
+
+
+def starts(home):
+    return (home / "starts").read_text().splitlines() if (home / "starts").exists() else []
+
+
+def state(home, name):
+    return json.loads((home / f"state-{name}.json").read_text())
+
+
+def die(desktop):
+    desktop.windows()
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def click_nothing(desktop):
+    desktop.call("click", target="Nothing")
+
+
+def windows_of(desktop, item):
+    return item, desktop.windows()
+
+
+@contextlib.contextmanager
+def ray_cluster(hand):
+    """Two nodes of one CPU each, in a network namespace that has only loopback.
+
+    Without the file below, Ray asks cloud metadata addresses when it starts.
+    """
+    home = Path(hand.env["HOME"])
+    (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+    env = hand.env | {
+        "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "RAY_TMPDIR": str(home),
+    }
+    started = []
+
+    def spawn(*argv, **more):
+        with (home / "ray.log").open("ab") as log:
+            process = subprocess.Popen(
+                argv, env=env | more, stdout=log, stderr=log, start_new_session=True
+            )
+        started.append(process)
+
+    def log():
+        return (home / "ray.log").read_text()
+
+    try:
+        spawn("unshare", "-n", "sh", "-c", "ip link set lo up && echo apart && exec sleep infinity")
+        assert until(lambda: "apart" in log()), f"no network namespace: {log()}"
+        inside = ("nsenter", "-n", "-t", str(started[0].pid))
+        links = subprocess.check_output([*inside, "ip", "-j", "link", "show", "up"], env=env)
+        assert [it["ifname"] for it in json.loads(links)] == ["lo"]
+        node = (*inside, Path(PROGRAM).with_name("ray"), "start", "--block", "--num-cpus=1")
+        node += ("--disable-usage-stats", "--object-store-memory=80000000")
+        node += ("--node-ip-address=127.0.0.1",)
+        head = ("--head", "--port=6390", "--include-dashboard=false")
+        for count, (name, role) in enumerate(
+            [("head", head), ("second", (f"--address={RAY_ADDRESS}",))], 1
+        ):
+            spawn(*node, *role, NODE=name, PYTHONUNBUFFERED="1")
+            assert until(lambda n=count: log().count("Ray runtime started") == n, 180), log()
+        program = home / "deskhand"
+        program.write_text(f'#!/bin/sh\nexec {" ".join(inside)} {PROGRAM} "$@"\n')
+        program.chmod(0o700)
+        yield Hand(env, str(program))
+    finally:
+        for process in reversed(started):
+            with contextlib.suppress(psutil.Error):
+                for member in psutil.Process(process.pid).children(recursive=True):
+                    with contextlib.suppress(psutil.Error):
+                        member.kill()
+            process.kill()
+            process.wait()
