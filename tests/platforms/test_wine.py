@@ -113,7 +113,7 @@ def test_one_daemon_serves_each_call_until_it_is_stopped(hand):
     status = hand("status")
     assert (status["platform"], status["backend"]) == ("win32", "windows")
     pid = hand("daemon", "status")["pid"]
-    assert "1024x768" in hand.text("displays")
+    assert "bounds=0,0,1024,768" in hand.text("displays")
     assert hand("windows")["windows"] == [], "the daemon has opened a console window"
     assert hand("daemon", "status")["pid"] == pid
     assert hand("daemon", "restart")["pid"] not in (pid, None)

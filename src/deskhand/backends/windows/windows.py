@@ -63,7 +63,14 @@ class Win32Windows:
             raise DeskhandError("no_desktop", "there is no display", "run it in a desktop session")
         found.sort(key=lambda it: not it[0].dwFlags & api.MONITORINFOF_PRIMARY)
         return [
-            Display(n, it.szDevice, api.rect(it.rcMonitor), api.rect(it.rcWork), n == 1, scale)
+            Display(
+                n,
+                it.szDevice.lstrip("\\."),
+                api.rect(it.rcMonitor),
+                api.rect(it.rcWork),
+                n == 1,
+                scale,
+            )
             for n, (it, scale) in enumerate(found, 1)
         ]
 

@@ -93,3 +93,8 @@ def _correct(toolkit: Toolkit, item: Item) -> None:
         item.name, item.value = "", item.name
     if toolkit.leaks_masked_text and _WIDGET_CLASS.fullmatch(item.name):
         item.name = ""
+    elif toolkit.leaks_masked_text and item.role == "button":
+        # GTK 4.8 names many buttons twice over, as in "_OK OK".
+        label = " ".join(it.name for it in item.walk() if it.role == "static_text")
+        if item.name.replace("_", "") == f"{label} {label}":
+            item.name = label
