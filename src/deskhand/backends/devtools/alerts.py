@@ -1,4 +1,4 @@
-"""A page's `alert`, `confirm` or `prompt`, for a window that publishes no dialog of its own."""
+"""A page's `alert`, `confirm` or `prompt`, where the window shows none, as at the back."""
 
 import contextlib
 from typing import NamedTuple
@@ -34,9 +34,7 @@ class Choice(NamedTuple):
 
 def node_of(page: Page, dialog: Json) -> Node:
     def node(role: str, name: str, native: Choice | None = None) -> Node:
-        return Node(
-            (SOURCE, dialog["serial"], role, name), role, name, source=SOURCE, native=native
-        )
+        return Node((SOURCE, dialog["since"], role, name), role, name, source=SOURCE, native=native)
 
     whole = node("dialog", dialog["type"])
     whole.states.add("modal")

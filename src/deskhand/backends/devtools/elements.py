@@ -156,10 +156,8 @@ class Elements(Tree):
                 ("dispatchMouseEvent", {"type": "mouseReleased", **button}),
             )
         finally:
-            landed = await _conclude(node)
-        if landed is False:
-            raise _covered(node)
-        return True
+            outcome = await _conclude(node)
+        return _went_well(node, outcome)
 
     @_while_there
     async def set_text(self, node: Node, text: str) -> bool:
@@ -266,21 +264,32 @@ async def _prepare(action: str, node: Node, *arguments: Any) -> Any:
     return step
 
 
-async def _conclude(node: Node) -> bool | None:
+async def _conclude(node: Node) -> str | None:
     """None if the page can no longer say, as after a click on a link."""
     with contextlib.suppress(RefusedError, DeskhandError):
-        outcome: bool | None = await handle(node).document.answer("conclude")
+        outcome: str | None = await handle(node).document.answer("conclude")
         return outcome
     return None
 
 
 async def _last_step(node: Node, key: str | None) -> bool:
-    if key:
-        try:
-            await _send(node, *_named(key))
-        finally:
-            await _conclude(node)
-    return bool(key)
+    if not key:
+        return False
+    try:
+        await _send(node, *_named(key))
+    finally:
+        outcome = await _conclude(node)
+    return _went_well(node, outcome)
+
+
+def _went_well(node: Node, outcome: str | None) -> bool:
+    if outcome == "missed":
+        raise _covered(node)
+    if outcome == "unheard":
+        # The engine then believes it only if it sees an effect, and never sends it again.
+        message = "the input was sent, but the page was not seen to get it"
+        raise DeskhandError("app_unresponsive", message, "deskhand snapshot", delivered="unknown")
+    return True
 
 
 async def _assign(node: Node, text: str) -> bool:

@@ -1,6 +1,8 @@
 """Reads a window of an app that has DevTools on: its native tree, with each page in its place."""
 
+import asyncio
 import contextlib
+import time
 from collections.abc import Hashable
 
 from deskhand.backends.base import Scope, Tree
@@ -15,9 +17,25 @@ from deskhand.model.native import Frame, Node
 
 # A page may be left again while it is being read, as in a chain of redirects.
 _TRIES = 3
+_DIALOG_LIMIT, _DIALOG_POLL = 0.7, 0.03
 
 
 async def read(native: Tree, browser: Browser, frame: Frame, scope: Scope) -> Node | None:
+    root = await _read(native, browser, frame, scope)
+    # The window's own dialog comes a moment after the page has asked for it, if it comes at all.
+    while root and _is_young_alert(root, browser, frame):
+        await asyncio.sleep(_DIALOG_POLL)
+        root = await _read(native, browser, frame, scope)
+    return root
+
+
+def _is_young_alert(root: Node, browser: Browser, frame: Frame) -> bool:
+    since = [it.dialog["since"] for it in browser.shown.get(frame.key, ()) if it.dialog]
+    young = any(time.monotonic() < it + _DIALOG_LIMIT for it in since)
+    return young and any(it.source == SOURCE and it.role == "dialog" for it in root.walk_parts())
+
+
+async def _read(native: Tree, browser: Browser, frame: Frame, scope: Scope) -> Node | None:
     # The list of an open drop-down is a window of the browser's, which the page cannot place.
     root = await native.read(frame, scope._replace(pages=bool(frame.popups)))
     shell, documents = _split(root)
@@ -64,8 +82,6 @@ async def _without_document(
     page = page or await browser.page_at(frame, Opening(None, frame.title, None))
     browser.show(frame, [page] if page else [])
     graft = page and await _read_page(native, page, Mount(frame, None, False), scope)
-    if page and page.dialog:
-        graft = alerts.node_of(page, page.dialog)
     if graft:
         # The key is the one that the engine gives a window that has no tree.
         root = root or Node("window", "window")
@@ -75,6 +91,8 @@ async def _without_document(
 
 async def _read_page(native: Tree, page: Page, mount: Mount, scope: Scope) -> Node | None:
     """None leaves the page to the native tree. Only the first read of a frozen page fails."""
+    if page.dialog:
+        return alerts.node_of(page, page.dialog)
     if obstacle := page.obstacle():
         if page.stalled and not page.stall_is_known:
             page.stall_is_known = True
@@ -96,7 +114,7 @@ async def _read_page(native: Tree, page: Page, mount: Mount, scope: Scope) -> No
         page.stall_is_known = page.stalled
         if not page.dialog and not page.crashed:
             raise
-    return None
+    return alerts.node_of(page, page.dialog) if page.dialog else None
 
 
 async def _lens(native: Tree, mount: Mount, document: Document, survey: Survey) -> Lens | None:

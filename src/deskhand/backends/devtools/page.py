@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import Coroutine
 from functools import partial
 from typing import Any
@@ -141,7 +142,7 @@ class Page:
     def _hear(self, target: str, event: str, params: Json) -> None:
         session, is_main = self._sessions[target], target == self.target
         if event == "Page.javascriptDialogOpening":
-            self.dialog = params | {"serial": object()}
+            self.dialog = params | {"since": time.monotonic()}
             self._abandon_all()
         elif event == "Page.javascriptDialogClosed":
             self.dialog = None

@@ -4,7 +4,7 @@ const CONTROL = "a[href], button, input, select, textarea, summary, [role=button
 const CLICK_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
 const KEY_EVENTS = ["keydown", "keypress", "keyup"];
 const TAKES_ENTER = "a[href], button, summary, input:is([type=button], [type=submit], [type=reset], [type=file])";
-const TAKES_SPACE = "input:is([type=checkbox], [type=radio])";
+const TAKES_SPACE = "input:is([type=checkbox], [type=radio]:not(:checked))";
 const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap(y => [0.5, 0.25, 0.75, 0.08, 0.92].map(x => [x, y]));
 // These are made of several fields, and take no text.
 const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "color"]);
@@ -83,7 +83,7 @@ function oneStepShort(control, property, step) {
   let heard = false;
   listen(["input", ...KEY_EVENTS], event => event.type === "input" ? heard = true : hideKey(event, control), () => {
     if (!heard) control[property] = old;
-    return heard;
+    return heard ? "landed" : "unheard";
   });
   return step();
 }
@@ -106,7 +106,7 @@ Object.assign(about, {
         event.preventDefault();
         event.stopImmediatePropagation();
       }
-    }, () => landed);
+    }, () => landed === null ? "unheard" : landed ? "landed" : "missed");
     return spot;
   },
 
@@ -126,7 +126,7 @@ Object.assign(about, {
         const facts = {bubbles: true, cancelable: true, composed: true, clientX: spot[0], clientY: spot[1]};
         node.dispatchEvent(new PointerEvent(type, {...facts, pointerType: "mouse", isPrimary: true}));
       }
-    }, () => led);
+    }, () => led ? "landed" : "unheard");
     return key;
   },
 
