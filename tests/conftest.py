@@ -109,6 +109,9 @@ def open_app(desktop, hand):
         if toolkit != "tk":
             last = "Items" if kind == "form" else "Last"
             hand("wait", f"name={last}", "--timeout", "60s")
+        if toolkit == "devtools":
+            # Without this, the native tree could stand in unnoticed.
+            hand("wait", "css=body", "--timeout", "30s")
         return app
 
     return start

@@ -1,5 +1,6 @@
 """The `Tree` of Linux desktops: `reading`, with places and the calls that act."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import Any
 
@@ -53,6 +54,8 @@ class AtspiTree(Reading):
         app, raw = handle(node)
         if raw.floating and not app.toolkit.presses_open_menus:
             return False
+        if app.toolkit.dialog_guard and not raw.in_page and raw.ancestor(Role.DIALOG, Role.ALERT):
+            await asyncio.sleep(app.toolkit.dialog_guard)
         return await _do(app, raw.ref, app.toolkit.presses.get(node.role, ()))
 
     async def set_text(self, node: Node, text: str) -> bool:

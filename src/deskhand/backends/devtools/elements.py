@@ -253,14 +253,14 @@ async def _about(question: str, node: Node, *arguments: Any) -> Any:
 
 
 async def _prepare(action: str, node: Node, *arguments: Any) -> Any:
-    step = await _about(action, node, *arguments)
-    _, document, _ = handle(node)
-    if step == "covered":
-        raise _covered(node)
-    if step and document.host and action != "aim":
+    """Have the script get an element ready, and name the next step."""
+    if not await geometry.shows(handle(node)):
+        # What covers its frame may be only a bar at the edge of the page.
+        await _about("scroll", node, "center")
         if not await geometry.shows(handle(node)):
-            await _conclude(node)
             raise _covered(node)
+    if (step := await _about(action, node, *arguments)) == "covered":
+        raise _covered(node)
     return step
 
 

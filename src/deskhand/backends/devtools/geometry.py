@@ -46,14 +46,15 @@ async def reaches(document: Document, number: int, x: float, y: float) -> bool:
 
 
 async def shows(handle: Handle) -> bool:
-    """Whether the documents around an element's own leave its middle free."""
-    document = handle.document
-    left, top, right, bottom = (await document.about("place", handle.number))["box"]
-    if not document.host:
+    """Whether the documents around an element's own leave it free, where it is in view."""
+    if not handle.document.host:
         return True
-    outer, number = document.host
-    inset = Lens(*await outer.about("inset", number))
-    return await reaches(outer, number, *inset.point((left + right) / 2, (top + bottom) / 2))
+    place = await place_of(handle)
+    left, top, right, bottom = place.seen or place.box
+    outer, number = handle.document.host
+    _, lens = await lens_of(outer)
+    middle = lens.inverse().point((left + right) / 2, (top + bottom) / 2)
+    return await reaches(outer, number, *middle)
 
 
 async def lens_of(document: Document, *, within_process: bool = False) -> tuple[Document, Lens]:

@@ -52,6 +52,8 @@ class Toolkit:
     orphans_popups = False
     # Whether a combo box is named after its choice, in place of its label.
     names_combo_by_value = False
+    # For so many seconds its own dialogs drop presses, against clicks meant for what was there.
+    dialog_guard = 0.0
     # Whether the button that accepts a dialog comes last (-1) or first (0); None if neither.
     accepting_button: int | None = None
 

@@ -7,6 +7,7 @@ from deskhand.backends.atspi.raw import Raw
 
 class Chromium(Web):
     picks = ("select",)
+    dialog_guard = 0.5
 
     def island(self, raw: Raw) -> Raw | None:
         # On a scaled screen a page counts pixels, and the browser around it scaled units.

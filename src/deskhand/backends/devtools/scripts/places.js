@@ -20,6 +20,7 @@ function nodeOf(number) {
 }
 
 const isText = node => node.nodeType === Node.TEXT_NODE;
+const isDropDown = element => element instanceof HTMLSelectElement && !element.multiple && element.size < 2;
 const elementOf = node => isText(node) ? parentOf(node) : node;
 const shadowOf = element => element.shadowRoot ?? closedRoots.get(element);
 
@@ -112,6 +113,8 @@ function paneOf(node) {
 
 // A styled check box is often a speck, or lies far off, and its label is what is seen.
 function faceOf(node) {
+  const select = node instanceof HTMLOptionElement && node.closest("select");
+  if (select && isDropDown(select)) return faceOf(select);
   const [left, top, right, bottom] = boxOf(node);
   const hidden = right - left < 3 || bottom - top < 3 || right + scrollX < 0;
   return (hidden && node.labels?.[0]) || node;

@@ -26,7 +26,6 @@ const isField = element => element instanceof HTMLTextAreaElement
 const isMasked = element => element.type === "password"
   || (getComputedStyle(element).webkitTextSecurity ?? "none") !== "none";
 const isEditor = element => element.isContentEditable === true && !parentOf(element)?.isContentEditable;
-const isDropDown = element => element instanceof HTMLSelectElement && !element.multiple && element.size < 2;
 
 // `innerText` would put a blank line between paragraphs, and count a placeholder's line break.
 function proseOf(editor) {
