@@ -1,0 +1,67 @@
+"""The manual says what the product does."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import deskhand.frontends.terminal  # noqa: F401
+from deskhand.commands import argv
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```\w*\n(.*?)^```", re.M | re.S)
+
+
+def command_lines(page):
+    for block in BLOCK.findall(page.read_text()):
+        for line in re.findall(r"^(?:\$ )?deskhand (.*)", block.replace("\\\n", ""), re.M):
+            # What follows a wide gap is a remark, and what follows a pipe is another program.
+            words = shlex.split(re.split(r"   +", line)[0], comments=True)
+            ends = [index for index, word in enumerate(words) if word in ("|", ">", "<", "&&", "&")]
+            yield words[: min(ends, default=len(words))]
+
+
+def test_every_command_line_in_the_manual_is_one_that_deskhand_takes():
+    lines = [words for page in PAGES for words in command_lines(page)]
+    assert len(lines) > 30
+    for words in lines:
+        assert argv.parse(words, {}).command, words
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!\w+://)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_is_current():
+    made = subprocess.check_output([sys.executable, ROOT / "scripts" / "reference"], text=True)
+    assert made == (ROOT / "docs" / "commands.md").read_text()
+
+
+def build_wheel(folder):
+    subprocess.run(["uv", "build", "-q", "--wheel", "-o", folder, ROOT], check=True)
+    (wheel,) = folder.glob("*-py3-none-any.whl")
+    return wheel
+
+
+@pytest.mark.parametrize(
+    "source",
+    [build_wheel, pytest.param(lambda _: f"git+{ROOT.as_uri()}", marks=pytest.mark.slow)],
+    ids=["wheel", "git"],
+)
+def test_installed_elsewhere_it_gives_the_readmes_transcript(tmp_path, source):
+    env = os.environ | {"UV_TOOL_DIR": str(tmp_path / "tool"), "UV_TOOL_BIN_DIR": str(tmp_path)}
+    install = ["uv", "tool", "install", "-q", "--python", sys.executable, source(tmp_path)]
+    subprocess.run(install, env=env, check=True)
+    env["DESKHAND"] = str(tmp_path / "deskhand")
+    printed = subprocess.check_output([ROOT / "scripts" / "demo"], env=env, encoding="utf-8")
+    transcript = re.search(r"```console\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
+    lines = iter(printed.splitlines())
+    assert [line for line in transcript.splitlines() if line != "…" and line not in lines] == []
+    assert '= "408"' in printed
