@@ -226,7 +226,8 @@ def test_tiled_windows_are_clicked_and_a_frozen_one_gets_no_keys(desktop, hand, 
 def test_a_popup_with_no_known_place_is_not_clicked_but_takes_keys(hand, open_app, toolkit):
     gallery = open_app(toolkit, "gallery")
     assert "keys" in hand.fails("unsupported", "select", "Colour", "Green")["hint"]
-    gallery.stays(colour=None)
+    hand("click", "Step 1", "--via", "input")
+    gallery.stays(colour=None, step=1)
     hand("click", "role=combobox name=Colour", "--via", "input")
     hand("press", "down", "enter")
     gallery.reaches(colour="Green")

@@ -78,6 +78,8 @@ class Tops:
         """What is in top-level popups, or else popups that were seen before, as they are now."""
         reader = Reader(app, Reach.SCREEN)
         fresh = [Raw(it.ref, it.parent) for it in holders or known]
+        for new, old in zip(fresh, holders or known, strict=True):
+            new.popover = old.popover
         with _patience(_LISTING_LIMIT), contextlib.suppress(AppGoneError, DeskhandError):
             await reader.describe(fresh)
             # GTK 3 does not know where such a window is, only where the menu in it is.

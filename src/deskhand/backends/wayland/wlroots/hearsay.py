@@ -83,8 +83,7 @@ class Hearsay:
             if place and "focused" in frame.states:
                 holders = [it for it in apps if it.role in _POPUPS and it.states & State.SHOWING]
                 menus = await self._tops.popups(apps[top], holders, self._seen.get(frame.id, []))
-                shown = (it.extents for it in menus if it.states & State.SHOWING)
-                found[frame.id] = tuple(place.to_screen(it) for it in shown if it)
+                found[frame.id] = tuple(filter(None, (_place(it, place, frame) for it in menus)))
         return found
 
     async def _learn(self, frame: Frame, own: list[Frame], app: App, top: Raw) -> None:
@@ -96,6 +95,18 @@ class Hearsay:
         shadow = await _shadow(app, top, frame.content)
         shape = _shape(frame) if shadow else None
         self._facts[frame.id] = _Facts(shape, is_dialog, modal, owner, shadow or (0, 0, 0, 0))
+
+
+def with_placed_popups(frame: Frame) -> Frame:
+    """Without those that are only known to be open, and stand in with their window's bounds."""
+    return replace(frame, popups=tuple(it for it in frame.popups if it != frame.bounds))
+
+
+def _place(popup: Raw, window: Placement, frame: Frame) -> Rect | None:
+    if popup.popover:
+        return frame.bounds if popup.states & State.VISIBLE else None
+    is_open = popup.states & State.SHOWING
+    return window.to_screen(popup.extents) if popup.extents and is_open else None
 
 
 def _shape(frame: Frame) -> object:

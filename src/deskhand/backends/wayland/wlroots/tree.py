@@ -2,13 +2,14 @@
 
 from collections.abc import Awaitable, Callable
 
+from deskhand.backends.atspi.geometry import Whereabouts
 from deskhand.backends.atspi.placement import Placement
-from deskhand.backends.atspi.reading import Frames
+from deskhand.backends.atspi.reading import Frames, handle
 from deskhand.backends.base import Scope
 from deskhand.backends.wayland.outputs import Outputs
 from deskhand.backends.wayland.tops import Tops
 from deskhand.backends.wayland.tree import WaylandTree, popups_in
-from deskhand.backends.wayland.wlroots.hearsay import Hearsay
+from deskhand.backends.wayland.wlroots.hearsay import Hearsay, with_placed_popups
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame, Node
 
@@ -24,9 +25,14 @@ class SwayTree(WaylandTree):
         self._outputs = outputs
 
     async def read(self, frame: Frame, scope: Scope) -> Node | None:
-        if root := await super().read(frame, scope):
-            self.hearsay.saw(frame, list(dict.fromkeys(popups_in(root).values())))
+        if root := await super().read(with_placed_popups(frame), scope):
+            raws = (handle(it).raw for it in root.walk_parts() if it.floating and it.native)
+            popovers = [raw for raw in raws if raw.popover]
+            self.hearsay.saw(frame, [*dict.fromkeys(popups_in(root).values()), *popovers])
         return root
+
+    async def _where(self, frame: Frame, node: Node) -> tuple[Whereabouts, Placement | None]:
+        return await super()._where(with_placed_popups(frame), node)
 
     async def _true(self, frame: Frame, popup: Rect | None, told: Placement) -> Placement | None:
         """A popup is moved only if it does not fit on its monitor."""

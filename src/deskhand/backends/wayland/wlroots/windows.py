@@ -11,7 +11,7 @@ from deskhand.backends.base import Layer, Pose, Wake
 from deskhand.backends.listeners import Listeners
 from deskhand.backends.wayland.outputs import Outputs
 from deskhand.backends.wayland.tops import Tops, app_names
-from deskhand.backends.wayland.wlroots.hearsay import Hearsay
+from deskhand.backends.wayland.wlroots.hearsay import Hearsay, with_placed_popups
 from deskhand.backends.wayland.wlroots.ipc import Ipc
 from deskhand.model.elements import Display
 from deskhand.model.errors import DeskhandError
@@ -40,7 +40,9 @@ class SwayWindows:
     async def layers(self) -> list[Layer]:
         shown = [frame for view, frame in await self._stack() if view.node["visible"]]
         windows = [Layer(it.bounds, (it.bounds,), it) for it in shown if it.bounds]
-        return windows + [Layer(at, (), None, (it,), True) for it in shown for at in it.popups]
+        return windows + [
+            Layer(at, (), None, (it,), True) for it in shown for at in with_placed_popups(it).popups
+        ]
 
     async def displays(self) -> list[Display]:
         free = {
@@ -55,7 +57,7 @@ class SwayWindows:
     async def at(self, point: Point) -> Frame | None:
         shown = [(view, frame) for view, frame in await self._stack() if view.node["visible"]]
         for _, frame in shown:
-            if any(popup.contains(point) for popup in frame.popups):
+            if any(popup.contains(point) for popup in with_placed_popups(frame).popups):
                 return frame
         for view, frame in reversed(shown):
             if frame.bounds and frame.bounds.contains(point):
