@@ -1,5 +1,6 @@
 """The order form in GTK. Usage: form_gtk.py 3|4 STATE_FILE ROWS"""
 
+import os
 import sys
 
 import gi
@@ -84,6 +85,8 @@ GLib.set_application_name("order-form")
 if GTK4:
     Gtk.init()
 window = Gtk.Window(title="Order form", default_width=520)
+if os.environ.get("HEADER_BAR"):
+    window.set_titlebar(Gtk.HeaderBar(**{} if GTK4 else {"title": "Order form"}))
 clicks, status = Gtk.Label(label="Clicks: 0"), Gtk.Label(label="Idle")
 
 notes = Gtk.TextView(hexpand=True, height_request=40)

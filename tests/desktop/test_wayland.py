@@ -112,7 +112,7 @@ def test_clicks_keys_and_pictures_reach_a_moved_window(desktop, hand, open_app, 
 
 @on("sway", "gnome")
 def test_a_window_with_a_shadow_is_clicked_where_it_is(desktop, hand, open_app):
-    form = open_app("gtk3", GTK_CSD="1")
+    form = open_app("gtk3", HEADER_BAR="1")
     hand("window", "move", "300,200")
     assert desktop.corner(form.xid) == (300, 200)
     assert hand("get", "bounds", "Items")["value"]["x"] in (300, 301)
@@ -247,3 +247,12 @@ def test_text_is_right_on_another_layout_or_is_not_typed(desktop, hand, open_app
     knowing = Hand(desktop.env | {"DESKHAND_SECRET_KEY": "hunter2"})
     knowing.fails("unsupported", "type", "--secret", "KEY", "--into", "Name")
     form.stays(password=None, name=None)
+
+
+@on("gnome")
+@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "qt"])
+def test_a_context_menu_is_clicked_where_it_is(hand, open_app, toolkit):
+    gallery = open_app(toolkit, "gallery")
+    hand("right-click", "Parcel", "--expect", "Delete")
+    hand("click", "Delete", "--via", "input")
+    gallery.reaches(chosen="Delete")

@@ -82,7 +82,7 @@ class Tops:
             new.popover = old.popover
         with _patience(_LISTING_LIMIT), contextlib.suppress(AppGoneError, DeskhandError):
             await reader.describe(fresh)
-            # GTK 3 does not know where such a window is, only where the menu in it is.
+            # Such a window may have room for a shadow around its menu.
             inside = await reader.children_of([it for it in fresh if it.role == Role.WINDOW])
             fresh = [it for it in fresh if it.role != Role.WINDOW] + inside
             await details.measure(app.gateway, app.toolkit, fresh)

@@ -1,5 +1,7 @@
 """The tree on Wayland, where a popup is not always in the place that its app asked for."""
 
+from deskhand.backends.atspi import extents
+from deskhand.backends.atspi.bus import App
 from deskhand.backends.atspi.geometry import Whereabouts
 from deskhand.backends.atspi.placement import Placement
 from deskhand.backends.atspi.protocol import Role
@@ -11,7 +13,11 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame, Node
 
+# The objects that together fill a popup.
+Popup = tuple[Raw, ...]
+
 _HOLDERS = (Role.POPUP_MENU, Role.LIST)
+_MENUS = (Role.MENU, Role.MENU_BAR)
 
 
 class WaylandTree(AtspiTree):
@@ -24,11 +30,11 @@ class WaylandTree(AtspiTree):
         place = top.extents and Placement.of(top.extents, frame)
         if place and app.toolkit.misplaces_popups:
             popups = popups_in(root)
-            true = {it: await self._true(frame, it.extents, place) for it in {*popups.values()}}
+            true = {it: await self._place(app, frame, it, place) for it in {*popups.values()}}
             for node, popup in popups.items():
-                extents, moved = handle(node).raw.extents, true[popup]
+                told, moved = handle(node).raw.extents, true[popup]
                 if node.bounds:
-                    node.bounds = moved.to_screen(extents) if moved and extents else None
+                    node.bounds = moved.to_screen(told) if moved and told else None
         return root
 
     async def locate(self, frame: Frame, node: Node) -> Rect | None:
@@ -44,34 +50,54 @@ class WaylandTree(AtspiTree):
     async def _where(self, frame: Frame, node: Node) -> tuple[Whereabouts, Placement | None]:
         where, place = await super()._where(frame, node)
         app, raw = handle(node)
-        if place and app.toolkit.misplaces_popups and (popup := _popup_of(raw)):
-            with while_alive():
-                return where, await self._true(frame, (await Whereabouts.of(app, popup)).own, place)
+        if place and app.toolkit.misplaces_popups and (popup := _popup_of(app, raw)):
+            return where, await self._place(app, frame, popup, place)
         return where, place
 
-    async def _true(self, frame: Frame, popup: Rect | None, told: Placement) -> Placement | None:
+    async def _place(
+        self, app: App, frame: Frame, popup: Popup, told: Placement
+    ) -> Placement | None:
+        with while_alive():
+            parts = [it for it in await extents.of(app.gateway, app.toolkit, popup) if it]
+        return await self._true(app, frame, parts[0].joined(*parts), told) if parts else None
+
+    async def _true(self, app: App, frame: Frame, popup: Rect, told: Placement) -> Placement | None:
         """The placement for what is in a popup, given the one that its app believes in."""
-        if not popup:
-            return None
         at = told.to_screen(popup)
-        if any(it.overlap(at) == at for it in frame.popups):
+        fits = {it: fit for it in frame.popups if (fit := Placement.of_popup(popup, [it], 0))}
+        if any(it.overlap(at) == at for it in fits):
             return told
-        # A submenu of the same size as its menu could not be told from it.
-        fits = {Placement.of_popup(popup, [it], 0) for it in frame.popups} - {None}
-        return fits.pop() if len(fits) == 1 else None
+        best = min((fit.misfit for fit in fits.values()), default=0)
+        # A submenu of the same size as its menu cannot be told from it.
+        closest = [fit for fit in fits.values() if fit.misfit == best]
+        if closest:
+            return closest[0] if len(closest) == 1 else None
+        inside = any(it.overlap(at) == at for it in frame.popups)
+        return told if inside and not app.toolkit.loses_menus else None
 
 
-def popups_in(root: Node) -> dict[Node, Raw]:
+def popups_in(root: Node) -> dict[Node, Popup]:
     floating = (it for it in root.walk_parts() if it.floating and it.native)
-    return {it: popup for it in floating if (popup := _popup_of(handle(it).raw))}
+    return {it: popup for it in floating if (popup := _popup_of(*handle(it)))}
 
 
-def _popup_of(raw: Raw) -> Raw | None:
+def _popup_of(app: App, raw: Raw) -> Popup:
     """The menu or list that something floats in, unless that is placed as a popover."""
     line, above = [], raw
     while above.floating and above.parent:
-        line.append(above)
+        line.append((above, above.parent))
         above = above.parent
-    if any(it.popover for it in line):
-        return None
-    return next((it for it in line if it.role in _HOLDERS), None)
+    if any(it.popover for it, _ in line):
+        return ()
+    if not app.toolkit.loses_menus:
+        return next(((it,) for it, _ in line if it.role in _HOLDERS), ())
+    for it, parent in line:
+        if it.role == Role.WINDOW:
+            return tuple(it.children)
+        if parent.role == Role.MENU:
+            # A submenu is no object of its own: its items are children of the item that opens it.
+            is_item = parent.parent and parent.parent.role in _MENUS
+            return tuple(parent.children) if is_item else (parent,)
+        if it.role == Role.MENU:
+            return (it,)
+    return ()

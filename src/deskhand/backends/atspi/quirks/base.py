@@ -48,6 +48,8 @@ class Toolkit:
     misplaces_popups = False
     # Whether an `island` holds GTK widgets, which keep to the window's coordinates.
     mixes_in_gtk = False
+    # Whether, on Wayland, it counts a menu's place from some widget that it does not name.
+    loses_menus = False
     # Whether a context menu is in no list of children.
     orphans_popups = False
     # Whether a combo box is named after its choice, in place of its label.

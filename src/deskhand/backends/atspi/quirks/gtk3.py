@@ -23,6 +23,7 @@ class Gtk3(Toolkit):
     pace = Pace()
     names_combo_by_value = True
     accepting_button = -1
+    misplaces_popups = loses_menus = True
     acts_within_call = True
     hides_toggles = True
     # AddRowSelection takes its row for the index of a cell, and so selects another row.

@@ -31,6 +31,7 @@ class _Facts(NamedTuple):
     owner: int | None = None
     # Left, right, top and bottom.
     shadow: tuple[int, int, int, int] = (0, 0, 0, 0)
+    loses_menus: bool = False
 
 
 class Hearsay:
@@ -43,6 +44,9 @@ class Hearsay:
     def saw(self, frame: Frame, popups: list[Raw]) -> None:
         """Some toolkits have a popup only deep in its window's tree, which is not read here."""
         self._seen[frame.id] = popups
+
+    def loses_menus(self, frame: Frame) -> bool:
+        return self._facts.get(frame.id, _Facts()).loses_menus
 
     async def amended(self, frames: list[Frame]) -> list[Frame]:
         # Only the window with the focus can have a menu open.
@@ -72,7 +76,7 @@ class Hearsay:
         own = [it for it in frames if it.pid == pid]
         apps = {top: app for app, top in await self._tops.of(pid) or ()}
         paired = toplevels.pair(own, [top for top in apps if top.role not in _POPUPS])
-        found = {}
+        found: dict[int, tuple[Rect, ...]] = {}
         for frame in own:
             if not (top := paired.get(frame.id)):
                 continue
@@ -82,6 +86,9 @@ class Hearsay:
             place = top.extents and Placement.of(top.extents, self._with_facts(frame))
             if place and "focused" in frame.states:
                 holders = [it for it in apps if it.role in _POPUPS and it.states & State.SHOWING]
+                if self.loses_menus(frame):
+                    found[frame.id] = (frame.bounds,) if holders and frame.bounds else ()
+                    continue
                 menus = await self._tops.popups(apps[top], holders, self._seen.get(frame.id, []))
                 found[frame.id] = tuple(filter(None, (_place(it, place, frame) for it in menus)))
         return found
@@ -94,7 +101,10 @@ class Hearsay:
         owner = old.owner if old else likely_owner(elders) if is_dialog else None
         shadow = await _shadow(app, top, frame.content)
         shape = _shape(frame) if shadow else None
-        self._facts[frame.id] = _Facts(shape, is_dialog, modal, owner, shadow or (0, 0, 0, 0))
+        # Only through XWayland does an app know where on the screen it is.
+        lost = app.toolkit.loses_menus and not (top.extents and (top.extents.x or top.extents.y))
+        shadow = shadow or (0, 0, 0, 0)
+        self._facts[frame.id] = _Facts(shape, is_dialog, modal, owner, shadow, lost)
 
 
 def with_placed_popups(frame: Frame) -> Frame:

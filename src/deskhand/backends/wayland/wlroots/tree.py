@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
+from deskhand.backends.atspi.bus import App
 from deskhand.backends.atspi.geometry import Whereabouts
 from deskhand.backends.atspi.placement import Placement
 from deskhand.backends.atspi.reading import Frames, handle
@@ -25,17 +26,22 @@ class SwayTree(WaylandTree):
         self._outputs = outputs
 
     async def read(self, frame: Frame, scope: Scope) -> Node | None:
-        if root := await super().read(with_placed_popups(frame), scope):
+        # GTK 3's menus are looked for only if one is open. GTK 4's would be put in the stand-in.
+        told = frame if self.hearsay.loses_menus(frame) else with_placed_popups(frame)
+        if root := await super().read(told, scope):
             raws = (handle(it).raw for it in root.walk_parts() if it.floating and it.native)
             popovers = [raw for raw in raws if raw.popover]
-            self.hearsay.saw(frame, [*dict.fromkeys(popups_in(root).values()), *popovers])
+            self.hearsay.saw(
+                frame, [*dict.fromkeys(it[0] for it in popups_in(root).values()), *popovers]
+            )
         return root
 
     async def _where(self, frame: Frame, node: Node) -> tuple[Whereabouts, Placement | None]:
         return await super()._where(with_placed_popups(frame), node)
 
-    async def _true(self, frame: Frame, popup: Rect | None, told: Placement) -> Placement | None:
+    async def _true(self, app: App, frame: Frame, popup: Rect, told: Placement) -> Placement | None:
         """A popup is moved only if it does not fit on its monitor."""
-        at = popup and told.to_screen(popup)
-        monitors = (it.display.bounds for it in await self._outputs.all())
-        return told if at and any(it.overlap(at) == at for it in monitors) else None
+        if self.hearsay.loses_menus(frame):
+            return None
+        at, monitors = told.to_screen(popup), await self._outputs.all()
+        return told if any(it.display.bounds.overlap(at) == at for it in monitors) else None
