@@ -10,6 +10,7 @@ from deskhand.backends.atspi.gateway import AppGoneError, Gateway
 from deskhand.backends.atspi.placement import Placement
 from deskhand.backends.atspi.protocol import Ref, Role, State
 from deskhand.backends.atspi.quirks.base import Toolkit
+from deskhand.backends.atspi.quirks.qt import Qt
 from deskhand.backends.xa11y.messages import Item
 from deskhand.backends.xa11y.tree import Platform
 from deskhand.model.geometry import Rect
@@ -91,6 +92,9 @@ def _correct(toolkit: Toolkit, item: Item) -> None:
         item.actions = []
     if item.role == "combo_box" and toolkit.names_combo_by_value and not item.value:
         item.name, item.value = "", item.name
+    if isinstance(toolkit, Qt) and item.role == "tab" and "focused" in item.flags:
+        # That is how the current tab is marked.
+        item.flags.add("selected")
     if toolkit.leaks_masked_text and _WIDGET_CLASS.fullmatch(item.name):
         item.name = ""
     elif toolkit.leaks_masked_text and item.role == "button":

@@ -138,6 +138,7 @@ def _arranged(table: Node, cells: list[Node]) -> list[Node]:
     columns = {it.native.place.x for it in cells if it.native.place}
     headers = sum(it.role == "columnheader" for it in cells)
     if headers > 1:
+        cells = [it for it in cells if it.role in ("columnheader", "cell")]
         runs = [cells[start : start + headers] for start in range(0, len(cells), headers)]
         return [_row(run) for run in runs]
     branches = any(it.states & {"expanded", "collapsed"} for it in cells)
