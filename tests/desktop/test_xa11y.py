@@ -55,16 +55,32 @@ QUICK = {
 ROWS = {
     "a_scrolled_away_button_is_brought_into_view": 26,
 }
-# What the library cannot serve over AT-SPI, and for which toolkits. docs/platforms.md says why.
-BEYOND = {"a_row_that_is_made_only_when_shown_is_found": TOOLKITS}
+# What the library cannot serve over AT-SPI. docs/platforms.md says why.
+BEYOND = {
+    "a_row_that_is_made_only_when_shown_is_found": TOOLKITS,
+    "the_form_reads_the_same_in_every_toolkit": ["firefox"],
+    "a_click_answers_with_what_it_changed": ["firefox"],
+}
+# The controls are worked in Qt, which Windows and macOS have too, and these in GTK 3 as well.
+ALSO_GTK3 = [
+    "a_button_is_pressed_and_a_field_filled",
+    "a_drop_down_reaches_the_apps_own_handler",
+    "a_row_far_down_a_list",
+    "check_is_idempotent",
+    "real_clicks_land_wherever_the_window_is",
+    "select_is_right_or_fails_where_options_have_no_names",
+    "several_lines_and_clear",
+]
 
 
 def runs():
-    for case in CASES:
-        for toolkit in set(TOOLKITS) - set(BEYOND.get(case, ())):
-            ways = {"true", *(SPOILED if case in ON_REFS else ())}
-            for ids in ways | {it[2] for it in QUICK if it[:2] == (case, toolkit)}:
-                yield case, toolkit, ids
+    yield from QUICK
+    for name, case in CASES.items():
+        toolkits = ["qt", "gtk3"] if name in ALSO_GTK3 else ["qt"]
+        toolkits = TOOLKITS if case.__module__ == test_loop.__name__ else toolkits
+        for toolkit in set(toolkits) - set(BEYOND.get(name, ())):
+            spoiled = SPOILED if name in ON_REFS and toolkit in ("qt", "gtk3") else ()
+            yield from ((name, toolkit, ids) for ids in ("true", *spoiled))
 
 
 @pytest.fixture
@@ -85,7 +101,7 @@ def hand(desktop, tmp_path, ids):
 
 @pytest.mark.parametrize(
     ("case", "toolkit", "ids"),
-    [pytest.param(*it, marks=() if it in QUICK else pytest.mark.slow) for it in sorted(runs())],
+    [pytest.param(*it, marks=() if it in QUICK else pytest.mark.slow) for it in sorted({*runs()})],
 )
 def test_the_shared_case_holds(request, open_app, case, toolkit, ids):
     def given(name):

@@ -1,5 +1,7 @@
 """Turns a reading into nodes, and decides what of it is in view."""
 
+import html
+import re
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -54,6 +56,9 @@ def bare_node(frame: Frame, item: Item, pane: Rect | None = None) -> Node:
     role = role_of(item)
     node = Node(item.key, role, tidy(item.name), None, states_of(item, role))
     node.native, node.description = Spot(frame, item, pane), tidy(item.description)
+    if node.description.startswith("<"):
+        # Qt gives its tooltips as rich text.
+        node.description = tidy(html.unescape(re.sub(r"<[^<>]*>", " ", node.description)))
     node.id = item.raw.get("automation_id") or item.raw.get("ax_identifier")
     node.checkable = bool(item.flags & {"on", "off", "mixed"}) and role != "menuitem"
     node.has_popup = item.raw.get("ax_role") == "AXMenuButton"
