@@ -201,6 +201,7 @@ def test_a_window_is_arranged_and_closed(desktop, hand, open_app):
     hand("window", "restore")
     hand("window", "minimize")
     assert desktop.active_title() == ""
+    hand("window", "focus")
     hand("click", "Count", "--via", "input")
     form.reaches(clicks=1)
     hand("window", "close")

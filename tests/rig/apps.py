@@ -47,6 +47,8 @@ class App(Account):
     def __init__(self, desktop, toolkit, kind="form", rows=30, **env):
         self.toolkit, self.title = toolkit, TITLES[kind]
         super().__init__(desktop.home / f"state-{len(desktop.processes)}.json")
+        # An app may be ready before its window is listed. Only X11 hands an id out twice.
+        earlier = () if desktop.name == "x11" else desktop.ids(f"^{self.title}")
         if toolkit in WEB:
             url = f"{browsers.serve(desktop, self.file)}{kind}.html?rows={rows}"
             self.process = getattr(browsers, toolkit)(desktop, url, **env)
@@ -60,4 +62,4 @@ class App(Account):
             )
             self.process = desktop.spawn(python, "-B", *script, self.file, rows, **env)
         assert until(self.file.exists, 90), f"the {toolkit} {kind} did not start"
-        self.xid = desktop.window(f"^{self.title}")
+        self.xid = desktop.window(f"^{self.title}", besides=earlier)

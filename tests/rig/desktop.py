@@ -84,10 +84,12 @@ class Desktop:
         done = subprocess.run(argv, env=self.env, cwd=self.home, capture_output=True, timeout=30)
         return done.stdout.decode()
 
-    def window(self, title, seconds=60):
+    def ids(self, title):
+        return self.run("xdotool", "search", "--onlyvisible", "--name", title).split()
+
+    def window(self, title, seconds=60, besides=()):
         """The id of the newest visible window whose title matches, once it is there."""
-        search = ("xdotool", "search", "--onlyvisible", "--name", title)
-        found = until(lambda: self.run(*search).split(), seconds)
+        found = until(lambda: set(self.ids(title)) - set(besides), seconds)
         assert found, f"no window {title!r}"
         return max(found, key=int)
 

@@ -38,13 +38,8 @@ class Wayland(Desktop):
         self.width, self.height = (int(side) * scale for side in size.split("x"))
         super().__init__(size=size, **NATIVE_CLIENTS | env)
 
-    def window(self, title, seconds=60):
-        def matching():
-            return [it["id"] for it in self.windows() if re.search(title, it["title"] or "")]
-
-        found = until(matching, seconds)
-        assert found, f"no window {title!r}"
-        return max(found)
+    def ids(self, title):
+        return [it["id"] for it in self.windows() if re.search(title, it["title"] or "")]
 
     def active_title(self):
         return next((it["title"] for it in self.windows() if it["focused"]), "")
