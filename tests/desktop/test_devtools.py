@@ -352,7 +352,8 @@ def test_the_browsers_own_popups_and_file_dialog_work_beside_the_page(desktop, h
 
 
 @slow
-def test_a_drop_down_is_worked_with_real_input(hand, open_app):
+def test_a_list_ends_at_its_border_and_a_drop_down_takes_real_input(hand, open_app):
     form = open_app("devtools")
+    assert [hand("is", "visible", f"Item {row}")["value"] for row in (5, 6)] == [True, False]
     assert hand("select", "Country", "Norway", "--via", "input")["route"] == "pointer"
     form.reaches(country="Norway")

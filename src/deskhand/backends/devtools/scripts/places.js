@@ -89,7 +89,9 @@ function clipsInside(element, style, box, clips) {
     && getComputedStyle(document.documentElement).overflow === "visible");
   if (style.overflow !== "visible" && !scrollsView && !["inline", "contents"].includes(style.display)) {
     const across = style.overflowX !== "visible", down = style.overflowY !== "visible";
-    flow = cut(flow, box.map((edge, side) => (side % 2 ? down : across) ? edge : flow[side]));
+    const borders = ["Left", "Top", "Right", "Bottom"].map(side => parseFloat(style[`border${side}Width`]) || 0);
+    const inner = box.map((edge, side) => side < 2 ? edge + borders[side] : edge - borders[side]);
+    flow = cut(flow, inner.map((edge, side) => (side % 2 ? down : across) ? edge : flow[side]));
   }
   const holdsFixed = flow !== clips.fixed && (style.transform !== "none" || /paint|strict|content/.test(style.contain));
   return {
