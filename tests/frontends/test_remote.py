@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from rig import App, Hand, sshd
-from rig.desktop import Desktop
+from rig.desktop import Desktop, until
 
 SHELL = "-x '\"; touch pwned; $(touch pwned) `touch pwned` 世界"
 
@@ -56,6 +56,17 @@ def test_screenshots_and_flows_are_files_of_this_machine(desktop, remote):
     request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "windows"}) + "\n"
     answer = json.loads(remote.text("serve", "--stdio", stdin=request))
     assert [it["title"] for it in answer["result"]["windows"]] == ["Order form"]
+
+
+def test_a_command_is_cancelled_when_its_caller_is_killed(desktop, remote):
+    trace = Path(remote("trace", "start")["folder"], "trace.jsonl")
+    started = desktop.home / "started"
+    slow = ("launch", "sh", "--timeout", "5m", "--", "-c", f"touch {started}; xprop -root -spy")
+    caller = remote.start("--host", sshd.HOST, *slow)
+    assert until(started.exists, 60)
+    caller.kill()
+    caller.communicate()
+    assert until(lambda: "the caller left" in trace.read_text())
 
 
 def test_two_desktops_are_listed_and_one_can_be_chosen(desktop, remote):

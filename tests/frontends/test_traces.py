@@ -94,6 +94,41 @@ def test_what_goes_into_a_password_field_is_in_no_file_and_replays_as_a_secret(
     replay(desktop, hand, first, PASSWORD="another").reaches(password="another")
 
 
+@pytest.mark.slow
+def test_every_toolkit_s_password_is_withheld_and_its_twins_are_told_apart(hand, form):
+    folder = hand("trace", "start")["folder"]
+    hand("focus", "Name")
+    hand("type", "Ada")
+    hand("press", "tab")
+    hand("type", "hunter2!")
+    form.reaches(name="Ada", password="hunter2!")
+    hand("click", hand("find", "role=button name=Remove")["elements"][1]["ref"])
+    assert "hunter" not in json.dumps(recorded(folder))
+    assert exported(hand)[2:] == [
+        {"type": {"text": "Ada"}},
+        {"press": {"chords": ["tab"]}},
+        {"type": {"secret": "PASSWORD"}},
+        {"click": {"target": "Order 2 >> Remove"}},
+    ]
+
+
+def test_a_ref_in_another_window_takes_its_window_along(desktop, hand, open_app):
+    form = open_app()
+    count = hand.one("role=button name=Count")["ref"]
+    hand("trace", "start")
+    editor = hand("launch", "mousepad")["window"]["ref"]
+    hand("click", count)
+    hand("snapshot", "--window", editor)
+    hand("fill", hand.one("role=textbox")["ref"], "hello")
+    assert exported(hand)[1:] == [
+        {"click": {"target": "Count", "window": "app=order-form"}},
+        {"grab": {"selector": "app=mousepad"}},
+        {"fill": {"target": "role=textbox", "text": "hello"}},
+    ]
+    hand("quit", "mousepad", "--force")
+    replay(desktop, hand, form).reaches(clicks=1)
+
+
 def test_a_secret_keeps_its_name_and_plain_text_beside_a_password_field_stays(hand, open_app):
     open_app()
     hand.env = hand.env | {"DESKHAND_SECRET_KEY": "opensesame"}

@@ -15,6 +15,7 @@ from rig.hand import PROGRAM, Hand
 
 RUN = ("run", "flow.yaml", "--each", "rows.csv")
 RAY_ADDRESS = "127.0.0.1:6390"
+_UP = "Ray runtime started"
 _APP = """#!/bin/sh
 echo "$1 $XDG_RUNTIME_DIR ${{NODE:-here}} $$" >> {home}/starts
 while [ "$1" = held ] && [ ! -e {home}/go ]; do sleep 0.05; done
@@ -71,6 +72,7 @@ def ray_cluster(hand):
     env = hand.env | {
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "RAY_AUTH_MODE": "token",
         "RAY_TMPDIR": str(home),
     }
     started = []
@@ -91,7 +93,12 @@ def ray_cluster(hand):
         inside = ("nsenter", "-n", "-t", str(started[0].pid))
         links = subprocess.check_output([*inside, "ip", "-j", "link", "show", "up"], env=env)
         assert [it["ifname"] for it in json.loads(links)] == ["lo"]
-        node = (*inside, Path(PROGRAM).with_name("ray"), "start", "--block", "--num-cpus=1")
+        ray = (*inside, Path(PROGRAM).with_name("ray"))
+        # This cluster's own token, which Ray keeps in the temporary home.
+        subprocess.run(
+            [*ray, "get-auth-token", "--generate"], env=env, capture_output=True, check=True
+        )
+        node = (*ray, "start", "--block", "--num-cpus=1")
         node += ("--disable-usage-stats", "--object-store-memory=80000000")
         node += ("--node-ip-address=127.0.0.1",)
         head = ("--head", "--port=6390", "--include-dashboard=false")
@@ -99,7 +106,8 @@ def ray_cluster(hand):
             [("head", head), ("second", (f"--address={RAY_ADDRESS}",))], 1
         ):
             spawn(*node, *role, NODE=name, PYTHONUNBUFFERED="1")
-            assert until(lambda n=count: log().count("Ray runtime started") == n, 180), log()
+            until(lambda n=count: log().count(_UP) == n or started[-1].poll() is not None, 180)
+            assert log().count(_UP) == count, log()
         program = home / "deskhand"
         program.write_text(f'#!/bin/sh\nexec {" ".join(inside)} {PROGRAM} "$@"\n')
         program.chmod(0o700)

@@ -40,7 +40,7 @@ class Cluster:
         try:
             if self._is_ours:
                 ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
-        except (OSError, ValueError, RuntimeError) as error:
+        except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
             message = f"cannot join the Ray cluster {quote(address)}"
             raise DeskhandError("no_desktop", message, "ray status", output=str(error)) from None
         self._desk = ray.remote(num_cpus=1, max_restarts=0, max_task_retries=0)(_Desk)

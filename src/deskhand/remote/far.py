@@ -30,7 +30,7 @@ def serve(run: Run) -> int:
     os.environ.update({key: it for key, it in ask.env.items() if key.startswith("DESKHAND_")})
     if ask.streams:
         status, said, complaint = run(ask.argv, dict(os.environ))
-        out.write(said + complaint)
+        sys.stderr.buffer.write(said + complaint)
         return status
     sys.stdin = io.TextIOWrapper(io.BytesIO(ask.stdin))
     threading.Thread(target=_leave_with_the_caller, daemon=True).start()

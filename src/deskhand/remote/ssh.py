@@ -44,19 +44,27 @@ def exchange(host: str, ask: Ask, env: Mapping[str, str]) -> Told:
 
 
 def relay(host: str, ask: Ask, env: Mapping[str, str]) -> None:
-    """Join this process's streams to those of a server over there, until that ends."""
-    with _started(host, ask, env) as (writer, reader, _):
+    """Join this process's streams to those of a server over there, until the input ends."""
+    with _started(host, ask, env) as (writer, reader, log):
 
         def send() -> None:
             with contextlib.suppress(OSError, ValueError), writer:
                 while data := os.read(0, 1 << 16):
                     writer.write(data)
                     writer.flush()
+                has_ended.set()
 
+        has_ended = threading.Event()
         threading.Thread(target=send, daemon=True).start()
         while line := reader.readline(LARGEST):
             sys.stdout.buffer.write(line)
             sys.stdout.buffer.flush()
+        if not has_ended.is_set():
+            message = f"the server on {host} has ended"
+            hint = f"deskhand --host {host} status"
+            raise DeskhandError(
+                "session_lost", message, hint, delivered="unknown", output=_tail(log)
+            )
 
 
 @contextlib.contextmanager

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import AsyncIterator, Hashable
+from collections.abc import AsyncIterator, Hashable, Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -14,6 +14,7 @@ from deskhand.commands import lines
 from deskhand.commands.answers import Answer
 from deskhand.commands.binding import Request
 from deskhand.commands.declare import Text
+from deskhand.commands.dispatch import internal
 from deskhand.commands.recording import passwords, pictures, replay
 from deskhand.engine import naming, tracefile, windows
 from deskhand.engine.call import Call
@@ -55,7 +56,7 @@ class Recorder:
         step = Step(request.command.name, replay.as_given(request), time.time(), 0)
         # What is looked at for the trace has not been shown to the caller.
         own = Call(self._session, replace(call.options, verbose=False), call.caller)
-        with contextlib.suppress(DeskhandError, OSError):
+        with _harmless():
             await self._before(step, own, request)
         began, ended = time.monotonic(), False
         try:
@@ -64,13 +65,18 @@ class Recorder:
         finally:
             step.seconds = round(time.monotonic() - began, 4)
             step.now_in = self._current()
-            self._withhold(step, answer, text)
-            try:
-                if ended and self._wants_picture(answer):
-                    with contextlib.suppress(DeskhandError, OSError):
-                        await self._after(step, own, call)
-            finally:
-                self._write(step, answer, ended)
+            is_written = False
+            with _harmless():
+                self._withhold(step, answer, text)
+                try:
+                    if ended and self._wants_picture(answer):
+                        with _harmless():
+                            await self._after(step, own, call)
+                finally:
+                    self._write(step, answer, ended)
+                    is_written = True
+            if not is_written and (trace := self._session.trace):
+                self._session.trace = msgspec.structs.replace(trace, lost=trace.lost + 1)
 
     def _current(self) -> str | None:
         session = self._session
@@ -193,13 +199,9 @@ class Recorder:
         if len(output) > _MOST_LINES:
             output[_MOST_LINES:] = [f"(+{len(output) - _MOST_LINES} more lines)"]
         step.output = [self._secrets.mask(it)[:_LONGEST_LINE] for it in output]
-        try:
-            if self._has_news:
-                self._mask_earlier_steps()
-            tracefile.append(self._folder, self._masked(step))
-        except (OSError, DeskhandError):
-            if trace := self._session.trace:
-                self._session.trace = msgspec.structs.replace(trace, lost=trace.lost + 1)
+        if self._has_news:
+            self._mask_earlier_steps()
+        tracefile.append(self._folder, self._masked(step))
 
     def _masked(self, record: Any) -> Any:
         for secrets in (self._secrets, self._session.secrets):
@@ -221,6 +223,17 @@ class Recorder:
             trace.steps = masked
             tracefile.rewrite(self._folder, trace)
         self._has_news = False
+
+
+@contextlib.contextmanager
+def _harmless() -> Iterator[None]:
+    try:
+        yield
+    except (DeskhandError, OSError):
+        pass
+    except Exception as error:
+        # For the log only.
+        internal(error, may_have_acted=False)
 
 
 def _is_text(chord: Chord) -> bool:
