@@ -92,6 +92,7 @@ def test_a_killed_run_goes_on_without_the_row_that_was_under_way(headless):
     assert [it.split()[0] for it in fleet.starts(home)] == ["held", "Bob"]
 
 
+@pytest.mark.slow
 def test_ctrl_c_lets_the_row_under_way_end_and_starts_no_other(headless):
     home = fleet.write_job(headless, [("held", "Count"), ("Bob", "Count")])
     run = headless.start(*fleet.RUN)
@@ -135,7 +136,8 @@ def test_a_ray_cluster_of_two_nodes_loses_only_the_row_of_a_killed_worker(headle
         assert "_Desk" in " ".join(worker.cmdline())
         os.kill(worker.pid, signal.SIGKILL)
         run.communicate(timeout=400)
-        assert [it["status"] for it in results(headless)] == ["unknown", "done", "done", "done"]
+        ended = [(it["status"], it["message"]) for it in results(headless)]
+        assert ended == [("unknown", "its worker died"), *[("done", "")] * 3]
         assert "0 run now" in hand.fails("session_lost", *fleet.RUN)["message"]
         assert until(lambda: not leftovers(headless.env), 30)
     assert sorted(it.split()[0] for it in fleet.starts(home)) == sorted(names)

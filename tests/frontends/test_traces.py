@@ -112,6 +112,7 @@ def test_every_toolkit_s_password_is_withheld_and_its_twins_are_told_apart(hand,
     ]
 
 
+@pytest.mark.slow
 def test_a_ref_in_another_window_takes_its_window_along(desktop, hand, open_app):
     form = open_app()
     count = hand.one("role=button name=Count")["ref"]

@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import psutil
@@ -15,7 +16,27 @@ from rig.hand import PROGRAM, Hand
 
 RUN = ("run", "flow.yaml", "--each", "rows.csv")
 RAY_ADDRESS = "127.0.0.1:6390"
-_UP = "Ray runtime started"
+# `ray start` adds no node to a cluster that is bound to loopback. This is Ray's way for one host.
+_NODES = """
+import os, signal
+from ray.cluster_utils import Cluster
+cluster = Cluster()
+size = {"num_cpus": 1, "object_store_memory": 80_000_000, "node_ip_address": "127.0.0.1"}
+os.environ["NODE"] = "head"
+cluster.add_node(gcs_server_port=6390, include_dashboard=False, **size)
+os.environ["NODE"] = "second"
+cluster.add_node(**size)
+print("both are up")
+signal.pause()
+"""
+# In there Xvfb cannot see which displays are taken, and would replace their sockets' files.
+_APART = """
+mkdir -p -m 1777 /tmp/.X11-unix
+mount -t tmpfs none /tmp/.X11-unix
+ip link set lo up
+echo apart
+exec sleep infinity
+"""
 _APP = """#!/bin/sh
 echo "$1 $XDG_RUNTIME_DIR ${{NODE:-here}} $$" >> {home}/starts
 while [ "$1" = held ] && [ ! -e {home}/go ]; do sleep 0.05; done
@@ -77,10 +98,10 @@ def ray_cluster(hand):
     }
     started = []
 
-    def spawn(*argv, **more):
+    def spawn(*argv):
         with (home / "ray.log").open("ab") as log:
             process = subprocess.Popen(
-                argv, env=env | more, stdout=log, stderr=log, start_new_session=True
+                argv, env=env, stdout=log, stderr=log, start_new_session=True
             )
         started.append(process)
 
@@ -88,9 +109,9 @@ def ray_cluster(hand):
         return (home / "ray.log").read_text()
 
     try:
-        spawn("unshare", "-n", "sh", "-c", "ip link set lo up && echo apart && exec sleep infinity")
+        spawn("unshare", "-n", "-m", "sh", "-ec", _APART)
         assert until(lambda: "apart" in log()), f"no network namespace: {log()}"
-        inside = ("nsenter", "-n", "-t", str(started[0].pid))
+        inside = ("nsenter", "-n", "-m", f"--wd={home}", "-t", str(started[0].pid))
         links = subprocess.check_output([*inside, "ip", "-j", "link", "show", "up"], env=env)
         assert [it["ifname"] for it in json.loads(links)] == ["lo"]
         ray = (*inside, Path(PROGRAM).with_name("ray"))
@@ -98,16 +119,9 @@ def ray_cluster(hand):
         subprocess.run(
             [*ray, "get-auth-token", "--generate"], env=env, capture_output=True, check=True
         )
-        node = (*ray, "start", "--block", "--num-cpus=1")
-        node += ("--disable-usage-stats", "--object-store-memory=80000000")
-        node += ("--node-ip-address=127.0.0.1",)
-        head = ("--head", "--port=6390", "--include-dashboard=false")
-        for count, (name, role) in enumerate(
-            [("head", head), ("second", (f"--address={RAY_ADDRESS}",))], 1
-        ):
-            spawn(*node, *role, NODE=name, PYTHONUNBUFFERED="1")
-            until(lambda n=count: log().count(_UP) == n or started[-1].poll() is not None, 180)
-            assert log().count(_UP) == count, log()
+        spawn(*inside, sys.executable, "-u", "-c", _NODES)
+        until(lambda: "both are up" in log() or started[-1].poll() is not None, 180)
+        assert "both are up" in log(), log()
         program = home / "deskhand"
         program.write_text(f'#!/bin/sh\nexec {" ".join(inside)} {PROGRAM} "$@"\n')
         program.chmod(0o700)
