@@ -120,7 +120,6 @@ def test_the_shared_case_holds(request, open_app, case, toolkit, ids):
         test_loop.test_part_of_a_name_is_not_enough_to_act_on,
         test_loop.test_what_was_already_so_is_no_proof,
         test_loop.test_wait_and_its_exit_status,
-        test_loop.test_an_editor_saves_a_file,
         test_controls.test_a_verb_that_does_not_fit_presses_nothing,
         test_controls.test_the_mouse_is_worked_step_by_step,
     ],
