@@ -2,9 +2,10 @@
 
 import asyncio
 import contextlib
-import fcntl
 from collections.abc import AsyncIterator
 from pathlib import Path
+
+from deskhand.backends import processes
 
 _POLL = 0.005
 
@@ -17,11 +18,7 @@ class Turns:
     @contextlib.asynccontextmanager
     async def take(self) -> AsyncIterator[None]:
         async with self._within:
-            with self._lock_file.open("w") as lock:
-                while True:
-                    try:
-                        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                        break
-                    except BlockingIOError:
-                        await asyncio.sleep(_POLL)
+            with self._lock_file.open("a") as lock:
+                while not processes.lock(lock, wait=False):
+                    await asyncio.sleep(_POLL)
                 yield

@@ -2,18 +2,19 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Protocol
 
-from deskhand.backends import processes
 from deskhand.backends.base import Button, Direction
+from deskhand.backends.turns import Turns
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.keys import Chord
 from deskhand.model.native import Frame
 
-_LOCK_POLL = 0.005
+_POLL = 0.005
 _ARRIVAL_POLLS = 40
 # Lets an app keep up, so that little is queued for it if the focus moves.
 _KEY_GAP = 0.002
@@ -47,18 +48,12 @@ class Device(Protocol):
 
 class DeviceInput:
     def __init__(self, device: Device, lock_file: Path) -> None:
-        self._device, self._lock_file = device, lock_file
-        self._turn = asyncio.Lock()
+        self._device, self._turns = device, Turns(lock_file)
         self._keys: dict[str, int] = {}
         self._buttons: set[Button] = set()
 
-    @contextlib.asynccontextmanager
-    async def exclusive(self) -> AsyncIterator[None]:
-        async with self._turn:
-            with self._lock_file.open("a") as file:
-                while not processes.lock(file, wait=False):
-                    await asyncio.sleep(_LOCK_POLL)
-                yield
+    def exclusive(self) -> AbstractAsyncContextManager[None]:
+        return self._turns.take()
 
     async def pointer(self) -> Point:
         return self._device.pointer()
@@ -68,7 +63,7 @@ class DeviceInput:
         for _ in range(_ARRIVAL_POLLS):
             if self._device.pointer() == point:
                 break
-            await asyncio.sleep(_LOCK_POLL)
+            await asyncio.sleep(_POLL)
 
     async def click(
         self, frame: Frame, point: Point, button: Button, count: int, modifiers: Sequence[str]
