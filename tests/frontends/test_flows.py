@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 import yaml
 
-import deskhand.commands  # noqa: F401
+import deskhand.frontends.terminal  # noqa: F401
 from deskhand.commands import schema
 from deskhand.flows import reading
 from deskhand.model.errors import DeskhandError
