@@ -46,7 +46,8 @@ def desktop_for(session: str | None, env: Mapping[str, str]) -> dict[str, str]:
 
 def _desktops(env: Mapping[str, str]) -> dict[str, dict[str, str]]:
     """By what the user's programs were started with. A virtual desktop has another home."""
-    assert sys.platform == "linux"
+    if sys.platform != "linux":
+        return {}
     seen: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     bridges = set()
     for process in psutil.process_iter():
