@@ -20,7 +20,7 @@ def copied(desktop):
 @pytest.mark.parametrize(
     ("editor", "menu"),
     [("mousepad", "File"), ("featherpad", "File"), ("gnome-text-editor", "Menu")],
-    ids=["mousepad-gtk3", "featherpad-qt5", "text-editor-libadwaita"],
+    ids=["mousepad-gtk3", "featherpad-qt", "text-editor-libadwaita"],
 )
 def test_an_editor_saves_through_its_menu_and_chooser(desktop, hand, editor, menu):
     hand("launch", editor)
@@ -59,11 +59,15 @@ def test_gnome_calculator_does_a_sum(desktop, hand):
     assert until(lambda: copied(desktop) == "408")
 
 
-def test_speedcrunch_does_a_sum(desktop, hand):
-    hand("launch", "speedcrunch")
-    hand("type", "6*7", "--submit", "--expect", "42")
-    hand("menu", "Edit > Copy Last Result")
-    assert until(lambda: copied(desktop) == "42")
+def test_juffed_on_qt5_edits_a_file_from_its_menus(desktop, hand):
+    (note := desktop.home / "note.txt").write_text("old")
+    hand("launch", "juffed", note)
+    hand("select-all")
+    hand("type", "tea")
+    hand("select-all")
+    hand("menu", "Edit > UPPER CASE")
+    hand("menu", "File > Save")
+    assert holds(note, "TEA")
 
 
 @pytest.mark.parametrize("version", "34")
