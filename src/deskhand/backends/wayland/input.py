@@ -102,6 +102,9 @@ class WaylandInput:
 
     async def type(self, frame: Frame, text: str, pause: Callable[[], float] | None) -> None:
         await self._send(frame, [Chord((), char) for char in text], pause)
+        # Each new keymap costs the app time, and the field is read back next.
+        if not text.isascii():
+            await self._aim.responds(frame, _CATCH_UP_LIMIT)
 
     async def press(self, frame: Frame, chords: Sequence[Chord]) -> None:
         await self._send(frame, chords, None)
