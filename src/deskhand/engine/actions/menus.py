@@ -1,5 +1,6 @@
 """Finding a way through menus: without opening them where the toolkit allows, else by hand."""
 
+import contextlib
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -36,8 +37,7 @@ async def choose(act: Act, path: Sequence[str]) -> None:
     if item and item.role == "menuitem" and "disabled" not in item.states:
         if await act.by_call(partial(act.tree.press, item), item):
             act.node = act.view.adopt(item, act.view.root)
-            if item.checkable:
-                await _read_tick(act, path, item)
+            await _read_tick(act, path, item)
             return
     try:
         item = await _by_opening(act, path)
@@ -55,13 +55,17 @@ async def choose(act: Act, path: Sequence[str]) -> None:
 
 
 async def _read_tick(act: Act, path: Sequence[str], item: Node) -> None:
-    """No diff shows what is in a closed menu."""
+    """No diff shows what is in a closed menu, and Qt does not say which items can be ticked."""
 
-    async def has_turned() -> bool:
-        act.read_back = await _while_closed(act, path) if act.frame.key in act.scene.views else None
-        return bool(act.read_back and act.read_back.states != item.states)
+    async def has_effect() -> bool:
+        # The item may have been one that ends the app, or changes its menus.
+        with contextlib.suppress(DeskhandError):
+            now = await _while_closed(act, path)
+            if now and ("checked" in now.states) != ("checked" in item.states):
+                act.read_back, act.changed = now, True
+        return act.changed or bool(act.diff())
 
-    act.changed = await act.settle(has_turned)
+    await act.settle(has_effect)
 
 
 async def items(act: Act, path: Sequence[str]) -> list[MenuItem]:
