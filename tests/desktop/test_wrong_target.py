@@ -1,10 +1,13 @@
 """Nothing is acted on but what the caller named."""
 
+import contextlib
 import json
 import os
 import signal
 
 import pytest
+from Xlib import X
+from Xlib.display import Display
 
 from rig import App, Desktop, Hand, until
 
@@ -161,3 +164,28 @@ def test_a_click_lands_at_a_fractional_scale_on_a_second_monitor(desktop, hand):
     hand("wait", "name=Items", "--window", "Order form")
     hand("click", 'name="Order 2" >> role=button', "--via", "input", "--window", "Order form")
     form.stays(removed=[2])
+
+
+def test_a_window_that_the_manager_has_yet_to_show_does_not_take_the_click(desktop, hand, open_app):
+    form = open_app()
+    hand("click", "Nothing", "--via", "input")
+    manager = next(it for it in desktop.processes if it.args[0] == "openbox")
+    manager.send_signal(signal.SIGSTOP)
+    with (desktop.home / "xev").open("w") as log:
+        cover = ("-name", "Cover", "-geometry", "1500x1100+0+0", "-event", "button")
+        desktop.spawn("xev", *cover, stdout=log)
+    assert until(lambda: "Cover" in desktop.run("xwininfo", "-root", "-children"))
+    with contextlib.closing(Display(desktop.env["DISPLAY"])) as display:
+        display.screen().root.change_attributes(event_mask=X.SubstructureNotifyMask)
+        display.sync()
+        clicking = hand.start("click", "Count", "--via", "input")
+        asked = display.get_atom("_NET_REQUEST_FRAME_EXTENTS")
+        assert until(
+            lambda: (
+                display.pending_events()
+                and getattr(display.next_event(), "client_type", None) == asked
+            )
+        )
+    manager.send_signal(signal.SIGCONT)
+    form.stays(clicks=int(json.loads(clicking.communicate()[0])["ok"]))
+    assert "ButtonPress" not in (desktop.home / "xev").read_text()

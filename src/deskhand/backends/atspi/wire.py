@@ -195,7 +195,7 @@ def _encode(
     return bytes(message._marshall(bool(fds)))
 
 
-_encode_again = lru_cache(maxsize=16_384)(_encode)
+_encode_again = lru_cache(maxsize=4096)(_encode)
 
 
 def _value(reply: Message) -> Any:

@@ -105,7 +105,9 @@ class Connection:
                 if self._bell in select.select([self.display, self._bell], [], [])[0]:
                     os.eventfd_read(self._bell)
         except (xerror.ConnectionClosedError, OSError):
-            self.loop.call_soon_threadsafe(self._end)
+            # The loop may have ended first.
+            with contextlib.suppress(RuntimeError):
+                self.loop.call_soon_threadsafe(self._end)
 
     def _do(self, job: Callable[[], Any], future: asyncio.Future[Any]) -> None:
         if future.done():

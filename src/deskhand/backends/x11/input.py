@@ -8,6 +8,7 @@ from Xlib import X
 
 from deskhand.backends.base import Button, Direction
 from deskhand.backends.turns import Turns
+from deskhand.backends.x11.backlog import Backlog
 from deskhand.backends.x11.connection import Connection
 from deskhand.backends.x11.guard import Guard, Leftovers, undo
 from deskhand.backends.x11.keyboard import Keyboard
@@ -28,6 +29,7 @@ class X11Input:
     def __init__(self, x: Connection, windows: X11Windows, lock_file: Path) -> None:
         self._x, self._windows = x, windows
         self._guard = Guard(x.name)
+        self._backlog = Backlog(x)
         self._keyboard = Keyboard(x, windows, self._guard)
         self._turns = Turns(lock_file)
 
@@ -49,9 +51,17 @@ class X11Input:
     async def click(
         self, frame: Frame, point: Point, button: Button, count: int, modifiers: Sequence[str]
     ) -> None:
-        await self._x.run(
-            lambda: self._tap(frame, point, self._physical(_BUTTONS[button]), count, modifiers)
-        )
+        before = {it.key for it in await self._windows.frames()}
+
+        def click() -> None:
+            self._tap(frame, point, self._physical(_BUTTONS[button]), count, modifiers)
+            self._backlog.wait()
+
+        await self._x.run(click)
+        top = await self._windows.at(point)
+        if top and top.key not in before and top.pid != frame.pid:
+            message = f"another window appeared at {point} in the instant of the click"
+            raise DeskhandError("covered", message, "deskhand diff", delivered="unknown")
 
     async def wheel(self, frame: Frame, point: Point, direction: Direction, steps: int) -> None:
         await self._x.run(
@@ -62,6 +72,8 @@ class X11Input:
         def change() -> None:
             number, leftovers = self._physical(_BUTTONS[button]), self._guard.leftovers
             others = [held for held in leftovers.buttons if held != number]
+            if frame:
+                self._backlog.wait()
             with self._x.frozen():
                 if frame:
                     self._check_aim(frame, self._pointer())
@@ -129,6 +141,7 @@ class X11Input:
         fake = self._x.display.xtest_fake_input
         is_click = button not in _WHEEL.values()
         codes = self._keyboard.modifier_codes(modifiers)
+        self._backlog.wait()
         with self._x.frozen():
             self._check_aim(frame, point)
             self._move(point)
