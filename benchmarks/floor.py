@@ -20,7 +20,7 @@ async def main(pid):
         began = time.perf_counter()
         items = await gateway.one((gateway.name, protocol.CACHE), protocol.GET_ITEMS)
         times.append((time.perf_counter() - began) * 1000)
-    print(json.dumps({"ms": sorted(times)[4] if items else None}))
+    print(json.dumps({"ms": sorted(times)[4], "items": len(items or ())}))
 
 
 asyncio.run(main(int(sys.argv[1])))

@@ -51,22 +51,24 @@ def snapshot_of(app, tokenizer):
         stage.hand("daemon", "restart")
         first, _ = stage.deskhand("snapshot", runs=1)
         ours, text = stage.deskhand("snapshot")
+        # Some toolkits leave most of the tree out of their cache, and so have no floor.
+        floor = stage.python(sys.executable, "floor.py", pid)
         return {
             "app": app,
             "nodes": walks[-1]["nodes"],
             "deskhand ms": ours,
             "first ms": first,
             "bus calls": stage.cost()[1],
-            "floor ms": stage.python(sys.executable, "floor.py", pid)["ms"],
+            "floor ms": floor["ms"] if floor["items"] > walks[-1]["nodes"] / 2 else None,
             "pyatspi ms": min(walk["ms"] for walk in walks),
             "xa11y ms": peer,
-            "tokens": len(tokenizer.encode(text)),
-            "xa11y tokens": len(tokenizer.encode(peer_text)),
+            "tokens": len(tokenizer.encode(text).ids),
+            "xa11y tokens": len(tokenizer.encode(peer_text).ids),
         }
 
 
 def snapshots():
-    tokenizer = Tokenizer.from_pretrained("openai-community/gpt2")
+    tokenizer = Tokenizer.from_pretrained("openai-community/gpt2").compile()
     rows = [snapshot_of(app, tokenizer) for app in APPS]
     table(rows)
     pairs = (("pyatspi ms", "deskhand ms"), ("xa11y ms", "deskhand ms"), ("xa11y tokens", "tokens"))
@@ -99,7 +101,7 @@ def waking():
         stage.hand("grab", "Hostile")
         for number in range(1, 12):
             stage.hand("click", "Soon")
-            assert link.call("wait", {"text": f"rung {number}"})[0]["ok"]
+            assert link.call("wait", {"text": f"rung {number}"}).ok
             now = time.time()
             assert until(lambda at=number: app.state.get("rung") == at)
             delays.append((now - app.state["rung_at"]) * 1000)

@@ -14,11 +14,12 @@ from deskhand.commands import argv
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"^```\w*\n(.*?)^```", re.M | re.S)
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
 
 
 def command_lines(page):
-    for block in BLOCK.findall(page.read_text()):
+    blocks = BLOCK.findall(page.read_text())
+    for block in (text for language, text in blocks if language in ("", "sh", "console")):
         for line in re.findall(r"^(?:\$ )?deskhand (.*)", block.replace("\\\n", ""), re.M):
             # What follows a wide gap is a remark, and what follows a pipe is another program.
             words = shlex.split(re.split(r"   +", line)[0], comments=True)
