@@ -58,7 +58,9 @@ def _is_same_shape(first: Rect, second: Rect) -> bool:
 async def drawn(
     gateway: Gateway, toolkit: Toolkit, refs: Sequence[Ref], places: Sequence[Rect | None]
 ) -> list[Rect | None]:
-    """The places at which the objects are really drawn: GTK 4 goes on giving the last one."""
+    """The places at which the objects are really drawn."""
+    if not toolkit.keeps_stale_places():
+        return list(places)
     tested = [(ref, place.center) for ref, place in zip(refs, places, strict=True) if place]
     answers = await gateway.ask(
         [(ref, protocol.CONTAINS, at.x, at.y, toolkit.coordinates) for ref, at in tested]

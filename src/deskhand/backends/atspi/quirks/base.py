@@ -86,6 +86,10 @@ class Toolkit:
         """The quirks that hold for one window, if `varies_by_window`."""
         return self
 
+    def keeps_stale_places(self) -> bool:
+        """Whether what is no longer drawn gives its last place, and only a hit test tells."""
+        return False
+
     def is_gone(self, raw: Raw) -> bool:
         return bool(raw.states & State.DEFUNCT)
 

@@ -18,6 +18,7 @@ _LABELLED = frozenset({"button", "checkbox", "radio", "switch", "tab", "menu", "
 _POPOVER = re.compile(r"[A-Z]\w+Popover(Menu)?")
 _STOCK_NAMES = {("tablist", "Tab list"), ("group", "Tab")}
 _PLAIN_NAMES_SINCE = (4, 12)
+_DROPS_UNDRAWN_SINCE = (4, 12)
 
 
 class Gtk4(Toolkit):
@@ -39,6 +40,11 @@ class Gtk4(Toolkit):
     def sight(self, raw: Raw) -> Sight:
         # 4.8 never sets SHOWING, and later versions set it on what is scrolled away.
         return Sight.SHOWN if raw.states & State.VISIBLE else Sight.HIDDEN
+
+    def keeps_stale_places(self) -> bool:
+        # Later versions drop such objects from the tree, and their hit test denies even the
+        # middle of what is drawn.
+        return self.version < _DROPS_UNDRAWN_SINCE
 
     def doubts(self, raw: Raw) -> bool:
         # The pages of a stack and the content of a closed revealer look visible.
