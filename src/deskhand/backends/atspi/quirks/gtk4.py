@@ -90,6 +90,8 @@ class Gtk4(Toolkit):
         if old and node.role == "group":
             # A stack's page is named with its mnemonic left in.
             node.name = _MNEMONIC.sub("", node.name)
+        if not old and raw.role == Role.GROUPING and not node.name:
+            _name_frame(node)
         if node.role == "button" and not raw.states & State.EXPANDABLE:
             _unwrap_menu_button(node)
         elif node.role == "combobox" and (inner := _first(node, "button")):
@@ -120,6 +122,12 @@ class Gtk4(Toolkit):
             return label
         generic = _WIDGET_CLASS.fullmatch(node.name) or node.name == "Tab"
         return label if old and generic else node.name
+
+
+def _name_frame(frame: Node) -> None:
+    """A frame holds its label and its content, and has no name of its own."""
+    if len(frame.parts) == 2 and frame.parts[0].role == "text":
+        frame.name = frame.parts[0].name
 
 
 def _unwrap_menu_button(node: Node) -> None:
