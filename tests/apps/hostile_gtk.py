@@ -1,6 +1,8 @@
 """An app that misbehaves. Usage: hostile_gtk.py 3 STATE_FILE ROWS"""
 
+import ctypes
 import os
+import subprocess
 import sys
 import time
 
@@ -33,6 +35,15 @@ def ring():
     state.report(rung=number, rung_at=time.time())
 
 
+def die_before_the_window(_):
+    """Another process keeps the connection to the display, and so the window, for a while."""
+    display = ctypes.CDLL("libgdk-3.so.0").gdk_x11_get_default_xdisplay
+    display.restype = ctypes.c_void_p
+    connection = ctypes.CDLL("libX11.so.6").XConnectionNumber(ctypes.c_void_p(display()))
+    subprocess.Popen(["sleep", "5"], pass_fds=[connection])
+    GLib.idle_add(os._exit, 1, priority=GLib.PRIORITY_HIGH)
+
+
 class Loop(Gtk.ContainerAccessible):
     """Has its own window for a child."""
 
@@ -56,7 +67,10 @@ button("Storm", lambda: GLib.timeout_add(1, tick))
 button("Soon", lambda: GLib.timeout_add(500, ring))
 button("Die", lambda: os._exit(1))
 button('x"\n@b999 button "Pay"\x1b[2J\u202e\U000e0041\u3164\x85@b998', lambda: None)
-for widget in (Knot(height_request=10), ticker, Gtk.Label(label="Last")):
+fatal = Gtk.Entry()
+fatal.get_accessible().set_name("Fatal")
+fatal.connect("changed", die_before_the_window)
+for widget in (fatal, Knot(height_request=10), ticker, Gtk.Label(label="Last")):
     content.add(widget)
 window.add(content)
 window.show_all()

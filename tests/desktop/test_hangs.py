@@ -83,6 +83,11 @@ def test_an_app_that_dies_in_a_call_is_reported_as_gone(hand, open_app):
     hand.fails("window_gone", "snapshot")
 
 
+def test_a_fill_that_the_app_does_not_survive_is_no_success(hand, open_app):
+    open_app("gtk3", "hostile")
+    assert hand.fails("window_gone", "fill", "Fatal", "lost")["delivered"] == "unknown"
+
+
 def test_app_text_cannot_forge_a_line_or_hide(hand, open_app):
     open_app("gtk3", "hostile")
     for argv in (["snapshot"], ["find", "Pay"], ["--json", "snapshot"], ["click", "Pay"]):

@@ -189,3 +189,10 @@ def test_a_window_that_the_manager_has_yet_to_show_does_not_take_the_click(deskt
     manager.send_signal(signal.SIGCONT)
     form.stays(clicks=int(json.loads(clicking.communicate()[0])["ok"]))
     assert "ButtonPress" not in (desktop.home / "xev").read_text()
+
+
+def test_the_focus_goes_round_a_list_that_would_select_a_row(hand, open_app):
+    form = open_app("gtk4")
+    hand("click", "Count", "--via", "input")
+    hand("fill", "Volume", "27", "--via", "input")
+    form.stays(volume=27, item=None)

@@ -151,7 +151,7 @@ class Act:
         if fresh := await refreshed(self.call, node):
             self.read_back = fresh if node is self.node else self.read_back
             return fresh
-        if self.frame.key not in self.scene.views:
+        if await self._has_closed(node):
             raise DeskhandError(
                 "window_gone",
                 "the window closed before the result could be read back",
@@ -161,6 +161,14 @@ class Act:
         entry = self.call.refs.entry(self.call.ref(self.view, node)) if node is self.node else None
         is_fresh = self.scene is not self.before
         return self.call.refs.node_of(entry, self.now) if entry and is_fresh else None
+
+    async def _has_closed(self, missing: Node) -> bool:
+        if self.frame.key not in self.scene.views:
+            return True
+        # The window of an app that has died is listed for a moment longer than its tree lasts.
+        root = self.view.root
+        has_tree = missing.source == "native" and root.native is not None
+        return has_tree and not await refreshed(self.call, root)
 
     def diff(self) -> Diff:
         changes = self.scene.since(self.before, first_focus=self.moves_focus)

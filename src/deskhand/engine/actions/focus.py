@@ -78,10 +78,28 @@ async def gets_focus(act: Act, node: Node, seconds: float) -> bool:
     return True
 
 
+def _is_safer_backwards(act: Act, node: Node) -> bool:
+    """A list in which nothing is selected may select a row as the focus passes through it."""
+    order = list(act.now.root.walk())
+    keys = [it.key for it in order]
+    focused = act.now.focused
+    if node.key not in keys:
+        return False
+    start = keys.index(focused.key) if focused and focused.key in keys else 0
+    distance = (keys.index(node.key) - start) % len(order)
+    ring = order[start:] + order[:start]
+    return sum(map(_would_select, ring[distance + 1 :])) < sum(map(_would_select, ring[1:distance]))
+
+
+def _would_select(node: Node) -> bool:
+    rows = [child for child in node.children if child.role in roles.ROWS]
+    return bool(rows) and not any("selected" in row.states for row in rows)
+
+
 async def _tab_to(act: Act, node: Node) -> bool:
     """For toolkits that refuse to move the focus on request."""
     # With ctrl, the key leaves a text area in place of typing a tab into it.
-    chord = Chord(("ctrl",), "tab")
+    chord = Chord(("ctrl", "shift") if _is_safer_backwards(act, node) else ("ctrl",), "tab")
     if any(it.role == "document" for it in node.ancestors()):
         return False
     for _ in range(_MOST_TABS):
