@@ -37,6 +37,8 @@ def ring():
 
 def die_before_the_window(_):
     """Another process keeps the connection to the display, and so the window, for a while."""
+    if fatal.get_text() == "at once":
+        os._exit(1)
     display = ctypes.CDLL("libgdk-3.so.0").gdk_x11_get_default_xdisplay
     display.restype = ctypes.c_void_p
     connection = ctypes.CDLL("libX11.so.6").XConnectionNumber(ctypes.c_void_p(display()))

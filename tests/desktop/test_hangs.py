@@ -88,6 +88,11 @@ def test_a_fill_that_the_app_does_not_survive_is_no_success(hand, open_app):
     assert hand.fails("window_gone", "fill", "Fatal", "lost")["delivered"] == "unknown"
 
 
+def test_a_fill_that_is_never_answered_is_no_success(hand, open_app):
+    open_app("gtk3", "hostile")
+    assert hand.fails("app_unresponsive", "fill", "Fatal", "at once")["delivered"] == "unknown"
+
+
 def test_app_text_cannot_forge_a_line_or_hide(hand, open_app):
     open_app("gtk3", "hostile")
     for argv in (["snapshot"], ["find", "Pay"], ["--json", "snapshot"], ["click", "Pay"]):

@@ -58,7 +58,9 @@ async def click(
         return await _click_in_image(call, target, button, count, modifiers)
     if isinstance(target, Point):
         await pointer.check_not_covered(call, target)
-    action = Action(lambda act: pointer.click(act, _point(target), button, count, modifiers))
+    action = Action(
+        lambda act: pointer.click(act, _point(target), button, count, modifiers), presses=True
+    )
     return await perform(call, target, action)
 
 

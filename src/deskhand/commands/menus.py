@@ -33,7 +33,7 @@ class Dialog(Struct):
 @command(effect="action", example='menu "File > Save As"', text=lines.outcome("chose"))
 async def menu(call: Call, path: Annotated[tuple[str, ...], _PATH]) -> Outcome:
     """Choose from a menu bar, a menu button or an open context menu."""
-    return await perform(call, None, Action(lambda act: menus.choose(act, path)))
+    return await perform(call, None, Action(lambda act: menus.choose(act, path), presses=True))
 
 
 def _items_text(result: Items) -> list[str]:

@@ -35,6 +35,8 @@ class Action:
     needs_enabled: bool = True
     # Whether its outcome reaches the caller, who has then been shown the window.
     reports: bool = True
+    # Whether it presses something, and so has no goal to read back: any change shows that it ran.
+    presses: bool = False
 
 
 async def perform(call: Call, target: Target | None, action: Action) -> Outcome:
@@ -128,7 +130,7 @@ async def _run(act: Act, action: Action) -> None:
     try:
         await action.run(act)
     except DeskhandError as error:
-        if (error.code, act.delivered) != ("app_unresponsive", "unknown"):
+        if not action.presses or (error.code, act.delivered) != ("app_unresponsive", "unknown"):
             raise
         # A call that was not answered is never sent again, but its effect may be there to see.
         if not await act.settle():

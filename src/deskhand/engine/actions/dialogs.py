@@ -85,7 +85,9 @@ async def answer(call: Call, how: Callable[[Act, Node], Awaitable[None]]) -> Out
             return call.shown(view, [top])[0].ref
 
         ref = await persist(pulse, find, call.options.timeout_or(TARGET_WAIT), "not_found")
-    return await perform(call, parse_selector(ref), Action(lambda act: how(act, act.node)))
+    return await perform(
+        call, parse_selector(ref), Action(lambda act: how(act, act.node), presses=True)
+    )
 
 
 async def accept(act: Act, dialog: Node) -> None:
