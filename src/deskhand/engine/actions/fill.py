@@ -247,7 +247,9 @@ async def _fill_sheet_cell(act: Act, text: str) -> None:
     await act.reaches(lambda fresh: fresh.value == text or fresh.value != cell.value, patience=1.0)
     fresh = await act.current()
     value = fresh.value if fresh else None
-    computed = text.startswith(("=", "'")) or bool(re.search(r"\d", text))
+    # A number may be shown in another form, but a cell that shows what it did is no proof of it.
+    took = value != cell.value or _is_reformatted(value or "", text)
+    computed = text.startswith(("=", "'")) or (took and bool(re.search(r"\d", text)))
     if value == text:
         act.verified = True
     elif not value or not computed or act.scene.opened_since(act.before):
