@@ -7,6 +7,7 @@ import signal
 import pytest
 
 from rig import until
+from rig.apps import WEB
 
 
 def objects_read(hand, *argv):
@@ -101,3 +102,11 @@ def test_app_text_cannot_forge_a_line_or_hide(hand, open_app):
         assert "Pay" in output
         assert output.isascii()
         assert not re.search(r"^\s*@b99|\x1b", output, re.M)
+
+
+@pytest.mark.parametrize("toolkit", WEB)
+def test_a_browser_survives_being_read_while_its_controls_are_replaced(hand, open_app, toolkit):
+    page = open_app(toolkit, "restless")
+    for _ in range(40):
+        assert "Last" in hand.text("--json", "snapshot")
+    page.stays(ready=True)

@@ -16,7 +16,13 @@ NEW_GTK4_PYTHON = os.environ.get("NEW_GTK4_PYTHON")
 # "devtools" is Chromium again, read and driven over that protocol.
 WEB = ["chromium", "firefox", "devtools"]
 TOOLKITS = ["gtk3", "gtk4", *(["gtk4new"] if NEW_GTK4_PYTHON else []), "qt", *WEB]
-TITLES = {"form": "Order form", "gallery": "Gallery", "hostile": "Hostile", "orders": "Orders"}
+TITLES = {
+    "form": "Order form",
+    "gallery": "Gallery",
+    "hostile": "Hostile",
+    "orders": "Orders",
+    "restless": "Restless",
+}
 
 
 class Account:

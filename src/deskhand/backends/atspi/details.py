@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from typing import Any
 
 from deskhand.backends.atspi import extents, grids, order, protocol, sheets, texts
 from deskhand.backends.atspi.gateway import Call, Gateway
@@ -112,10 +113,16 @@ async def _numbers(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
 async def _choices(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
     """A drop-down's choice is what is selected in its list, which is hidden while it is closed."""
     holders = [raw.ref for raw in raws]
-    if toolkit.picks_showing:
-        lists = await gateway.ask([(holder, protocol.GET_CHILD, 0) for holder in holders])
-        holders = [it if is_object(it) else own for own, it in zip(holders, lists, strict=True)]
-    chosen = await gateway.ask([(holder, protocol.SELECTED_CHILD, 0) for holder in holders])
+    chosen: list[Any]
+    if toolkit.crashes_on_selection:
+        search = protocol.matching(State.SELECTED, most=1, deep=True)
+        matches = await gateway.ask([(holder, *search) for holder in holders])
+        chosen = [refs[0] if refs else None for refs in matches]
+    else:
+        if toolkit.picks_showing:
+            lists = await gateway.ask([(holder, protocol.GET_CHILD, 0) for holder in holders])
+            holders = [it if is_object(it) else own for own, it in zip(holders, lists, strict=True)]
+        chosen = await gateway.ask([(holder, protocol.SELECTED_CHILD, 0) for holder in holders])
     # A drop-down that a page has made out of plain elements has no list, and shows its choice.
     asked: list[tuple[Raw, Call]] = [
         (raw, (option, protocol.NAME) if is_object(option) else (raw.ref, protocol.GET_TEXT, 0, -1))

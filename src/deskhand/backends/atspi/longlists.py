@@ -12,8 +12,6 @@ from deskhand.backends.base import Reach
 _LONGEST = {Reach.SCREEN: 150, Reach.SCROLLED: 1000, Reach.EVERYTHING: 250_000}
 _PROBES = 8
 _MOST_IN_VIEW = 1000
-_ALL, _IN_ORDER = 1, 1
-_SHOWING = [[State.SHOWING, 0], _ALL, {}, _ALL, [], _ALL, [], _ALL, False]
 
 
 def is_long(count: int | None, reach: Reach) -> bool:
@@ -24,8 +22,7 @@ async def in_view(gateway: Gateway, toolkit: Toolkit, parent: Raw) -> list[Raw]:
     count = parent.count or 0
     # Text between children is placed by their index, which a match does not give.
     if toolkit.picks_showing:
-        refs = await gateway.one(parent.ref, protocol.GET_MATCHES, _SHOWING, _IN_ORDER, 0, False)
-        refs = refs or []
+        refs = await gateway.one(parent.ref, *protocol.matching(State.SHOWING)) or []
         indexes: Sequence[int] = range(len(refs))
         if toolkit.inline_text:
             indexes = await gateway.ask([(ref, protocol.GET_INDEX) for ref in refs])

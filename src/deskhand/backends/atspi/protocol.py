@@ -202,3 +202,12 @@ COLUMN_HEADER = _method("Table", "GetColumnHeader", "i")
 ROW_OF = _method("Table", "GetRowAtIndex", "i")
 COLUMN_OF = _method("Table", "GetColumnAtIndex", "i")
 ADD_ROW_SELECTION = _method("Table", "AddRowSelection", "i")
+
+
+def matching(
+    state: int, most: int = 0, deep: bool = False
+) -> tuple[Method, list[object], int, int, bool]:
+    """The call, with its arguments, that finds the children (or all below) that have a state."""
+    every, in_order = 1, 1
+    rule = [[state, 0], every, {}, every, [], every, [], every, False]
+    return GET_MATCHES, rule, in_order, most, deep

@@ -26,6 +26,8 @@ class Toolkit:
     varies_by_window = False
     # Whether Collection.GetMatches can be relied on to pick out what shows.
     picks_showing = False
+    # Whether GetSelectedChild kills the app if it reaches an object that was just removed.
+    crashes_on_selection = False
     # Whether tables outside web pages are flat lists of cells, to be read by position.
     flat_tables = True
     # Whether the text of a container is only in its Text interface, and not in children.

@@ -14,6 +14,8 @@ _BULLETS = "•◦▪ "
 class Gecko(Web):
     inline_text = True
     varies_by_window = True
+    # refSelectionCB is the one callback of its ATK layer that does not check for a dead object.
+    crashes_on_selection = True
     # It changes the number without a change event.
     sets_numbers = False
 
