@@ -19,7 +19,7 @@ from deskhand.commands.dispatch import read_text
 from deskhand.commands.text import Into
 from deskhand.engine import files
 from deskhand.engine.act import Act
-from deskhand.engine.actions import keys
+from deskhand.engine.actions import keys, writing
 from deskhand.engine.call import Call
 from deskhand.engine.outline import MASK
 from deskhand.engine.perform import Action, perform
@@ -182,7 +182,7 @@ async def paste(call: Call, *, into: Into = None) -> Outcome:
     """Paste what is on the clipboard, of whatever kind, at the current window's focus."""
     if not await _clipboard(call).formats():
         raise DeskhandError("not_found", "the clipboard is empty", "deskhand clipboard set TEXT")
-    return await perform(call, into, Action(keys.paste_clipboard, keys.EDITABLE))
+    return await perform(call, into, Action(writing.paste_clipboard, writing.EDITABLE))
 
 
 async def _write(call: Call, content: dict[str, bytes]) -> Held:

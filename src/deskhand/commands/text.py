@@ -8,7 +8,7 @@ from deskhand.commands import lines
 from deskhand.commands.common import TargetArg, TextArg, parse_short_duration
 from deskhand.commands.declare import Arg, Text, command
 from deskhand.engine.act import Act
-from deskhand.engine.actions import fill, focus, keys
+from deskhand.engine.actions import fill, focus, keys, writing
 from deskhand.engine.call import Call
 from deskhand.engine.perform import Action, perform
 from deskhand.engine.selectors import Target, parse_target
@@ -53,7 +53,7 @@ async def clear(call: Call, target: TargetArg) -> Outcome:
 @command(name="focus", effect="action", example="focus @t1", text=lines.outcome("focused"))
 async def focus_(call: Call, target: TargetArg) -> Outcome:
     """Give an element its window's keyboard focus."""
-    return await perform(call, target, Action(focus.focus, keys.EDITABLE))
+    return await perform(call, target, Action(focus.focus, writing.EDITABLE))
 
 
 @command(effect="action", example='type "hello" --into @t1 --submit', text=lines.outcome("typed"))
@@ -74,7 +74,7 @@ async def type_(
             f"character {found.start() + 1} is a control character, which no key types",
             "deskhand press KEY, or deskhand paste TEXT",
         )
-    action = Action(lambda act: keys.type_text(act, value, submit, delay), keys.EDITABLE)
+    action = Action(lambda act: writing.type_text(act, value, submit, delay), writing.EDITABLE)
     return await perform(call, into, action)
 
 
@@ -83,7 +83,9 @@ async def paste(call: Call, text: TextArg, *, into: Into = None) -> Outcome:
     """Paste text at the focus, and then put the old clipboard back. A secret is typed instead."""
     if text.secret:
         return await type_(call, text, into=into)
-    action = Action(lambda act: keys.paste_text(act, _with_plain_newlines(text)), keys.EDITABLE)
+    action = Action(
+        lambda act: writing.paste_text(act, _with_plain_newlines(text)), writing.EDITABLE
+    )
     return await perform(call, into, action)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from deskhand.backends.base import Reach
 from deskhand.engine import seek
 from deskhand.engine.act import Act
-from deskhand.engine.actions import aim, keys, pointer, popups, toggle
+from deskhand.engine.actions import aim, keys, pointer, popups, toggle, writing
 from deskhand.engine.actions.focus import editor_of, take_focus
 from deskhand.engine.outline import plain
 from deskhand.engine.view import View
@@ -89,7 +89,7 @@ async def select_all(act: Act) -> None:
         await _select_all_items(act)
         return
     if node is not act.view.root:
-        if node.role not in keys.EDITABLE | {"document"}:
+        if node.role not in writing.EDITABLE | {"document"}:
             raise act.fail("unsupported", "has nothing to select")
         if node.role != "document":
             await take_focus(act, editor_of(node))

@@ -5,7 +5,7 @@ import re
 from functools import partial
 
 from deskhand.engine.act import Act
-from deskhand.engine.actions import aim, choose, keys, pointer
+from deskhand.engine.actions import aim, choose, keys, pointer, writing
 from deskhand.engine.actions.focus import editor_of, take_focus
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
@@ -23,7 +23,7 @@ async def fill(act: Act, text: str, secret: bool = False) -> None:
     if node.role not in FILLABLE and not node.position:
         raise act.fail("unsupported", "has no value to fill")
     if node.role == "slider" or (node.role == "spinbutton" and _number(text) is not None):
-        keys.check_writable(act, node)
+        writing.check_writable(act, node)
         await _fill_number(act, text)
     elif node.role == "combobox" and editor_of(node) is node and not node.editable:
         await choose.select(act, text)
@@ -34,12 +34,12 @@ async def fill(act: Act, text: str, secret: bool = False) -> None:
 
 
 async def fill_text(act: Act, field: Node, text: str, secret: bool) -> None:
-    keys.check_writable(act, field)
+    writing.check_writable(act, field)
     if "\n" in text and "multiline" not in field.states:
         raise act.fail(
             "usage", "holds one line, and the text has more", "to send it, use `type --submit`"
         )
-    old = await keys.whole_value(act, field)
+    old = await writing.whole_value(act, field)
     await aim.reveal(act, field, must=False)
     if await act.by_call(lambda: act.tree.set_text(field, text)):
         last = not act.may_input
@@ -59,7 +59,7 @@ async def _drop_completion(act: Act, field: Node, text: str) -> None:
     async def has_arrived() -> bool:
         nonlocal value
         fresh = await act.current(field)
-        value = (await keys.whole_value(act, fresh) if fresh else text) or ""
+        value = (await writing.whole_value(act, fresh) if fresh else text) or ""
         return value.startswith(text)
 
     if await act.settle(has_arrived) and not _same_text(value, text):
@@ -78,7 +78,7 @@ async def replace_by_keys(act: Act, text: str, secret: bool) -> None:
     if not text:
         await keys.press(act, "backspace")
     elif pastes:
-        await keys.send_pasted(act, text)
+        await writing.send_pasted(act, text)
     else:
         await keys.send_text(act, text)
 
@@ -98,7 +98,7 @@ async def _judge(
         if hidden := "password" in fresh.states:
             act.changed = act.changed or fresh.length != field.length
             return (fresh.length or 0) in (len(text), len(text.encode("utf-16-le")) // 2)
-        value = await keys.whole_value(act, fresh)
+        value = await writing.whole_value(act, fresh)
         return _same_text(value or "", text)
 
     if await act.settle(arrived, patience):

@@ -1,7 +1,7 @@
 """Giving an element the keyboard focus."""
 
 from deskhand.engine.act import Act
-from deskhand.engine.actions import aim, pointer
+from deskhand.engine.actions import aim, keys, pointer
 from deskhand.engine.pulse import persist
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
@@ -103,7 +103,7 @@ async def _tab_to(act: Act, node: Node) -> bool:
     if any(it.role == "document" for it in node.ancestors()):
         return False
     for _ in range(_MOST_TABS):
-        await act.by_input("keys", lambda device: device.press(act.frame, [chord]))
+        await keys.press(act, chord)
         await act.call.desktop.windows.responds(act.frame, _FOCUS_LIMIT)
         if await gets_focus(act, node, 0):
             return True

@@ -1,4 +1,4 @@
-"""Typing and pressing keys."""
+"""Sending keys, as far as the policy allows them."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -6,14 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from deskhand.engine import policy
 from deskhand.engine.act import Act
 from deskhand.engine.actions import motion
-from deskhand.engine.actions.focus import editor_of, take_focus
 from deskhand.model.errors import DeskhandError
-from deskhand.model.keys import END_OF_TEXT, MODIFIERS, Chord, parse_chord
-from deskhand.model.native import Node
+from deskhand.model.keys import MODIFIERS, Chord, parse_chord
 
-EDITABLE = frozenset({"textbox", "combobox", "spinbutton", "terminal", "cell"})
 _KEY_OF = {"\n": "enter", "\t": "tab"}
-_PASTE_LIMIT = 3.0
 # The names of terminals that publish no tree to tell them by.
 _TERMINAL = re.compile(r"term(inal)?\b|^(alacritty|kitty|konsole|foot|ghostty|st)\b")
 # These have no keys for the clipboard, and take the chords as control characters even with shift.
@@ -59,64 +55,6 @@ async def send_text(act: Act, text: str, delay: float | None = None) -> bool:
     return await act.by_input("keys", lambda device: device.type(act.frame, text, pause))
 
 
-async def whole_value(act: Act, node: Node) -> str | None:
-    if node.length and "password" not in node.states:
-        return await act.tree.text(node)
-    return node.value
-
-
-def check_writable(act: Act, node: Node) -> None:
-    if "readonly" in node.states:
-        raise DeskhandError("read_only", f"{act.describe(node)} is read-only", "deskhand snapshot")
-
-
-async def type_text(act: Act, text: str, submit: bool, delay: float | None) -> None:
-    """Into the target, or with none into whatever has the window's focus."""
-    if not act.may_input and not submit:
-        await _insert(act, text)
-        return
-    if submit:
-        check_allowed(act, [Chord((), "enter")])
-    field = await _writable_receiver(act)
-    old = await whole_value(act, field) if field else None
-    if text:
-        await send_text(act, text, delay)
-        if field and old is not None and field.role != "cell":
-            await _read_back(act, field, old, text)
-    if submit:
-        await press(act, "enter")
-
-
-async def paste_text(act: Act, text: str) -> None:
-    field = await _writable_receiver(act)
-    old = await whole_value(act, field) if field else None
-    if text:
-        await send_pasted(act, text)
-        if field and old is not None and field.role != "cell":
-            await _read_back(act, field, old, text)
-
-
-async def paste_clipboard(act: Act) -> None:
-    await _writable_receiver(act)
-    await press_clipboard_key(act, "v")
-    await act.settle(patience=1.0)
-
-
-async def send_pasted(act: Act, text: str) -> None:
-    """Paste at the focus. What was on the clipboard goes back once the app has read ours."""
-    clipboard = act.call.desktop.need(act.call.desktop.clipboard, "clipboard")
-    act.call.session.secrets.keep_off_clipboard(text)
-    await act.device()
-    async with clipboard.lend(text) as was_read:
-        await press_clipboard_key(act, "v")
-        if not await was_read(act.frame, _PASTE_LIMIT):
-            raise DeskhandError(
-                "no_effect", "the app did not ask for the pasted text", "deskhand focused"
-            )
-        # A browser reads more than once, and must not get the old content the second time.
-        await act.settle(patience=1.0 if act.view.has_tree else 0)
-
-
 async def press_clipboard_key(act: Act, letter: str) -> None:
     """In a terminal the usual chords are control characters, and one of them ends the program."""
     if act.frame.aliases & _BARE_TERMINALS:
@@ -129,65 +67,3 @@ async def press_clipboard_key(act: Act, letter: str) -> None:
     else:
         terminal = any(_TERMINAL.search(name) for name in (act.frame.app, *act.frame.aliases))
     await press(act, f"ctrl+shift+{letter}" if terminal else f"mod+{letter}")
-
-
-async def _writable_receiver(act: Act) -> Node | None:
-    targeted = act.node is not act.view.root
-    if targeted and act.node.role not in EDITABLE:
-        raise act.fail("unsupported", "takes no text")
-    if not (field := await _receiver(act, targeted)):
-        return None
-    check_writable(act, field)
-    return await act.current(field)
-
-
-async def _receiver(act: Act, targeted: bool) -> Node | None:
-    if targeted:
-        field = editor_of(act.node)
-        check_writable(act, field)
-        if not await take_focus(act, field) and field.value and field.role == "textbox":
-            # A field selects all its text when it takes the focus, and typing would replace it.
-            await press(act, END_OF_TEXT)
-        return field
-    was_active = "focused" in act.frame.states
-    await act.device()
-    if not was_active and act.view.has_tree:
-        await act.look()
-    focused = act.now.focused
-    return editor_of(focused) if focused and focused.role in EDITABLE else None
-
-
-async def _insert(act: Act, text: str) -> None:
-    chosen = act.view.focused if act.node is act.view.root else act.node
-    field = editor_of(chosen) if chosen and chosen.role in EDITABLE else None
-    if field:
-        check_writable(act, field)
-        old = await whole_value(act, field)
-        if await act.by_call(lambda: act.tree.insert_text(field, text)):
-            await _read_back(act, field, old or "", text)
-            return
-    await act.device()
-
-
-async def _read_back(act: Act, field: Node, old: str, text: str) -> None:
-    # Such a key may send the form or leave the field, so its content says nothing afterwards.
-    if "\t" in text or ("\n" in text and "multiline" not in field.states):
-        return
-    value: str | None = old
-
-    async def arrived() -> bool:
-        nonlocal value
-        if not (fresh := await act.current(field)):
-            return True
-        if "password" in fresh.states:
-            act.changed, value = fresh.length != field.length, None
-            return act.changed
-        value = await whole_value(act, fresh)
-        return value is not None and text in value and (value != old or bool(act.diff()))
-
-    if await act.settle(arrived, patience=1.0):
-        act.verified = True if value is not None and value != old and text in value else None
-    elif value == old and text not in old and not act.diff():
-        raise DeskhandError(
-            "no_effect", f"{act.describe(field)} did not take the text", "deskhand snapshot"
-        )
