@@ -9,7 +9,7 @@ import pytest
 
 pytest.register_assert_rewrite("rig")
 
-from rig import TOOLKITS, App, Desktops, Hand, limits  # noqa: E402
+from rig import TOOLKITS, App, Desktops, Hand  # noqa: E402
 from rig.routes import RouteTable  # noqa: E402
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -46,10 +46,6 @@ def pytest_itemcollected(item):
 def close_sessions(hand):
     for session in hand("session", "list")["sessions"]:
         hand("session", "close", session["name"], "--force")
-
-
-def pytest_collection_modifyitems(items):
-    limits.mark(items)
 
 
 def pytest_generate_tests(metafunc):

@@ -221,16 +221,15 @@ def test_tiled_windows_are_clicked_and_a_frozen_one_gets_no_keys(desktop, hand, 
     hand.fails("app_unresponsive", "type", "x", "--timeout", "1s")
 
 
-@SLOW
 @on("sway")
-@pytest.mark.parametrize("toolkit", ["gtk4", "qt"])
-def test_a_popup_with_no_known_place_is_not_clicked_but_takes_keys(hand, open_app, toolkit):
+@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "qt"])
+def test_a_popup_with_no_known_place_is_worked_with_keys(hand, open_app, toolkit):
     gallery = open_app(toolkit, "gallery")
-    assert "keys" in hand.fails("unsupported", "select", "Colour", "Green")["hint"]
-    hand("click", "Step 1", "--via", "input")
-    gallery.stays(colour=None, step=1)
+    assert hand("select", "Colour", "Grey 3", "--via", "input")["route"] == "keys"
+    gallery.reaches(colour="Grey 3")
     hand("click", "role=combobox name=Colour", "--via", "input")
-    hand("press", "down", "enter")
+    hand.fails("unsupported", "double-click", 'name="Grey 2"')
+    hand("click", "Green", "--via", "input")
     gallery.reaches(colour="Green")
 
 

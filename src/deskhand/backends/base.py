@@ -77,6 +77,10 @@ class Bearing(NamedTuple):
     down: int
 
 
+class PlaceUnknownError(DeskhandError):
+    """From `Tree.locate`: the element shows, in a popup whose place nothing can tell."""
+
+
 class Tree(Protocol):
     """Reads and drives elements, with no focus or pointer.
 
@@ -472,6 +476,11 @@ class Desktop:
     equip: Callable[[], Awaitable[str | None]] | None = None
     # What this system can never do, by the word that `need` is given for it, and why not.
     never: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def knows_places(self) -> bool:
+        """Whether it tells where windows are, and so what a click or a picture would take in."""
+        return self.lack is None
 
     def need(self, part: Part | None, what: str) -> Part:
         if why := self.never.get(what):

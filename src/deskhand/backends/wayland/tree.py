@@ -8,8 +8,7 @@ from deskhand.backends.atspi.protocol import Role
 from deskhand.backends.atspi.raw import Raw
 from deskhand.backends.atspi.reading import handle, while_alive
 from deskhand.backends.atspi.tree import AtspiTree
-from deskhand.backends.base import Scope
-from deskhand.model.errors import DeskhandError
+from deskhand.backends.base import PlaceUnknownError, Scope
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame, Node
 
@@ -40,10 +39,10 @@ class WaylandTree(AtspiTree):
     async def locate(self, frame: Frame, node: Node) -> Rect | None:
         where, place = await self._where(frame, node)
         if (seen := where.in_view()) and not place and node.floating and frame.bounds:
-            raise DeskhandError(
+            raise PlaceUnknownError(
                 "unsupported",
                 "neither the compositor nor the app can tell where this popup is",
-                "work it with keys, as in deskhand press down enter",
+                "use a plain click, or keys: deskhand press down enter",
             )
         return place.to_screen(seen) if place and seen else None
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from deskhand.backends.base import Button, Direction, Input
 from deskhand.engine.act import Act
-from deskhand.engine.actions import aim, motion
+from deskhand.engine.actions import aim, arrows, motion
 from deskhand.engine.call import Call
 from deskhand.engine.finder import Finder
 from deskhand.engine.scene import Scene
@@ -47,6 +47,9 @@ async def tap(
     count: int = 1,
     modifiers: Sequence[str] = (),
 ) -> bool:
+    is_plain = (button, count) == ("left", 1) and not modifiers
+    if is_plain and isinstance(at, Node) and await arrows.are_needed(act, at):
+        return await arrows.choose(act, at)
     point = await _reach(act, at)
     hands = act.call.session.hands
     since = hands.since_click_at(point)

@@ -57,6 +57,9 @@ class Gtk3(Toolkit):
         return "generic" if raw.role == Role.DIALOG and raw.parent else super().role(raw)
 
     def correct(self, raw: Raw, node: Node) -> None:
+        if node.role in ("menu", "menuitem") and raw.floating and raw.states & State.SELECTED:
+            # That is how it marks the item that keys go to.
+            node.states.add("focused")
         if raw.role == Role.PAGE_TAB:
             # A tab is sensitive only while its label is on view.
             if not raw.name:
