@@ -9,6 +9,8 @@ import shutil
 import signal
 import subprocess
 
+from rig.apps import SYSTEM_PYTHON
+from rig.browsers import APPS
 from rig.desktop import Desktop, until
 from rig.hand import Hand
 
@@ -46,6 +48,14 @@ class Wayland(Desktop):
 
     def corner(self, window):
         return next((it["x"], it["y"]) for it in self.windows() if it["id"] == window)
+
+    def user(self, *names):
+        return self.run(SYSTEM_PYTHON, "-B", APPS / "user.py", *names)
+
+    def _start_system_bus(self):
+        """Whole desktops want one, and are given an empty one."""
+        system = self._announced("dbus-daemon", "--session", "--print-address")
+        self.env["DBUS_SYSTEM_BUS_ADDRESS"] = system
 
     def _serve(self, *argv, **env):
         with (self.home / "compositor.log").open("a") as log:
@@ -138,10 +148,8 @@ class Gnome(Wayland):
         # Or a banner about the lack of a screen lock would lie over the windows.
         (self.home / ".local/share/gnome-shell").mkdir(parents=True)
         (self.home / ".local/share/gnome-shell/lock-warning-shown").touch()
+        self._start_system_bus()
         self._start_buses()
-        # The shell wants a system bus, and is given an empty one.
-        system = self._announced("dbus-daemon", "--session", "--print-address")
-        self.env["DBUS_SYSTEM_BUS_ADDRESS"] = system
         if self.has_ids:
             from deskhand.backends.wayland.gnome import install
 
@@ -176,6 +184,15 @@ class Gnome(Wayland):
         assert until(lambda: self.ask("!Main.overview.visible"), 30)
         for name in ("WAYLAND_DISPLAY", "DISPLAY", "XAUTHORITY"):
             self.env[name] = self.ask(f"imports.gi.GLib.getenv('{name}')")
+
+    def user(self, *names):
+        # The buttons of the shell's own dialogs have no actions.
+        self.ask(
+            "(function all(it) { return [it, ...it.get_children().flatMap(all)] })"
+            f"(Main.layoutManager.modalDialogGroup).find(it => {list(names)}.includes(it.label) "
+            "&& it.mapped)?.emit('clicked', 1)"
+        )
+        return super().user(*names)
 
     def log_in_again(self):
         Hand(self.env)("daemon", "stop")
@@ -224,7 +241,30 @@ class Gnome(Wayland):
         return f"{GNOME_WINDOWS}.find(it => it.get_stable_sequence() == {window})"
 
 
-COMPOSITORS = {kind.name: kind for kind in (Desktop, Sway, Gnome, Unknown)}
+class Kde(Wayland):
+    """KWin, with KDE's portals."""
+
+    name, has_ids = "kde", False
+
+    def __init__(self, **options):
+        # KWin finds the portal's entry, which gives that its rights, through Plasma's menu.
+        plasma = {"XDG_CURRENT_DESKTOP": "KDE", "XDG_MENU_PREFIX": "plasma-"}
+        super().__init__(WAYLAND_DISPLAY="wayland-0", **plasma | options)
+
+    def _start(self, *_):
+        self._start_system_bus()
+        self._start_buses()
+        # The program itself asks for a capability that containers lack, and a copy does not.
+        program = shutil.copy(shutil.which("kwin_wayland"), self.home)
+        size = ("--width", self.width, "--height", self.height)
+        self._serve(program, "--virtual", *size, "--no-lockscreen", "--socket", "wayland-0")
+        self._socket("wayland-0")
+
+    def ids(self, title):
+        return [id for id, it in enumerate(self.user().splitlines(), 1) if re.search(title, it)]
+
+
+COMPOSITORS = {kind.name: kind for kind in (Desktop, Sway, Gnome, Kde, Unknown)}
 
 
 class Desktops:

@@ -447,6 +447,21 @@ class Lack(NamedTuple):
         return DeskhandError(self.code, f"there is no {what} here: {self.reason}", self.fix)
 
 
+class Consent(Protocol):
+    """Input and pictures that the user must first allow, in a dialog of the desktop's own."""
+
+    async def ask(self, seconds: float) -> list[str]:
+        """Give the desktop what the user allows within that time, and say what that was."""
+
+    def refresh(self) -> None:
+        """Take up what has been allowed or withdrawn since."""
+
+    def lack_of(self, what: str) -> Lack | None:
+        """If asking could bring the part that `Desktop.need` is given this word for."""
+
+    def checks(self) -> list[Check]: ...
+
+
 @dataclass
 class Desktop:
     """The parts that one desktop has. A part that it lacks is None."""
@@ -470,6 +485,7 @@ class Desktop:
     # The variables that put a program on this desktop.
     env: dict[str, str] = field(default_factory=dict)
     lack: Lack | None = None
+    consent: Consent | None = None
     # Whether text holds one of the session's secrets, which a backend may then not paste.
     is_secret: Callable[[str], bool] = lambda _: False
     # Installs what the compositor needs, and says what was changed. Only `doctor --fix` calls it.
@@ -482,11 +498,15 @@ class Desktop:
         """Whether it tells where windows are, and so what a click or a picture would take in."""
         return self.lack is None
 
+    def need_places(self, what: str) -> None:
+        if self.lack:
+            raise self.lack.error(what)
+
     def need(self, part: Part | None, what: str) -> Part:
         if why := self.never.get(what):
             raise Lack("unsupported", why, "deskhand status").error(what)
-        if part is None and self.lack:
-            raise self.lack.error(what)
+        if part is None and (lack := (self.consent and self.consent.lack_of(what)) or self.lack):
+            raise lack.error(what)
         if part is None:
             raise DeskhandError(
                 "unsupported", f"the {self.backend} backend has no {what}", "deskhand status"

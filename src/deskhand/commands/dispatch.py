@@ -31,6 +31,8 @@ async def execute(session: Session, request: Request, caller: Caller) -> Answer:
     answer = Answer(command.name, request=request, call=call, log=call.log)
     STALL_LIMIT.set(max(options.timeout_or(_USUAL_STALL), _LEAST_STALL))
     session.secrets.learn(caller.env)
+    if session.desktop.consent:
+        session.desktop.consent.refresh()
     with _failure_into(answer):
         enforce_policy(command, caller)
         arguments = confinement.admit(request, caller)

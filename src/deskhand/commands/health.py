@@ -11,6 +11,8 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape
 from deskhand.model.shell import Check
 
+_CONSENT_LIMIT = 120.0
+
 Fix = Annotated[bool, Arg("turn accessibility on, install the extension on GNOME, and say so")]
 Quick = Annotated[bool, Arg("do not start each toolkit")]
 
@@ -78,11 +80,16 @@ async def permissions(call: Call) -> Permissions:
     name="permissions grant", effect="changes", example="permissions grant", text=_permissions_text
 )
 async def grant(call: Call) -> Permissions:
-    """Turn accessibility on for every app. This is a saved setting of the desktop."""
+    """Turn accessibility on for every app. This is a saved setting of the desktop.
+
+    Where keys and pictures need the user's consent, as on KDE, the desktop asks for it now.
+    """
     changed = await call.desktop.need(call.desktop.health, "permissions to grant").grant()
+    consent = call.desktop.consent
+    allowed = await consent.ask(call.options.timeout_or(_CONSENT_LIMIT)) if consent else []
     result = await permissions(call)
     if not result.permissions["accessibility"]:
         message = "accessibility could not be turned on" + (f": {changed}" if changed else "")
         raise DeskhandError("no_effect", message, "deskhand doctor")
-    result.notes.append(changed or "nothing had to be changed")
+    result.notes += [*filter(None, [changed]), *allowed] or ["nothing had to be changed"]
     return result

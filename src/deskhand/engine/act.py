@@ -64,7 +64,14 @@ class Act:
 
     @property
     def may_input(self) -> bool:
-        return self.call.options.via != "api" and self.call.desktop.input is not None
+        desktop = self.call.desktop
+        # A desktop that does not tell of its windows cannot give one the focus.
+        is_in_reach = desktop.knows_places or "focused" in self.frame.states
+        return self.call.options.via != "api" and desktop.input is not None and is_in_reach
+
+    @property
+    def may_point(self) -> bool:
+        return self.may_input and self.call.desktop.knows_places
 
     @property
     def now(self) -> View:

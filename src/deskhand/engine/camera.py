@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from deskhand.backends.base import Layer, Screen
+from deskhand.engine import policy
 from deskhand.engine.session import Session
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Rect
@@ -39,6 +40,8 @@ async def of_screen(session: Session, area: Rect) -> Picture:
     """What a person would see there."""
     from PIL import Image
 
+    if session.secrets or policy.current().restricts_apps:
+        session.desktop.need_places("way to keep secrets and denied apps out of a picture")
     image, layers = await screen_of(session).capture(area)
     allowed = {frame.key for frame in await session.frames()}
     picture, mask = Picture(area, image, layers), Image.new("1", image.size)
@@ -56,6 +59,7 @@ async def of_window(session: Session, frame: Frame, within: Rect | None = None) 
     """A window and its popups, or a part of them, with nothing of any other window."""
     from PIL import Image
 
+    session.desktop.need_places("picture of one window, only of the whole screen")
     screen = screen_of(session)
     whole = within or (frame.bounds and frame.bounds.joined(*frame.popups))
     if not (area := whole and whole.overlap(await screen.bounds())):

@@ -40,6 +40,7 @@ async def _display(call: Call) -> str:
 
 
 async def _pointer(call: Call) -> str:
+    call.desktop.need_places("way to aim the pointer")
     device = call.desktop.need(call.desktop.input, "real input")
     async with device.exclusive():
         start = await device.pointer()
@@ -55,7 +56,7 @@ async def _pointer(call: Call) -> str:
 
 
 async def _capture(call: Call) -> str:
-    screen = call.desktop.need(call.desktop.screen, "way to capture the screen")
+    screen = call.desktop.need(call.desktop.screen, "screen capture")
     corner = (await call.desktop.windows.displays())[0].bounds
     # Only the size is looked at, so nothing that may not be seen comes out.
     picture, _ = await screen.capture(Rect(corner.x, corner.y, 16, 16))

@@ -19,7 +19,7 @@ class Loan:
     """Where things were before they were borrowed."""
 
     active: Frame | None
-    pointer: Point
+    pointer: Point | None
     # Giving them back now would close what has just opened; a later action does it.
     extended: bool = False
     keep_pointer: bool = False
@@ -51,7 +51,7 @@ class Hands:
                     "another command is using the pointer and keyboard",
                     "try again when it is done",
                 ) from None
-            active, pointer = await self._active(), await device.pointer()
+            active, pointer = await self._active(), await self._pointer(device)
             loan = self._loan
             if not loan or loan.left_at != pointer or not _same_app(active, loan.used):
                 # The user has moved on since, and what was owed is forgotten.
@@ -60,7 +60,7 @@ class Hands:
             try:
                 yield device, loan
             finally:
-                loan.left_at = await device.pointer()
+                loan.left_at = await self._pointer(device)
                 if loan.keep_pointer:
                     loan.pointer = loan.left_at
                 self._loan = loan if loan.extended or device.holding else None
@@ -70,7 +70,7 @@ class Hands:
     async def return_focus(self, before: list[Frame], taker: Frame) -> None:
         """Give the focus back to the window that had it before an app took it unasked."""
         had = next((it for it in before if "focused" in it.states), None)
-        if had and self._desktop.input and not _same_app(had, taker):
+        if had and self._desktop.input and self._desktop.knows_places and not _same_app(had, taker):
             with contextlib.suppress(DeskhandError):
                 async with self.borrowed(0) as (_, loan):
                     loan.active, loan.used = had, taker
@@ -83,12 +83,15 @@ class Hands:
         near = abs(last.x - point.x) <= 8 and abs(last.y - point.y) <= 8
         return time.monotonic() - when if near else None
 
+    async def _pointer(self, device: Input) -> Point | None:
+        return await device.pointer() if self._desktop.knows_places else None
+
     async def _active(self) -> Frame | None:
         frames = await self._desktop.windows.frames()
         return next((frame for frame in frames if "focused" in frame.states), None)
 
     async def _give_back(self, device: Input, loan: Loan) -> None:
-        if loan.left_at != loan.pointer:
+        if loan.pointer and loan.left_at != loan.pointer:
             await device.move(loan.pointer)
         if not loan.active or _same_app(loan.active, loan.used) or not loan.used:
             return

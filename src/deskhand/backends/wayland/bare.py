@@ -28,11 +28,15 @@ _STATES = {State.ACTIVE: "focused", State.MODAL: "modal"}
 class BareWindows:
     def __init__(self, tops: Tops, outputs: Outputs, lack: Lack) -> None:
         self._tops, self._outputs, self.lack = tops, outputs, lack
+        # While it is set, the portals' dialogs are for the user alone.
+        self.is_asking_consent = False
         self._numbers = itertools.count(1)
         self._known: dict[int, dict[Ref, Frame]] = {}
 
     async def frames(self) -> list[Frame]:
         pids = await self._tops.pids()
+        if self.is_asking_consent:
+            pids = [pid for pid in pids if not program_name(pid).startswith("xdg-desktop-portal")]
         self._known = {pid: self._known.get(pid, {}) for pid in pids}
         await asyncio.gather(*map(self._list, pids))
         frames = (frame for own in self._known.values() for frame in own.values())
@@ -43,6 +47,13 @@ class BareWindows:
 
     async def at(self, point: Point) -> Frame | None:
         raise self.lack.error("way to tell where a window is")
+
+    async def has_keyboard(self, frame: Frame) -> bool:
+        """By its app's word, which follows the compositor's by a moment."""
+        if not frame.pid or not await self._list(frame.pid):
+            return False
+        own = self._known.get(frame.pid, {}).values()
+        return any(it.id == frame.id and "focused" in it.states for it in own)
 
     async def activate(self, frame: Frame) -> bool:
         if "focused" in frame.states:
@@ -71,10 +82,10 @@ class BareWindows:
         # An app's own events wake whoever follows its tree, and other windows are polled for.
         return contextlib.nullcontext()
 
-    async def _list(self, pid: int) -> None:
-        """An app that is not answering keeps the windows that it had."""
+    async def _list(self, pid: int) -> bool:
+        """An app that is not answering keeps the windows that it had, and the result is False."""
         if (tops := await self._tops.of(pid)) is None:
-            return
+            return False
         windows = [(app, top) for app, top in tops if top.role in _WINDOWS]
         name = next((it.app for it in self._known.get(pid, {}).values()), None)
         name = name or (await _name(windows[0][0], pid) if windows else "")
@@ -86,6 +97,7 @@ class BareWindows:
             # With no size to go by, the tree could not tell windows of one title apart.
             app.tops[frame.key] = top.ref
         self._known[pid] = new
+        return True
 
     def _met(self, top: Raw, app: str, pid: int, others: list[Frame]) -> Frame:
         is_dialog = top.role in DIALOGS or bool(top.states & State.MODAL)

@@ -21,6 +21,7 @@ from deskhand.backends.wayland.gnome.shell import EXTENSION, Shell
 from deskhand.backends.wayland.gnome.windows import GnomeWindows
 from deskhand.backends.wayland.outputs import Outputs
 from deskhand.backends.wayland.pasting import PastingInput
+from deskhand.backends.wayland.portals.consent import PortalConsent
 from deskhand.backends.wayland.tops import Tops, program_name
 from deskhand.backends.wayland.tree import WaylandTree
 from deskhand.backends.wayland.wire import Wire
@@ -33,10 +34,10 @@ from deskhand.backends.wayland.wlroots.windows import SwayWindows
 from deskhand.model.native import Frame
 from deskhand.model.shell import Check
 
-_TREE_ONLY = "only trees can be used: windows, snapshots, and actions by the api route"
+_TREE_ONLY = "windows have no places, so there is no pointer, but snapshots and the api route work"
 _UNKNOWN = Lack(
     "unsupported",
-    "this compositor is neither sway nor GNOME Shell",
+    "only sway and GNOME Shell tell of their windows",
     "deskhand session open --virtual, or log in to an X11 session",
 )
 
@@ -59,7 +60,8 @@ async def wayland_desktop(env: Mapping[str, str], folder: Path) -> Desktop:
     async def checks() -> list[Check]:
         name = program_name(wire.pid) or "unknown"
         if lack := desktop.lack:
-            return [Check("compositor", False, f"{name}: {lack.reason}; {_TREE_ONLY}", lack.fix)]
+            found = Check("compositor", False, f"{name}: {lack.reason}; {_TREE_ONLY}", lack.fix)
+            return [found, *(desktop.consent.checks() if desktop.consent else ())]
         return [Check("compositor", True, f"{name}, which lists {len(await frames())} windows")]
 
     outputs, ipc = Outputs(wire), Ipc.of(wire)
@@ -80,7 +82,7 @@ async def wayland_desktop(env: Mapping[str, str], folder: Path) -> Desktop:
         lack=_UNKNOWN,
     )
     lock_file = folder / f"input-{Path(display).name}.lock"
-    if wire.numbers(data_control.MANAGER):
+    if data_control.manager_of(wire):
         desktop.clipboard = WaylandClipboard("data-control", wire.path)
     if ipc and isinstance(tree, SwayTree):
         desktop.windows = windows = SwayWindows(ipc, outputs, tops, tree.hearsay)
@@ -88,8 +90,12 @@ async def wayland_desktop(env: Mapping[str, str], folder: Path) -> Desktop:
         desktop.input = PastingInput(seat, windows, lock_file, desktop)
         desktop.screen, desktop.lack = Screencopy(wire, outputs, windows), None
     elif session_bus:
-        await _add_gnome(desktop, SessionBus(session_bus), wire, outputs, tops, lock_file)
-    if desktop.screen:
+        bus = SessionBus(session_bus)
+        await _add_gnome(desktop, bus, wire, outputs, tops, lock_file)
+        if desktop.lack:
+            consent = PortalConsent(desktop, bus, wire, outputs, lock_file)
+            desktop.consent = consent if await consent.find() else None
+    if desktop.knows_places:
         desktop.ocr = ocr = OcrTree(desktop.tree)
         desktop.tree = ocr.as_tree()
     return desktop

@@ -35,6 +35,10 @@ class Outputs:
             return outputs
         raise DeskhandError("no_desktop", "no monitor is turned on", "turn one on, and try again")
 
+    async def bounds(self) -> Rect:
+        first, *others = (output.display.bounds for output in await self.all())
+        return first.joined(*others)
+
     def _ask(self, number: int) -> None:
         facts = self._facts[number] = dict[str, Any]()
 

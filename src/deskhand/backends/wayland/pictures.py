@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from deskhand.backends.base import Layer
 from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Rect
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -24,6 +25,14 @@ async def steady(
             return image, after
         before = after
     raise DeskhandError("covered", "windows kept moving during the picture", "try again")
+
+
+def fitted(image: "Image", area: Rect) -> "Image":
+    """At one pixel a unit, of which a scaled monitor has more."""
+    from PIL.Image import Resampling
+
+    size = area.width, area.height
+    return image if image.size == size else image.resize(size, Resampling.BOX)
 
 
 def _outline(layers: list[Layer]) -> list[object]:

@@ -67,7 +67,7 @@ async def _check_unchanged(act: Act, node: Node) -> None:
 
 async def point_on(act: Act, node: Node) -> Point:
     """Takes the pointer, and raises the window if that is what it needs."""
-    await act.device()
+    await _take_pointer(act)
     await reveal(act, node)
     place = await act.tree.locate(act.frame, node) if node.native else act.frame.content
     if place and act.frame.content and not node.floating and not act.frame.popups:
@@ -112,7 +112,7 @@ async def uncover(act: Act, point: Point) -> None:
 
 async def wheel_point(act: Act, pane: Rect) -> Point:
     """A point of a pane at which the wheel scrolls it, and does nothing else."""
-    await act.device()
+    await _take_pointer(act)
     floats = any(popup.contains(pane.center) for popup in act.frame.popups)
     if act.frame.content and not floats:
         pane = pane.overlap(act.frame.content) or pane
@@ -125,6 +125,12 @@ async def wheel_point(act: Act, pane: Rect) -> Point:
     point = _free_point(pane, columns, False)
     await uncover(act, point)
     return point
+
+
+async def _take_pointer(act: Act) -> None:
+    if act.call.options.via != "api":
+        act.call.desktop.need_places("way to aim the pointer")
+    await act.device()
 
 
 def _free_point(place: Rect, taken: list[Rect], off_centre: bool) -> Point:

@@ -135,7 +135,7 @@ async def _select_item(act: Act, option: Node, holder: Node) -> None:
 
     async def by_call() -> bool:
         # In a table the call only adds to the selection, or raises the window to move it.
-        if option.position and act.may_input:
+        if option.position and act.may_point:
             return False
         return await act.by_call(lambda: act.tree.select(option)) or await act.by_call(
             lambda: act.tree.press(option), option

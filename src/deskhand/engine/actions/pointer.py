@@ -34,7 +34,7 @@ async def activate(act: Act, node: Node) -> bool:
     if await act.by_call(lambda: act.tree.press(node), node):
         return True
     # Choosing a row is not all that a click on it does, so this is only the last resort.
-    if node.role in roles.ITEMS and not act.may_input:
+    if node.role in roles.ITEMS and not act.may_point:
         if await act.by_call(lambda: act.tree.select(node)):
             return True
     return await tap(act, node)

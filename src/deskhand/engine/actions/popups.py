@@ -31,7 +31,7 @@ async def open_popup(act: Act, opener: Node) -> list[Node]:
     session, scope = act.call.session, act.call.scope(Reach.SCROLLED)
     old = await session.look(act.frame, scope)
     # A popup that a call has opened may close at once, or take no clicks.
-    await (pointer.tap if act.may_input else pointer.activate)(act, opener)
+    await (pointer.tap if act.may_point else pointer.activate)(act, opener)
     choices: list[Node] = []
 
     async def opened() -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 from deskhand.backends.base import Layer
 from deskhand.backends.wayland.gnome.shell import Shell
 from deskhand.backends.wayland.gnome.windows import GnomeWindows
-from deskhand.backends.wayland.pictures import RING_COLOUR, RING_WIDTH, steady
+from deskhand.backends.wayland.pictures import RING_COLOUR, RING_WIDTH, fitted, steady
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame
 
@@ -42,6 +42,4 @@ class GnomeScreen:
         from PIL import Image
 
         (png,) = await self._shell.call("Capture", "ai", list(astuple(area)))
-        image, size = Image.open(io.BytesIO(png)).convert("RGB"), (area.width, area.height)
-        # With fractional scaling there are more pixels than units.
-        return image if image.size == size else image.resize(size, Image.Resampling.BOX)
+        return fitted(Image.open(io.BytesIO(png)).convert("RGB"), area)

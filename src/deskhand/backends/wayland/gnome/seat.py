@@ -9,7 +9,7 @@ from deskhand.backends.base import Button, Direction
 from deskhand.backends.wayland import layout
 from deskhand.backends.wayland.gnome.remote import RemoteSession
 from deskhand.backends.wayland.gnome.shell import Shell
-from deskhand.backends.wayland.input import BUTTONS, PLUG_IN_TIME
+from deskhand.backends.wayland.input import BUTTONS, PLUG_IN_TIME, UNKNOWN_KEY
 from deskhand.backends.wayland.layout import Stroke
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
@@ -19,8 +19,6 @@ from deskhand.model.quoting import quote
 
 _AXES = {"up": (0, -1), "down": (0, 1), "left": (1, -1), "right": (1, 1)}
 _CAPS_LOCK_MASK, _CAPS_LOCK = 2, 0xFFE5
-# The kernel's code for a key with no meaning.
-_UNKNOWN_KEY = 240
 # For as long as a session lasts, the top bar says that the desktop is being controlled.
 _IDLE_LIMIT = 60.0
 _MOVE_LIMIT = 3.0
@@ -130,7 +128,7 @@ class MutterSeat:
         # Each device is made at its first event.
         await self._notify("PointerMotionRelative", "dd", 0, 0)
         for down in (True, False):
-            await self._notify("KeyboardKeycode", "ub", _UNKNOWN_KEY, down)
+            await self._notify("KeyboardKeycode", "ub", UNKNOWN_KEY, down)
         await asyncio.sleep(PLUG_IN_TIME)
         return session
 

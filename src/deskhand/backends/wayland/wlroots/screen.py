@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from deskhand.backends.base import Layer
 from deskhand.backends.wayland.outputs import Output, Outputs
-from deskhand.backends.wayland.pictures import RING_COLOUR, RING_WIDTH, steady
+from deskhand.backends.wayland.pictures import RING_COLOUR, RING_WIDTH, fitted, steady
 from deskhand.backends.wayland.wire import Wire, shared_memory
 from deskhand.backends.wayland.wlroots.sheets import buffer_in, sheet
 from deskhand.backends.wayland.wlroots.windows import SwayWindows
@@ -30,8 +30,7 @@ class Screencopy:
         self._marks: set[asyncio.Task[None]] = set()
 
     async def bounds(self) -> Rect:
-        first, *others = (output.display.bounds for output in await self._outputs.all())
-        return first.joined(*others)
+        return await self._outputs.bounds()
 
     async def capture(self, area: Rect) -> tuple["Image", list[Layer]]:
         await self.unmark()
@@ -107,14 +106,13 @@ class Screencopy:
 
 
 def _upright(image: "Image", output: Output) -> "Image":
-    from PIL import Image, ImageOps
+    from PIL import ImageOps
 
     if turns := output.transform % _FLIPPED:
         image = image.rotate(-90 * turns, expand=True)
     if output.transform & _FLIPPED:
         image = ImageOps.mirror(image)
-    size = output.display.bounds.width, output.display.bounds.height
-    return image if image.size == size else image.resize(size, Image.Resampling.BOX)
+    return fitted(image, output.display.bounds)
 
 
 def _ring(ring: Rect, monitor: Rect) -> bytes:

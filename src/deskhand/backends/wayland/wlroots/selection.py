@@ -7,11 +7,16 @@ from deskhand.backends.listeners import Listeners
 from deskhand.backends.wayland.selection import Serve
 from deskhand.backends.wayland.wire import Wire
 
-MANAGER = "zwlr_data_control_manager_v1"
+# The standard one, and the one that it was made from. They differ only in name.
+_MANAGERS = ("ext_data_control_manager_v1", "zwlr_data_control_manager_v1")
 _CREATE_SOURCE, _GET_DEVICE = 0, 1
 _SET_SELECTION = 0
 _OFFER = 0
 _RECEIVE, _DESTROY = 0, 1
+
+
+def manager_of(wire: Wire) -> str | None:
+    return next((it for it in _MANAGERS if wire.numbers(it)), None)
 
 
 class DataControl:
@@ -21,7 +26,7 @@ class DataControl:
         self._offers: dict[int, list[str]] = {}
         self._current = 0
         events = {0: ("u", self._introduced), 1: ("u", self._selected)}
-        self._manager = wire.the(MANAGER)
+        self._manager = wire.the(manager_of(wire) or _MANAGERS[0])
         self._device = wire.make(self._manager, _GET_DEVICE, "u", wire.the("wl_seat"), on=events)
 
     @classmethod

@@ -1,0 +1,1 @@
+"""Keys and pictures through the desktop portals, on compositors that offer nothing else."""
