@@ -22,6 +22,8 @@ from deskhand.model.native import Frame
 
 # Qt gives a top-level widget the role of a filler.
 _WINDOWS = (Role.FRAME, Role.FILLER, *DIALOGS)
+# From GNOME 44 on, it draws the title bars of XWayland windows, each as a window of its own.
+_DECORATOR = "mutter-x11-frames"
 _STATES = {State.ACTIVE: "focused", State.MODAL: "modal"}
 
 
@@ -35,8 +37,8 @@ class BareWindows:
 
     async def frames(self) -> list[Frame]:
         pids = await self._tops.pids()
-        if self.is_asking_consent:
-            pids = [pid for pid in pids if not program_name(pid).startswith("xdg-desktop-portal")]
+        hidden = (_DECORATOR, *["xdg-desktop-portal"] * self.is_asking_consent)
+        pids = [pid for pid in pids if not program_name(pid).startswith(hidden)]
         self._known = {pid: self._known.get(pid, {}) for pid in pids}
         await asyncio.gather(*map(self._list, pids))
         frames = (frame for own in self._known.values() for frame in own.values())
