@@ -10,7 +10,9 @@ import pyatspi
 
 
 def press(node, names):
-    if node.name in names and "Action" in node.get_interfaces() and node.queryAction().nActions:
+    # GTK 4.8 calls a button "_Share Share".
+    is_named = node.name.endswith(tuple(names))
+    if is_named and "Action" in node.get_interfaces() and node.queryAction().nActions:
         if node.getRoleName() != "label":
             node.queryAction().doAction(0)
             print(node.name)

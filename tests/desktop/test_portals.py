@@ -13,6 +13,8 @@ SWITCH = ("Allow remote interaction", "Allow Remote Interaction")
 YES = ("Share", "Allow")
 # On GNOME the extension would bring the rest.
 LACK = {"kde": "unsupported", "gnome": "permission"}
+# KDE 5 allows a program that is in no sandbox without asking.
+on_gnome = pytest.mark.parametrize("compositor", ["gnome"])
 on_both = pytest.mark.parametrize("compositor", ["kde", "gnome"])
 
 
@@ -44,7 +46,7 @@ def remembers(desktop):
     return "uint32 1>" not in desktop.run(*ask)
 
 
-@on_both
+@on_gnome
 def test_without_consent_trees_work_and_keys_are_refused(desktop, hand, open_app):
     form = open_app("qt")
     assert hand.fails("permission", "press", "a")["hint"] == "deskhand permissions grant"
@@ -56,7 +58,7 @@ def test_without_consent_trees_work_and_keys_are_refused(desktop, hand, open_app
     assert hand("permissions")["permissions"]["input"] is False
 
 
-@on_both
+@on_gnome
 def test_only_the_user_can_answer_and_the_question_is_withdrawn(desktop, hand):
     asking = hand.start("permissions", "grant")
     assert until(lambda: "Remote" in desktop.user(), 60)
@@ -108,7 +110,7 @@ def test_consent_outlasts_the_daemon_where_the_portal_gives_a_token(desktop, han
     assert record.stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize("compositor", ["gnome"])
+@on_gnome
 def test_the_screen_is_pictured_unless_something_must_stay_out_of_it(desktop, hand):
     assert answer(desktop, hand, *YES)["data"]["permissions"]["capture"] is True
     desktop.spawn("xterm", "-T", "Green", "-bg", "#00ff00", "-e", "sleep", "600")

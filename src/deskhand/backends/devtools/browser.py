@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from deskhand.backends.devtools.link import Json, Link, RefusedError
+from deskhand.backends.devtools.nodes import unit_of
 from deskhand.backends.devtools.page import Page
 from deskhand.backends.listeners import Listeners
 from deskhand.model.errors import DeskhandError
@@ -92,7 +93,7 @@ async def _fitting(
             facts = await page.window()
         except (RefusedError, DeskhandError):
             return
-        sized = _has_size(facts, frame, opening.bounds, knows_places)
+        sized = _has_size(facts, frame, opening.bounds)
         placed = alone or distance(facts) <= _PLACE_SLACK
         # A tab in the background has the size and place of the one in front.
         shown = alone or facts["visible"]
@@ -124,12 +125,11 @@ async def _fitting(
     return found
 
 
-def _has_size(facts: Json, frame: Frame, bounds: Rect | None, knows_places: bool) -> bool:
+def _has_size(facts: Json, frame: Frame, bounds: Rect | None) -> bool:
     width, height = facts["inner"]
     if bounds:
-        if not knows_places and width > bounds.width:
-            # Wayland may count in units of more than a pixel, so only the shape can be compared.
-            width, height = bounds.width, height * bounds.width / width
+        unit = unit_of(bounds, [width, height])
+        width, height = width / unit, height / unit
         slack = _SIZE_SLACK * _scale(facts, frame)
         return bool(abs(bounds.width - width) <= slack and abs(bounds.height - height) <= slack)
     _, _, across, down = facts["outer"]

@@ -38,6 +38,12 @@ class Handle(NamedTuple):
     number: int
 
 
+def unit_of(view: Rect, pixels: list[float]) -> float:
+    """How many of a page's pixels make a unit of the screen: more than one on scaled Wayland."""
+    across, down = pixels[0] / view.width, pixels[1] / view.height
+    return across if across > 1.1 and abs(across - down) < 0.05 else 1.0
+
+
 class Lens(NamedTuple):
     """From a document's CSS pixels to those of what shows it."""
 
@@ -47,8 +53,8 @@ class Lens(NamedTuple):
 
     @classmethod
     def of_screen(cls, view: Rect, told: list[float]) -> "Lens":
-        left, top, pinch, ratio = told
-        return cls(view.x, view.y, pinch * ratio).through(cls(-left, -top, 1))
+        left, top, scale, *pixels = told
+        return cls(view.x, view.y, scale / unit_of(view, pixels)).through(cls(-left, -top, 1))
 
     def through(self, inner: "Lens") -> "Lens":
         return Lens(*self.point(inner.x, inner.y), self.scale * inner.scale)

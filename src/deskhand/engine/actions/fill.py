@@ -105,6 +105,9 @@ async def _judge(
         act.verified = None if hidden else True
     elif value != old and not hidden and _is_reformatted(value or "", text):
         act.verified = None
+    elif not last and text and (value or "").startswith(text):
+        # The field has completed it, which only keys can undo.
+        return False
     elif last or value != old:
         shown = act.call.session.secrets.mask_value(value or "")[:200]
         now = "" if hidden else f"; it holds {quote(shown)}"

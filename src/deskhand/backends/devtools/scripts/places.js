@@ -159,7 +159,10 @@ const answers = {
     outer: [screenX, screenY, outerWidth, outerHeight],
   }),
   // From CSS pixels to those of the screen, under zoom, pinch and scale.
-  lens: () => [visualViewport.offsetLeft, visualViewport.offsetTop, visualViewport.scale, devicePixelRatio],
+  lens: () => [
+    visualViewport.offsetLeft, visualViewport.offsetTop, visualViewport.scale * devicePixelRatio,
+    ...answers.window().inner,
+  ],
 };
 
 // The questions about one node, which are answered with null if it is gone.

@@ -18,10 +18,10 @@ from deskhand.model.native import Frame
 from deskhand.model.quoting import quote
 
 _AXES = {"up": (0, -1), "down": (0, 1), "left": (1, -1), "right": (1, 1)}
-_CAPS_LOCK_MASK, _CAPS_LOCK = 2, 0xFFE5
+_CAPS_LOCK_MASK = 2
 # For as long as a session lasts, the top bar says that the desktop is being controlled.
 _IDLE_LIMIT = 60.0
-_MOVE_LIMIT = 3.0
+_MOVE_LIMIT = _LOCK_LIMIT = 3.0
 _POLL = 0.002
 
 
@@ -34,6 +34,7 @@ class MutterSeat:
         # How each key that is down was pressed.
         self._down: dict[str, tuple[str, int]] = {}
         self._buttons = 0
+        self._was_locked = False
 
     @contextlib.asynccontextmanager
     async def plugged_in(self) -> AsyncIterator[None]:
@@ -93,18 +94,20 @@ class MutterSeat:
                 raise DeskhandError("unsupported", message, "deskhand type TEXT")
         inverts = state.pointer[2] & _CAPS_LOCK_MASK and any(len(it.key) == 1 for it in chords)
         if inverts:
-            await self._tap(_CAPS_LOCK)
+            await self._tap("capslock")
         try:
             yield
         finally:
             if inverts:
-                await asyncio.shield(self._tap(_CAPS_LOCK))
+                await asyncio.shield(self._tap("capslock"))
 
     def needs_shift(self, key: str) -> bool:
         # Mutter presses it for the keysyms that need it.
         return False
 
     async def key(self, key: str, down: bool) -> None:
+        if down and key == "capslock":
+            self._was_locked = await self._is_locked()
         if down and (stroke := self._strokes.get(key)):
             self._down[key] = "KeyboardKeysym", stroke.symbol
         elif down:
@@ -112,10 +115,21 @@ class MutterSeat:
         if key in self._down:
             way, number = self._down[key] if down else self._down.pop(key)
             await self._notify(way, "ub", number, down)
+            if key == "capslock" and not down:
+                await self._see_lock_change()
 
-    async def _tap(self, symbol: int) -> None:
+    async def _tap(self, key: str) -> None:
         for down in (True, False):
-            await self._notify("KeyboardKeysym", "ub", symbol, down)
+            await self.key(key, down)
+
+    async def _is_locked(self) -> bool:
+        return bool((await self._shell.state()).pointer[2] & _CAPS_LOCK_MASK)
+
+    async def _see_lock_change(self) -> None:
+        """Mutter takes keys in another thread, and the next text must not go by the old state."""
+        deadline = time.monotonic() + _LOCK_LIMIT
+        while await self._is_locked() == self._was_locked and time.monotonic() < deadline:
+            await asyncio.sleep(_POLL)
 
     async def _notify(self, what: str, signature: str, *values: object) -> None:
         session = self._session or await self._plug_in()

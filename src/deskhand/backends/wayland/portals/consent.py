@@ -68,7 +68,7 @@ class PortalConsent:
             ("pictures", self._has_pictures, self._desktop.screen),
         )
         return [
-            Check(f"portal for {name}", True, "the user has allowed it")
+            Check(f"portal for {name}", True, "it is allowed")
             if part
             else Check(f"portal for {name}", False, _UNASKED.reason, GRANT, optional=True)
             for name, is_offered, part in parts
@@ -82,7 +82,7 @@ class PortalConsent:
         await self._seat.start(seconds)
         is_kept = bool(self._record.read().token)
         how_long = f"; that is kept in {self._record.path}" if is_kept else " until the daemon ends"
-        return [] if was_allowed else [f"the user allowed keys{how_long}"]
+        return [] if was_allowed else [f"keys are allowed{how_long}"]
 
     async def _ask_for_pictures(self, seconds: float) -> list[str]:
         if not self._has_pictures or self._record.read().pictures:
@@ -94,4 +94,4 @@ class PortalConsent:
                 raise
             return [f"there are no pictures: {error.message}"]
         self._record.update(pictures=True)
-        return ["the user allowed pictures of the screen"]
+        return ["pictures of the screen are allowed"]

@@ -61,7 +61,7 @@ class Link:
                     request = Remote(_NAME, path, "org.freedesktop.portal.Request")
                     await self.call(request, "Close", "")
         if code == _CANCELLED:
-            raise DeskhandError("permission", "the user did not give consent", GRANT)
+            raise DeskhandError("permission", "the user, or the desktop, said no", GRANT)
         if code:
             raise _failure(portal)
         return {name: it.value for name, it in results.items()}
