@@ -128,6 +128,6 @@ async def _add_gnome(
     shell = Shell(bus)
     await shell.listen()
     desktop.windows = windows = GnomeWindows(shell, outputs, tops)
-    seat = MutterSeat(bus.address, shell)
+    seat = MutterSeat(bus.address, wire.path, shell)
     desktop.input = PastingInput(seat, windows, lock_file, desktop)
     desktop.screen, desktop.lack = GnomeScreen(shell, windows), None

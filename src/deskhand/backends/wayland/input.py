@@ -15,11 +15,6 @@ from deskhand.model.native import Frame
 
 # As the kernel numbers them.
 BUTTONS = {"left": 0x110, "right": 0x111, "middle": 0x112}
-# A desktop with no mouse or keyboard of its own tells its apps of ours when they are plugged in.
-# What is sent before an app has taken them up is lost, and nothing says when it has.
-PLUG_IN_TIME = 0.25
-# The kernel's code for a key with no meaning. A remote keyboard is made at its first event.
-UNKNOWN_KEY = 240
 # An app that falls too far behind with its input is cut off by the compositor.
 _BURST = 40
 _CATCH_UP_LIMIT = 10.0

@@ -6,10 +6,10 @@ import time
 from collections.abc import AsyncIterator, Sequence
 
 from deskhand.backends.base import Button, Direction
-from deskhand.backends.wayland import layout
+from deskhand.backends.wayland import devices, layout
 from deskhand.backends.wayland.gnome.remote import RemoteSession
 from deskhand.backends.wayland.gnome.shell import Shell
-from deskhand.backends.wayland.input import BUTTONS, PLUG_IN_TIME, UNKNOWN_KEY
+from deskhand.backends.wayland.input import BUTTONS
 from deskhand.backends.wayland.layout import Stroke
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
@@ -26,8 +26,8 @@ _POLL = 0.002
 
 
 class MutterSeat:
-    def __init__(self, address: str, shell: Shell) -> None:
-        self._address, self._shell = address, shell
+    def __init__(self, address: str, display: str, shell: Shell) -> None:
+        self._address, self._display, self._shell = address, display, shell
         self._session: RemoteSession | None = None
         self._idle: asyncio.TimerHandle | None = None
         self._strokes: dict[str, Stroke] = {}
@@ -142,8 +142,8 @@ class MutterSeat:
         # Each device is made at its first event.
         await self._notify("PointerMotionRelative", "dd", 0, 0)
         for down in (True, False):
-            await self._notify("KeyboardKeycode", "ub", UNKNOWN_KEY, down)
-        await asyncio.sleep(PLUG_IN_TIME)
+            await self._notify("KeyboardKeycode", "ub", devices.UNKNOWN_KEY, down)
+        await devices.until_plugged_in(self._display, devices.POINTER | devices.KEYBOARD)
         return session
 
     def _rest(self) -> None:

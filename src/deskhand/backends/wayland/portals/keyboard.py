@@ -3,20 +3,16 @@
 Its pointer is not asked for: with no places of windows, nothing tells what a click would hit.
 """
 
-import asyncio
 import contextlib
-import os
 from collections.abc import AsyncIterator, Sequence
 
 from dbus_fast import Variant
 
 from deskhand.backends.base import Button, Direction, Lack
-from deskhand.backends.wayland import layout
-from deskhand.backends.wayland.input import PLUG_IN_TIME, UNKNOWN_KEY
+from deskhand.backends.wayland import devices, layout
 from deskhand.backends.wayland.layout import Stroke
 from deskhand.backends.wayland.portals.link import GRANT, REMOTE_DESKTOP, Link, new_token
 from deskhand.backends.wayland.portals.record import Record
-from deskhand.backends.wayland.wire import Wire
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.keys import Chord
@@ -24,7 +20,6 @@ from deskhand.model.native import Frame
 from deskhand.model.quoting import quote
 
 _KEYBOARD, _UNTIL_REVOKED = 1, 2
-_HAS_KEYBOARD, _GET_KEYBOARD = 2, 1
 # A token that still holds is taken at once. Any longer, and the user is being asked.
 _RESTORE_LIMIT = 5.0
 
@@ -55,8 +50,8 @@ class PortalSeat:
             raise
         self._link = link
         for down in (True, False):
-            await self._notify(UNKNOWN_KEY, down)
-        await asyncio.sleep(PLUG_IN_TIME)
+            await self._notify(devices.UNKNOWN_KEY, down)
+        await devices.until_plugged_in(self._display, devices.KEYBOARD)
 
     @contextlib.asynccontextmanager
     async def plugged_in(self) -> AsyncIterator[None]:
@@ -135,21 +130,8 @@ class PortalSeat:
 
     async def _layouts(self) -> list[dict[str, Stroke]]:
         """All that the user switches between. Which one is on is told only with the focus."""
-        keymaps: list[bytes] = []
-        abilities: list[int] = []
-
-        def take(_format: int, memory: int, size: int) -> None:
-            keymaps.append(os.pread(memory, size, 0))
-            os.close(memory)
-
-        with contextlib.closing(await Wire.open(self._display)) as wire:
-            for number in wire.numbers("wl_seat")[:1]:
-                seat = wire.bind(number, events={0: ("u", abilities.append)})
-                await wire.sync()
-                if abilities[-1] & _HAS_KEYBOARD:
-                    wire.make(seat, _GET_KEYBOARD, on={0: ("uhu", take)})
-                    await wire.sync()
-        return layout.all_in(keymaps[-1]) if keymaps else []
+        keymap = await devices.keymap(self._display)
+        return layout.all_in(keymap) if keymap else []
 
 
 def _agreed(layouts: list[dict[str, Stroke]], chord: Chord) -> Stroke | None:

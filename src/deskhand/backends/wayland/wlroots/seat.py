@@ -9,7 +9,8 @@ from pathlib import Path
 
 from deskhand.backends.base import Button, Direction
 from deskhand.backends.wayland import layout
-from deskhand.backends.wayland.input import BUTTONS, PLUG_IN_TIME
+from deskhand.backends.wayland.devices import PLUG_IN_TIME
+from deskhand.backends.wayland.input import BUTTONS
 from deskhand.backends.wayland.outputs import Outputs
 from deskhand.backends.wayland.wire import Wire, shared_memory
 from deskhand.backends.wayland.wlroots.ipc import Ipc
