@@ -1,4 +1,3 @@
-// This form has never been run.
 import Clutter from 'gi://Clutter';
 import Gio from 'gi://Gio';
 import GLib from 'gi://GLib';
