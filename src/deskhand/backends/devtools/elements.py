@@ -146,7 +146,7 @@ class Elements(Tree):
             # The frame's own process is told, since the browser's map of frames lags a scroll.
             outer, lens = await geometry.lens_of(document, within_process=True)
             x, y = lens.point(*spot)
-            left, top, _, _ = await outer.answer("lens")
+            left, top, *_ = await outer.answer("lens")
             at = {"x": x - left, "y": y - top}
             button = {**at, "button": "left", "clickCount": 1}
             await document.page.send_input(
