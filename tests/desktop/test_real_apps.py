@@ -136,3 +136,18 @@ def test_a_browser_is_launched_and_led_to_a_page(desktop, hand, browser):
     hand.fails("stale_ref", "click", old)
     hand("click", "Count")
     assert until(lambda: '"clicks":1' in state.read_text())
+
+
+@pytest.mark.slow
+def test_a_folder_with_less_than_a_row_of_icons_shows_them(desktop, hand):
+    (folder := desktop.home / "few").mkdir()
+    (folder / "only.txt").touch()
+    hand("launch", "dolphin", folder)
+    hand("wait", "role=cell name=only.txt")
+
+
+@pytest.mark.slow
+def test_controls_that_a_libadwaita_app_keeps_out_of_sight_are_left_out(hand):
+    shown = [it["name"] for it in hand("launch", "gnome-clocks")["elements"]]
+    assert (shown.count("Timer"), shown.count("Back")) == (1, 0)
+    hand("click", "Timer", "--expect", "Select Duration")

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.backends.mock.screen import Widget
+from deskhand.commands import lines
 from deskhand.engine import diff
 from deskhand.model.elements import Element
 
@@ -58,3 +59,16 @@ def test_what_the_app_did_by_itself_is_told_apart_and_not_lost(bench):
     outcome = run("click", "Nothing")
     assert (outcome["changed"], outcome["earlier"]["changed"][0]["name"]) == (False, "Done")
     assert run("diff")["changed"] is False
+
+
+def test_a_change_far_into_a_long_value_is_what_the_line_shows():
+    old, new = (
+        Element("@t1", "textbox", "", f"{'a' * 900}{word}{'z' * 900}") for word in ("old", "new")
+    )
+    (line,) = lines.diff(diff.abridge(diff.compare([old], [new])))
+    assert line == f'~ @t1 textbox = (860 chars+)"{"a" * 40}new{"z" * 157}"(+743 chars)'
+
+
+def test_a_terminal_shows_its_last_lines_without_the_unused_ones():
+    screen = Element("@x1", "terminal", "", "noise\n" * 400 + "$ echo done\ndone\n$ \n\n\n")
+    assert lines.element(screen).endswith(r'$ echo done\ndone\n$"')

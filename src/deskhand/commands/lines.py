@@ -10,17 +10,20 @@ from deskhand.model.quoting import escape, escape_lines, quote
 from deskhand.model.shell import App, Notification, TrayEntry, TrayItem
 
 _LONGEST_VALUE = 200
+_LONGEST_SCREEN = 1500
 _LONGEST_NAME = 500
+# How much of a long value is shown before the place where it changed.
+_LEAD = 40
 
 
-def element(it: Element, *, absences: bool = False) -> str:
+def element(it: Element, *, absences: bool = False, news_at: int = 0) -> str:
     """With `absences`, an empty value and an empty box are spelt out: they may be the news."""
     # A line with no role is text.
     line = it.ref if it.role == "text" else f"{it.ref} {it.role}"
     if it.name:
         line += " " + _clipped(it.name, _LONGEST_NAME, len(it.name))
     if it.value or (absences and it.value is not None):
-        line += " = " + _clipped(it.value, _LONGEST_VALUE, it.length or len(it.value))
+        line += " = " + _value(it, news_at)
     states = it.states
     if absences and it.role in roles.TOGGLES and not {"checked", "mixed"} & set(states):
         states = [*states, "unchecked"]
@@ -96,7 +99,10 @@ def snapshot(result: Snapshot) -> list[str]:
 def diff(changes: Diff) -> list[str]:
     gone = {it.ref for it in changes.removed}
     lines = [f"- {element(_bare(it))}" for it in changes.removed if it.parent not in gone]
-    lines += (f"~ {element(it, absences=True)}" for it in changes.changed)
+    lines += (
+        f"~ {element(it, absences=True, news_at=changes.offsets.get(it.ref, 0))}"
+        for it in changes.changed
+    )
     depths: dict[str | None, int] = {}
     for it in changes.added:
         depths[it.ref] = depths.get(it.parent, -1) + 1
@@ -151,6 +157,18 @@ def error(failure: DeskhandError) -> list[str]:
 
 def _bare(it: Element) -> Element:
     return Element(it.ref, it.role, it.name)
+
+
+def _value(it: Element, news_at: int) -> str:
+    text, most = it.value or "", _LONGEST_VALUE
+    if it.role == "terminal" and not it.length:
+        # What is new is at the end, above the lines that are not yet used.
+        text, most = text.rstrip(), _LONGEST_SCREEN
+        start = max(len(text) - most, 0)
+    else:
+        start = news_at - _LEAD if len(text) > most and news_at > most - _LEAD else 0
+    before = f"({start} chars+)" if start else ""
+    return before + _clipped(text[start:], most, (it.length or len(text)) - start)
 
 
 def _clipped(text: str, most: int, length: int) -> str:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from os.path import commonprefix
 
 from deskhand.model import roles
 from deskhand.model.elements import Diff, Element
@@ -19,17 +20,21 @@ def compare(old: Sequence[Element], new: Sequence[Element], *, first_focus: bool
     kept = [element for element in new if element.ref in before]
     moved = _out_of_order([before[element.ref][0] for element in kept])
     focus_counts = first_focus or any("focused" in element.states for element in old)
-    changed = []
+    changed, offsets = [], {}
     for position, element in enumerate(kept):
         was = before[element.ref][1]
         gained = focus_counts and "focused" in element.states and "focused" not in was.states
         if gained or position in moved or content(was) != content(element):
             changed.append(element)
+            if was.value != element.value and was.value and element.value:
+                if same := len(commonprefix([was.value, element.value])):  # noqa: RUF071
+                    offsets[element.ref] = same
     staying = {element.ref for element in kept}
     return Diff(
         [element for element in new if element.ref not in before],
         [element for element in old if element.ref not in staying],
         changed,
+        offsets=offsets,
     )
 
 
@@ -54,6 +59,7 @@ def merge(diffs: Sequence[Diff]) -> Diff:
         [element for diff in diffs for element in diff.added],
         [element for diff in diffs for element in diff.removed],
         [element for diff in diffs for element in diff.changed],
+        offsets={ref: at for diff in diffs for ref, at in diff.offsets.items()},
     )
 
 
@@ -67,7 +73,7 @@ def abridge(diff: Diff) -> Diff:
         removed, left_out = tops[:_MOST_REMOVED], len(tops[_MOST_REMOVED:])
     added, changed = _foremost(diff.added, _MOST_ADDED), _foremost(diff.changed, _MOST_CHANGED)
     left_out += len(diff.added) - len(added) + len(diff.changed) - len(changed)
-    return Diff(added, removed, changed, left_out)
+    return Diff(added, removed, changed, left_out, diff.offsets)
 
 
 def _foremost(elements: list[Element], most: int) -> list[Element]:

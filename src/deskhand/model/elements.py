@@ -61,6 +61,8 @@ class Diff(Struct):
     changed: list[Element] = []
     # Differences that were left out to keep the answer short.
     omitted: int = 0
+    # By ref: where a changed value first differs from the old one, if not at its start.
+    offsets: dict[str, int] = {}
 
     def __bool__(self) -> bool:
         return bool(self.added or self.removed or self.changed)

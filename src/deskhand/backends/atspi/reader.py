@@ -109,13 +109,15 @@ class Reader:
                 cells := await grids.cells(self.gateway, self.toolkit, parent, self.reach)
             ):
                 children += cells
-            elif parent.grid:
+            elif parent.grid and parent.grid[0]:
                 continue
             elif longlists.is_long(parent.count, self.reach):
                 children += await longlists.in_view(self.gateway, self.toolkit, parent)
             elif refs := self._from_cache(parent):
                 children += [Raw(ref, parent, index) for index, ref in enumerate(refs)]
             elif parent.count != 0:
+                # A grid of icons whose first row is not full may count no rows.
+                parent.grid = None
                 parent.uncached_children = True
                 unlisted.append(parent)
         answers = await self.gateway.ask([(raw.ref, protocol.GET_CHILDREN) for raw in unlisted])

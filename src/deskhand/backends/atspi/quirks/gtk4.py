@@ -14,6 +14,8 @@ from deskhand.model.native import Node
 _WIDGET_CLASS = re.compile(r"(?:[A-Z][a-z0-9]+){2,}|(?:Gtk|Adw)[A-Z]\w+|\w+\+\w+Widget")
 _MNEMONIC = re.compile(r"(?<!\w)_(?=\w)")
 _BOXES = frozenset({Role.PANEL, Role.FILLER, Role.GROUPING, Role.SCROLL_PANE})
+# Apps put these in a stack with no box around them, to show one or the other.
+_STACKED_BARE = frozenset({Role.PUSH_BUTTON, Role.TOGGLE_BUTTON, Role.PAGE_TAB_LIST})
 _LABELLED = frozenset({"button", "checkbox", "radio", "switch", "tab", "menu", "menuitem", "link"})
 _POPOVER = re.compile(r"[A-Z]\w+Popover(Menu)?")
 _STOCK_NAMES = {("tablist", "Tab list"), ("group", "Tab")}
@@ -51,6 +53,8 @@ class Gtk4(Toolkit):
         assert raw.parent
         inside_control = raw.parent.role not in _BOXES and raw.parent.parent is not None
         is_box = raw.role in _BOXES and (not inside_control or raw.index > 0)
+        if self.keeps_stale_places() and raw.role in _STACKED_BARE:
+            return True
         return is_box or raw.role in (Role.MENU, Role.LIST_BOX) or raw.parent.uncached_children
 
     def may_be_covered(self, raw: Raw) -> bool:
