@@ -272,7 +272,7 @@ content = box(
     box(
         button("Load", lambda: choose_file(Gtk.FileChooserAction.OPEN)),
         button("Store", lambda: choose_file(Gtk.FileChooserAction.SAVE)),
-        button("German", lambda: ask("Abbrechen", "Senden")),
+        button("German", lambda: ask("Hilfe", "Abbrechen", "Senden")),
         button("Japanese", lambda: ask("キャンセル(_C)", "保存(_S)")),
         button("Unclear", lambda: ask("Cancel", "Archive", "Erase")),
     ),

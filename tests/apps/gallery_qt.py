@@ -173,7 +173,7 @@ content = box(
     box(
         button("Load", lambda: choose_file(W.QFileDialog.getOpenFileName)),
         button("Store", lambda: choose_file(W.QFileDialog.getSaveFileName)),
-        button("German", lambda: ask("Abbrechen", "Senden")),
+        button("German", lambda: ask("Hilfe", "Abbrechen", "Senden")),
         button("Japanese", lambda: ask("キャンセル(_C)", "保存(_S)")),
         button("Unclear", lambda: ask("Cancel", "Archive", "Erase")),
     ),

@@ -138,6 +138,12 @@ def test_a_browser_is_launched_and_led_to_a_page(desktop, hand, browser):
     assert until(lambda: '"clicks":1' in state.read_text())
 
 
+def test_a_gtk_2_app_is_launched_with_its_tree(desktop, hand):
+    hand("launch", "gtk-demo")
+    hand("double-click", "Button Boxes", "--expect", "role=button name=Help")
+    assert desktop.window("^Button Boxes$")
+
+
 @pytest.mark.slow
 def test_a_folder_with_less_than_a_row_of_icons_shows_them(desktop, hand):
     (folder := desktop.home / "few").mkdir()

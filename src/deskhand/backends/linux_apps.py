@@ -33,6 +33,7 @@ _ACCESSIBILITY = {
     "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
 }
 AGAINST_ACCESSIBILITY = ("NO_AT_BRIDGE", "GTK_A11Y")
+_GTK2_BRIDGE = ("gail", "atk-bridge")
 JAVA_BRIDGE = Path("/usr/share/java/java-atk-wrapper.jar")
 _LAST_OUTPUT = 2000
 # Tells a program's descendants from others, even once they have left its process session.
@@ -283,6 +284,12 @@ def is_chromium(program: Path) -> bool:
     return any((folder / "chrome_100_percent.pak").exists() for folder in folders)
 
 
+def has_gtk2_bridge() -> bool:
+    patterns = ("lib*/gtk-2.0/modules", "lib/*-linux-*/gtk-2.0/modules")
+    folders = [folder for pattern in patterns for folder in Path("/usr").glob(pattern)]
+    return any(all((it / f"lib{name}.so").exists() for name in _GTK2_BRIDGE) for it in folders)
+
+
 def accessible(env: Mapping[str, str]) -> dict[str, str]:
     result = {name: value for name, value in env.items() if name not in AGAINST_ACCESSIBILITY}
     # Naming the bridge without its jar would kill a Java app.
@@ -291,4 +298,10 @@ def accessible(env: Mapping[str, str]) -> dict[str, str]:
             f"{env.get('JAVA_TOOL_OPTIONS', '')} -Xbootclasspath/a:{JAVA_BRIDGE}"
             " -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper"
         ).strip()
+    if has_gtk2_bridge():
+        # Later versions of GTK have these built in, and pass over them.
+        modules = dict.fromkeys(
+            [*filter(None, env.get("GTK_MODULES", "").split(":")), *_GTK2_BRIDGE]
+        )
+        result["GTK_MODULES"] = ":".join(modules)
     return result | _ACCESSIBILITY

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from ctypes.util import find_library
 from pathlib import Path
 
 from dbus_fast import Variant
@@ -15,7 +16,12 @@ from dbus_fast import Variant
 from deskhand.backends import bridge_probe
 from deskhand.backends.atspi.bus import Bus
 from deskhand.backends.freedesktop.bus import DBUS, Remote, SessionBus
-from deskhand.backends.linux_apps import AGAINST_ACCESSIBILITY, JAVA_BRIDGE, accessible
+from deskhand.backends.linux_apps import (
+    AGAINST_ACCESSIBILITY,
+    JAVA_BRIDGE,
+    accessible,
+    has_gtk2_bridge,
+)
 from deskhand.model.errors import DeskhandError
 from deskhand.model.shell import Check
 
@@ -149,6 +155,13 @@ def _add_ons(env: Mapping[str, str]) -> list[Check]:
         plugin = Path(office).resolve().with_name("libvclplug_gtk3lo.so")
         if plugin.with_name("soffice.bin").exists():
             found.append(_has("LibreOffice bridge", plugin, "libreoffice-gtk3"))
+    if find_library("gtk-x11-2.0"):
+        fix = "sudo apt-get install libgail-common libatk-adaptor"
+        found.append(
+            Check("GTK 2 bridge", True, "its modules are installed")
+            if has_gtk2_bridge()
+            else Check("GTK 2 bridge", False, "its modules are missing", fix, True)
+        )
     return found
 
 

@@ -26,6 +26,10 @@ CANCELLING = _words(
 REFUSING = _words(
     "no, nein, non, não, nee, nie, нет, ні, hayır, ne, nej, いいえ, 否, 아니요, 아니오, لا, לא"
 )
+HELPING = _words(
+    """help, hilfe, aide, ayuda, aiuto, ajuda, hulp, pomoc, справка, довідка, yardım, nápověda,
+    hjälp, ヘルプ, 帮助, 說明, 도움말, مساعدة, עזרה"""
+)
 TITLE_BAR = _words(
     """close, minimize, maximize, schließen, minimieren, maximieren, fermer, cerrar, chiudi,
     fechar, sluiten, zamknij, закрыть, 閉じる, 最小化, 最大化, 关闭, 關閉, 닫기"""

@@ -17,7 +17,7 @@ from deskhand.engine.pulse import Pulse, persist
 from deskhand.engine.selectors import parse_selector
 from deskhand.engine.view import View
 from deskhand.model import roles
-from deskhand.model.dialog_words import ACCEPTING, CANCELLING, REFUSING, TITLE_BAR
+from deskhand.model.dialog_words import ACCEPTING, CANCELLING, HELPING, REFUSING, TITLE_BAR
 from deskhand.model.elements import Outcome
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Frame, Node
@@ -164,8 +164,8 @@ def _called(buttons: list[Node], words: frozenset[str]) -> list[Node]:
 
 
 def _answers(dialog: Node) -> list[Node]:
-    """The buttons, less those of a title bar that the app draws itself."""
-    buttons = [button for button in buttons_of(dialog) if button.name]
+    """The buttons, less Help, and those of a title bar that the app draws itself."""
+    buttons = [it for it in buttons_of(dialog) if it.name and _word(it) not in HELPING]
     others = [button for button in buttons if _word(button) not in TITLE_BAR]
     return others or buttons[-1:]
 
