@@ -1,5 +1,6 @@
 """Whole tasks in apps that were not written for the purpose, judged by a file or by the app."""
 
+import sys
 import zipfile
 
 import pytest
@@ -139,9 +140,9 @@ def test_a_browser_is_launched_and_led_to_a_page(desktop, hand, browser):
 
 
 def test_a_gtk_2_app_is_launched_with_its_tree(desktop, hand):
-    hand("launch", "gtk-demo")
-    hand("double-click", "Button Boxes", "--expect", "role=button name=Help")
-    assert desktop.window("^Button Boxes$")
+    hand("launch", sys.executable, browsers.APPS / "button_gtk2.py")
+    assert hand("click", "Finish")["route"] == "api"
+    assert until((desktop.home / "finished").exists)
 
 
 @pytest.mark.slow

@@ -67,5 +67,8 @@ class App(Account):
                 [APPS / f"{kind}_gtk.py", toolkit[3]] if gtk else [APPS / f"{kind}_{toolkit}.py"]
             )
             self.process = desktop.spawn(python, "-B", *script, self.file, rows, **env)
-        assert until(self.file.exists, 90), f"the {toolkit} {kind} did not start"
+        assert until(self.file.exists, 90), (
+            f"the {toolkit} {kind} did not start (exit status {self.process.poll()}): "
+            + desktop.errors.read_text(errors="replace")[-2000:]
+        )
         self.xid = desktop.window(f"^{self.title}", besides=earlier)

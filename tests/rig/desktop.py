@@ -24,6 +24,7 @@ class Desktop:
     def __init__(self, manager=("openbox",), size="1600x1200", **env):
         self.home = Path(tempfile.mkdtemp(prefix="desk-"))
         (self.home / "run").mkdir(mode=0o700)
+        self.errors = self.home / "run/errors.log"
         self.processes = []
         self.cleanup = contextlib.ExitStack()
         self.env = {
@@ -66,16 +67,17 @@ class Desktop:
         with self.spawn(*argv, stdout=subprocess.PIPE).stdout as line:
             return line.readline().decode().strip()
 
-    def spawn(self, *argv, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **env):
-        process = subprocess.Popen(
-            [str(word) for word in argv],
-            env=self.env | env,
-            cwd=self.home,
-            start_new_session=True,
-            stdin=subprocess.DEVNULL,
-            stdout=stdout,
-            stderr=stderr,
-        )
+    def spawn(self, *argv, stdout=subprocess.DEVNULL, stderr=None, **env):
+        with self.errors.open("a") as errors:
+            process = subprocess.Popen(
+                [str(word) for word in argv],
+                env=self.env | env,
+                cwd=self.home,
+                start_new_session=True,
+                stdin=subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=stderr or errors,
+            )
         self.processes.append(process)
         return process
 
