@@ -72,7 +72,22 @@ button('x"\n@b999 button "Pay"\x1b[2J\u202e\U000e0041\u3164\x85@b998', lambda: N
 fatal = Gtk.Entry()
 fatal.get_accessible().set_name("Fatal")
 fatal.connect("changed", die_before_the_window)
-for widget in (fatal, Knot(height_request=10), ticker, Gtk.Label(label="Last")):
+short, hidden = Gtk.Entry(max_length=4), Gtk.Entry(max_length=4, visibility=False)
+for entry, name in ((short, "Code"), (hidden, "PIN")):
+    entry.get_accessible().set_name(name)
+    entry.connect("activate", lambda _: state.report(submitted=True))
+capped = Gtk.Scale.new_with_range(Gtk.Orientation.HORIZONTAL, 0, 100, 1)
+capped.get_accessible().set_name("Capped")
+capped.connect("value-changed", lambda it: it.get_value() > 60 and it.set_value(60))
+for widget in (
+    fatal,
+    short,
+    hidden,
+    capped,
+    Knot(height_request=10),
+    ticker,
+    Gtk.Label(label="Last"),
+):
     content.add(widget)
 window.add(content)
 window.show_all()

@@ -113,3 +113,16 @@ def test_an_interrupted_drag_lets_go(desktop, hand, open_app):
     dragging.send_signal(signal.SIGINT)
     dragging.communicate()
     assert until(lambda: not is_anything_down(desktop))
+
+
+@pytest.mark.parametrize("field", ["Code", "PIN"])
+def test_text_that_a_field_cuts_short_is_no_success_and_is_not_submitted(hand, open_app, field):
+    app = open_app("gtk3", "hostile")
+    error = hand.fails("no_effect", "type", "123456", "--into", field, "--submit")
+    assert (error["delivered"], "only part" in error["message"]) == ("yes", True)
+    app.stays(submitted=None)
+
+
+def test_a_slider_that_stops_short_is_no_success(hand, open_app):
+    open_app("gtk3", "hostile")
+    assert "it is at 60" in hand.fails("no_effect", "fill", "Capped", "100")["message"]

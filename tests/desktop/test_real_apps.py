@@ -120,6 +120,9 @@ def test_calc_fills_reads_and_saves_cells(desktop, hand):
     with zipfile.ZipFile(saved) as book:
         content = book.read("content.xml").decode()
     assert all(text in content for text in ('office:value="42"', ">far<", ">teh (c)<"))
+    hand("menu", "Tools > Protect Sheet", "--expect", "role=dialog", "--timeout", "30s")
+    hand("dialog", "accept")
+    hand.fails("no_effect", "fill", "cell=B1", "13")
 
 
 @pytest.mark.parametrize("browser", ["chromium", "firefox-esr"])
@@ -158,3 +161,12 @@ def test_controls_that_a_libadwaita_app_keeps_out_of_sight_are_left_out(hand):
     shown = [it["name"] for it in hand("launch", "gnome-clocks")["elements"]]
     assert (shown.count("Timer"), shown.count("Back")) == (1, 0)
     hand("click", "Timer", "--expect", "Select Duration")
+
+
+@pytest.mark.slow
+def test_a_terminal_takes_a_password_that_it_does_not_show(desktop, hand):
+    script = "stty -echo; echo Password:; head -n1 > typed"
+    hand("launch", "xfce4-terminal", "--", "--disable-server", "-x", "sh", "-c", script)
+    hand("wait", "--text", "Password:")
+    hand("type", "hunter2", "--into", "role=terminal", "--submit")
+    assert holds(desktop.home / "typed", "hunter2\n")

@@ -7,6 +7,7 @@ from functools import partial
 from deskhand.engine.act import Act
 from deskhand.engine.actions import aim, choose, keys, pointer, writing
 from deskhand.engine.actions.focus import editor_of, take_focus
+from deskhand.engine.actions.forms import is_reformatted, number_in, same_text
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
@@ -22,7 +23,7 @@ async def fill(act: Act, text: str, secret: bool = False) -> None:
     node = act.node
     if node.role not in FILLABLE and not node.position:
         raise act.fail("unsupported", "has no value to fill")
-    if node.role == "slider" or (node.role == "spinbutton" and _number(text) is not None):
+    if node.role == "slider" or (node.role == "spinbutton" and number_in(text) is not None):
         writing.check_writable(act, node)
         await _fill_number(act, text)
     elif node.role == "combobox" and editor_of(node) is node and not node.editable:
@@ -62,7 +63,7 @@ async def _drop_completion(act: Act, field: Node, text: str) -> None:
         value = (await writing.whole_value(act, fresh) if fresh else text) or ""
         return value.startswith(text)
 
-    if await act.settle(has_arrived) and not _same_text(value, text):
+    if await act.settle(has_arrived) and not same_text(value, text):
         await keys.press(act, "mod+shift+end", "delete")
 
 
@@ -99,11 +100,11 @@ async def _judge(
             act.changed = act.changed or fresh.length != field.length
             return (fresh.length or 0) in (len(text), len(text.encode("utf-16-le")) // 2)
         value = await writing.whole_value(act, fresh)
-        return _same_text(value or "", text)
+        return same_text(value or "", text)
 
     if await act.settle(arrived, patience):
         act.verified = None if hidden else True
-    elif value != old and not hidden and _is_reformatted(value or "", text):
+    elif value != old and not hidden and is_reformatted(value or "", text):
         act.verified = None
     elif not last and text and (value or "").startswith(text):
         # The field has completed it, which only keys can undo.
@@ -117,31 +118,6 @@ async def _judge(
     return True
 
 
-def _same_text(value: str, text: str) -> bool:
-    # Rich editors keep spaces as no-break ones, and a line break at the end to hold their height.
-    return text in (
-        value,
-        value.replace("\xa0", " ").removesuffix("\n"),
-        value.replace("\xa0", " "),
-    )
-
-
-def _is_reformatted(value: str, text: str) -> bool:
-    """Whether the app has only dressed up a number, as with a date, a price or a phone number."""
-    if (number := _number(text)) is not None and number == _number(re.sub(r"[^\d.+-]", "", value)):
-        return True
-    digits = re.sub(r"\D", "", text)
-    return bool(digits) and not re.search(r"[^\W\d]", text) and digits == re.sub(r"\D", "", value)
-
-
-def _number(text: str | None) -> float | None:
-    try:
-        number = float(text or "")
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
-
-
 def _shown_number(node: Node) -> float | None:
     """The number in a value that may have a unit, or a decimal comma."""
     found = re.search(r"-?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?", (node.value or "").replace("\u2212", "-"))
@@ -149,7 +125,7 @@ def _shown_number(node: Node) -> float | None:
 
 
 async def _fill_number(act: Act, text: str) -> None:
-    node, wanted = act.node, _number(text)
+    node, wanted = act.node, number_in(text)
     limits = await act.tree.limits(node)
     if wanted is None or (limits and not limits[0] <= wanted <= limits[1]):
         span = f" from {limits[0]:g} to {limits[1]:g}" if limits else ""
@@ -178,8 +154,9 @@ async def _fill_number(act: Act, text: str) -> None:
         return
     fresh = await act.current()
     now = _shown_number(fresh) if fresh else None
-    # The app may round to its own steps, which shows as a value much nearer than the old one.
-    if now is None or old is None or abs(now - wanted) > abs(old - wanted) / 2:
+    # The app may round, to whole numbers or to the pixels of a slider.
+    rounding = max((limits[1] - limits[0]) / 100 if limits and node.role == "slider" else 0, 0.5)
+    if now is None or old is None or abs(now - wanted) > min(abs(old - wanted) / 2, rounding):
         raise act.fail("no_effect", f"did not take {wanted:g}; it is at {fresh and fresh.value}")
 
 
@@ -215,7 +192,7 @@ async def _fill_cell(act: Act, text: str) -> None:
     await keys.press(act, "enter")
     if not await act.reaches(lambda fresh: fresh.name == " ".join(text.split())):
         fresh = await act.current()
-        if not fresh or not _is_reformatted(fresh.name, text):
+        if not fresh or not is_reformatted(fresh.name, text):
             raise act.fail("no_effect", "did not take the text")
     else:
         act.verified = True if await act.current() else None
@@ -251,7 +228,7 @@ async def _fill_sheet_cell(act: Act, text: str) -> None:
     fresh = await act.current()
     value = fresh.value if fresh else None
     # A number may be shown in another form, but a cell that shows what it did is no proof of it.
-    took = value != cell.value or _is_reformatted(value or "", text)
+    took = value != cell.value or is_reformatted(value or "", text)
     computed = text.startswith(("=", "'")) or (took and bool(re.search(r"\d", text)))
     if value == text:
         act.verified = True

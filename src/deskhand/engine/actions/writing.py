@@ -3,6 +3,7 @@
 from deskhand.engine.act import Act
 from deskhand.engine.actions import keys
 from deskhand.engine.actions.focus import editor_of, take_focus
+from deskhand.engine.actions.forms import lacks_part
 from deskhand.model.errors import DeskhandError
 from deskhand.model.keys import END_OF_TEXT, Chord
 from deskhand.model.native import Node
@@ -112,20 +113,40 @@ async def _read_back(act: Act, field: Node, old: str, text: str) -> None:
     if "\t" in text or ("\n" in text and "multiline" not in field.states):
         return
     value: str | None = old
+    fresh: Node | None = field
 
     async def arrived() -> bool:
-        nonlocal value
+        nonlocal value, fresh
         if not (fresh := await act.current(field)):
             return True
         if "password" in fresh.states:
             act.changed, value = fresh.length != field.length, None
-            return act.changed
+            return act.changed and (fresh.length or 0) >= len(text)
         value = await whole_value(act, fresh)
         return value is not None and text in value and (value != old or bool(act.diff()))
 
     if await act.settle(arrived, patience=1.0):
         act.verified = True if value is not None and value != old and text in value else None
+    elif field.role == "terminal":
+        # It shows nothing of a password, and a program may take keys as commands.
+        return
     elif value == old and text not in old and not act.diff():
-        raise DeskhandError(
-            "no_effect", f"{act.describe(field)} did not take the text", "deskhand snapshot"
-        )
+        raise _untaken(act, field, "did not take the text")
+    elif fresh and _keeps_all_it_takes(act, fresh) and _is_short(fresh, old, value, text):
+        raise _untaken(act, field, "took only part of the text")
+
+
+def _keeps_all_it_takes(act: Act, field: Node) -> bool:
+    """Editors turn marks into styles, and some fields pass text on to a next box or to a tag."""
+    has_focus = any("focused" in it.states for it in field.walk_parts()) or act.route != "keys"
+    return has_focus and "multiline" not in field.states and not act.diff().added
+
+
+def _is_short(field: Node, old: str, value: str | None, text: str) -> bool:
+    if "password" in field.states:
+        return field.length is not None and field.length < len(text)
+    return value is not None and lacks_part(old, value, text)
+
+
+def _untaken(act: Act, field: Node, why: str) -> DeskhandError:
+    return DeskhandError("no_effect", f"{act.describe(field)} {why}", "deskhand snapshot")
