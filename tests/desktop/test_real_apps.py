@@ -120,9 +120,19 @@ def test_calc_fills_reads_and_saves_cells(desktop, hand):
     with zipfile.ZipFile(saved) as book:
         content = book.read("content.xml").decode()
     assert all(text in content for text in ('office:value="42"', ">far<", ">teh (c)<"))
+
+
+def test_calc_survives_a_fill_of_a_cell_that_may_not_be_edited(hand):
+    hand("launch", "localc", "--timeout", "120s", "--", "--nologo", "--norestore")
+    hand("fill", "cell=A2", "12")
+    hand("click", "cell=C1")
+    hand("type", "=A1:A3")
+    hand("press", "ctrl+shift+enter")
+    hand.fails("read_only", "fill", "cell=C2", "13")
     hand("menu", "Tools > Protect Sheet", "--expect", "role=dialog", "--timeout", "30s")
     hand("dialog", "accept")
-    hand.fails("no_effect", "fill", "cell=B1", "13")
+    hand.fails("read_only", "fill", "cell=A2", "13")
+    assert hand("table", "--range", "A2:C2")["rows"] == [["12", "", "12"]]
 
 
 @pytest.mark.parametrize("browser", ["chromium", "firefox-esr"])
@@ -163,10 +173,14 @@ def test_controls_that_a_libadwaita_app_keeps_out_of_sight_are_left_out(hand):
     hand("click", "Timer", "--expect", "Select Duration")
 
 
-@pytest.mark.slow
-def test_a_terminal_takes_a_password_that_it_does_not_show(desktop, hand):
-    script = "stty -echo; echo Password:; head -n1 > typed"
+def test_a_terminal_takes_an_unseen_password_and_its_own_clipboard_keys(desktop, hand):
+    script = "stty -echo; echo Password:; head -n2 > typed"
     hand("launch", "xfce4-terminal", "--", "--disable-server", "-x", "sh", "-c", script)
     hand("wait", "--text", "Password:")
     hand("type", "hunter2", "--into", "role=terminal", "--submit")
-    assert holds(desktop.home / "typed", "hunter2\n")
+    hand("menu", "Edit > Select All")
+    # Ctrl+C would have ended the script.
+    assert "Password:" in hand("clipboard", "copy")["text"]
+    hand("paste", "héllo")
+    hand("press", "enter")
+    assert holds(desktop.home / "typed", "hunter2\nhéllo")

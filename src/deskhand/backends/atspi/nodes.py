@@ -62,6 +62,7 @@ class Maker:
             # The object behind a sheet's cell changes from call to call.
             node.key = (raw.parent.ref, raw.position)
             node.name, node.value = cell_name(*raw.position), raw.text or ""
+            node.states |= set() if raw.states & State.EDITABLE else {"readonly"}
             node.states -= {"selected"} if "focused" in node.states else set()
         elif raw.text:
             self._add_prose(raw, node)

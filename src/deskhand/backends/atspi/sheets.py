@@ -7,6 +7,7 @@ from deskhand.backends.atspi import protocol
 from deskhand.backends.atspi.gateway import Gateway
 from deskhand.backends.atspi.protocol import Ref, Role, State
 from deskhand.backends.atspi.raw import Raw, state_bits
+from deskhand.model.errors import DeskhandError
 
 _LIMIT = 2.0
 _POLL = 0.02
@@ -20,16 +21,29 @@ async def set_cell(gateway: Gateway, cell: Raw, text: str) -> bool:
     tools = await gateway.one(bar.ref, protocol.GET_CHILDREN) or []
     kinds = await gateway.ask([(tool, protocol.GET_ROLE) for tool in tools])
     buttons = [tool for tool, kind in zip(tools, kinds, strict=True) if kind == Role.PUSH_BUTTON]
-    # The last button accepts, in any language. It shows only while a cell is being edited.
-    if not buttons or await _has(gateway, buttons[-1], State.SHOWING, 0):
+    if len(buttons) < 3:
+        return False
+    # They are in this order in any language. The last two show only while a cell is being edited.
+    begin, cancel, accept = buttons[-3:]
+    if await _has(gateway, accept, State.SHOWING, 0):
         return False
     await gateway.deliver(cell.ref, protocol.GRAB_FOCUS)
     if not await _has(gateway, cell.ref, State.FOCUSED | State.SELECTED, _LIMIT):
         return False
-    if not await gateway.deliver(line.ref, protocol.SET_TEXT, text):
-        return False
-    if await _has(gateway, buttons[-1], State.SHOWING, _LIMIT):
-        await gateway.deliver(buttons[-1], protocol.DO_ACTION, 0)
+    # The app crashes if the line is written to where it may not edit: in an array, or beside a
+    # selection that is locked. So an edit is tried first, and given up again, or the text would be
+    # corrected as if typed.
+    if (await gateway.one(line.ref, protocol.GET_TEXT, 0, -1) or "").startswith("{="):
+        hint = "select the whole array, and press delete"
+        raise DeskhandError("read_only", "the cell is part of an array formula", hint)
+    await gateway.deliver(begin, protocol.DO_ACTION, 0)
+    if not await _has(gateway, accept, State.SHOWING, _LIMIT):
+        return True
+    await gateway.deliver(cancel, protocol.DO_ACTION, 0)
+    await _has(gateway, begin, State.SHOWING, _LIMIT)
+    await gateway.deliver(line.ref, protocol.SET_TEXT, text)
+    if await _has(gateway, accept, State.SHOWING, _LIMIT):
+        await gateway.deliver(accept, protocol.DO_ACTION, 0)
     return True
 
 

@@ -79,7 +79,7 @@ def states_of(role: str, bits: int) -> frozenset[str]:
     control, textbox = role in roles.CONTROLS, role == "textbox"
     usable = bits & (State.SENSITIVE | State.ENABLED)
     present = {
-        "focused": control and bits & State.FOCUSED,
+        "focused": (control or role == "terminal") and bits & State.FOCUSED,
         "disabled": control and not usable,
         "readonly": (textbox and not bits & State.EDITABLE)
         or (role in roles.FIELDS and bits & State.READ_ONLY),

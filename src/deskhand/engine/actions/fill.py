@@ -216,6 +216,7 @@ async def _open_editor(act: Act) -> bool:
 
 async def _fill_sheet_cell(act: Act, text: str) -> None:
     cell = act.node
+    writing.check_writable(act, cell)
     if not text or not await act.by_call(lambda: act.tree.set_text(cell, text)):
         await take_focus(act, cell)
         if text:
