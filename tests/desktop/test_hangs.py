@@ -70,7 +70,7 @@ def test_a_cycle_and_a_storm_of_events_are_survived(hand, open_app):
     app = open_app("gtk3", "hostile")
     refs = [element["ref"] for element in hand("snapshot", "--all")["elements"]]
     assert len(refs) == len(set(refs)) < 20
-    assert hand("click", "Storm")["settled"] is False
+    hand("click", "Storm", "--expect", "name~=tick")
     hand("click", "Count")
     app.stays(clicks=1)
     hand.fails("timeout", "wait", "--stable", "--timeout", "1s")

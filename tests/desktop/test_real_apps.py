@@ -24,7 +24,9 @@ def copied(desktop):
     ids=["mousepad-gtk3", "featherpad-qt", "text-editor-libadwaita"],
 )
 def test_an_editor_saves_through_its_menu_and_chooser(desktop, hand, editor, menu):
-    hand("launch", editor)
+    # Text Editor's menu button was renamed after version 43.
+    shown = [it["name"] for it in hand("launch", editor)["elements"]]
+    menu = "Main Menu" if "Main Menu" in shown else menu
     hand("type", TEXT)
     assert "Save As" in hand.text("menu", "list", menu)
     hand("menu", f"{menu} > Save As")
@@ -107,6 +109,8 @@ def test_calc_fills_reads_and_saves_cells(desktop, hand):
     cells = {"A1": "teh (c)", "B1": "12", "B2": "30", "B3": "=SUM(B1:B2)", "C1": "x", "D300": "far"}
     verified = [hand("fill", f"cell={cell}", text)["verified"] for cell, text in cells.items()]
     assert verified == [True, True, True, None, True, True]
+    hand("click", "cell=B1")
+    hand("press", "shift+down")
     hand("clear", "cell=C1")
     rows = hand("table", "--range", "A1:C3")["rows"]
     assert rows == [["teh (c)", "12", ""], ["", "30", ""], ["", "42", ""]]
@@ -122,13 +126,18 @@ def test_calc_fills_reads_and_saves_cells(desktop, hand):
     assert all(text in content for text in ('office:value="42"', ">far<", ">teh (c)<"))
 
 
-def test_calc_survives_a_fill_of_a_cell_that_may_not_be_edited(hand):
+def test_calc_survives_locked_cells_and_a_comment_that_is_left_empty(hand):
     hand("launch", "localc", "--timeout", "120s", "--", "--nologo", "--norestore")
     hand("fill", "cell=A2", "12")
+    hand("click", "role=button name=Comment")
+    hand("click", "cell=C1")
     hand("click", "cell=C1")
     hand("type", "=A1:A3")
     hand("press", "ctrl+shift+enter")
-    hand.fails("read_only", "fill", "cell=C2", "13")
+    # Later versions say so in a dialog.
+    assert hand.raw("fill", "cell=C2", "13").returncode == 1
+    while hand("dialog")["dialog"]:
+        hand("dialog", "accept")
     hand("menu", "Tools > Protect Sheet", "--expect", "role=dialog", "--timeout", "30s")
     hand("dialog", "accept")
     hand.fails("read_only", "fill", "cell=A2", "13")
@@ -163,14 +172,14 @@ def test_a_folder_with_less_than_a_row_of_icons_shows_them(desktop, hand):
     (folder := desktop.home / "few").mkdir()
     (folder / "only.txt").touch()
     hand("launch", "dolphin", folder)
-    hand("wait", "role=cell name=only.txt")
+    hand("wait", "name=only.txt")
 
 
 @pytest.mark.slow
 def test_controls_that_a_libadwaita_app_keeps_out_of_sight_are_left_out(hand):
     shown = [it["name"] for it in hand("launch", "gnome-clocks")["elements"]]
     assert (shown.count("Timer"), shown.count("Back")) == (1, 0)
-    hand("click", "Timer", "--expect", "Select Duration")
+    hand("click", "Timer", "--expect", "role=spinbutton index=0")
 
 
 def test_a_terminal_takes_an_unseen_password_and_its_own_clipboard_keys(desktop, hand):

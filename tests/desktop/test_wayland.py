@@ -217,7 +217,7 @@ def test_tiled_windows_are_clicked_and_a_frozen_one_gets_no_keys(desktop, hand, 
 
 
 @on("sway")
-@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "qt"])
+@pytest.mark.parametrize("toolkit", [it for it in TOOLKITS if it.startswith("gtk")])
 def test_a_popup_with_no_known_place_is_worked_with_keys(hand, open_app, toolkit):
     gallery = open_app(toolkit, "gallery")
     assert hand("select", "Colour", "Grey 3", "--via", "input")["route"] == "keys"

@@ -21,8 +21,8 @@ NATIVE_CLIENTS = {
     "MOZ_ENABLE_WAYLAND": "1",
 }
 THROUGH_XWAYLAND = {"GDK_BACKEND": "x11", "QT_QPA_PLATFORM": "xcb"}
-# sway refuses to run as root.
-UNPRIVILEGED = ["unshare", "--map-user=1000", "--map-group=1000"] if os.geteuid() == 0 else []
+# sway refuses to run as root, and Xwayland admits nobody unless its user has a name.
+UNPRIVILEGED = ["unshare", "--map-user=daemon", "--map-group=daemon"] if os.geteuid() == 0 else []
 GNOME_WINDOWS = (
     "global.get_window_actors().map(it => it.meta_window).filter(it => !it.is_override_redirect())"
 )

@@ -91,3 +91,16 @@ def test_expect_gone_needs_something_to_go(bench):
     run = bench(Widget("button", "Stop", on_press=holder.parts.clear), holder)
     assert run("click", "Stop", "--expect-gone", "Loading")["changed"] is True
     assert run("click", "Stop", "--expect-gone", "Loading") == "timeout"
+
+
+def test_an_app_that_never_rests_is_said_to_be_still_changing(bench):
+    class Ticker(Widget):
+        def node(self):
+            self.name += "."
+            desk.screen.listeners.wake()
+            return super().node()
+
+    desk = bench(Widget("button", "Go"))
+    assert desk("click", "Go")["settled"] is True
+    desk.top.parts.append(Ticker("text", "tick"))
+    assert desk("click", "Go")["settled"] is False

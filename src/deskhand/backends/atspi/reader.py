@@ -160,6 +160,11 @@ class Reader:
 
     async def _learn_roles(self, raws: Sequence[Raw]) -> None:
         unknown = [raw for raw in raws if not raw.known]
+        risky = [it for it in unknown if it.parent and not self.toolkit.names_are_safe(it.parent)]
+        kinds = await self.gateway.ask([(raw.ref, protocol.GET_ROLE) for raw in risky])
+        for raw, role in zip(risky, kinds, strict=True):
+            raw.role, raw.known = role or 0, role == Role.PANEL
+        unknown = [raw for raw in unknown if not raw.known] if risky else unknown
         answers = await self.gateway.ask(
             [(raw.ref, fact) for raw in unknown for fact in (protocol.GET_ROLE, protocol.NAME)]
         )

@@ -3,6 +3,7 @@
 from deskhand.backends.base import PlaceUnknownError, Reach
 from deskhand.engine.act import Act
 from deskhand.engine.actions import keys
+from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.keys import Chord
 from deskhand.model.native import Node
@@ -28,46 +29,59 @@ async def choose(act: Act, item: Node) -> bool:
     """Enter is pressed only once the app says that the item is the highlighted one."""
     keys.check_allowed(act, [Chord((), "enter")])
     await act.device()
-    passed: set[int | None] = set()
+    holder, entries = await _entries(act, item, None)
+    has_twins = sum(it.name == item.name for it in entries) != 1
+    passed: list[str | None] = []
     for _ in range(_MOST_MOVES):
-        entries, goal = await _entries(act, item)
-        at = _highlighted(entries)
-        if goal is None or at in passed:
-            break
-        if at == goal:
+        at = next((index for index, it in enumerate(entries) if "focused" in it.states), None)
+        # A long list makes its rows anew as it scrolls, and then only a name tells which is which.
+        same = (it.name == item.name and (it.key == item.key or not has_twins) for it in entries)
+        goal = next((index for index, is_same in enumerate(same) if is_same), None)
+        if at is not None and at == goal:
             return await keys.press(act, "enter")
-        passed.add(at)
-        await _move(act, item, at, _way(entries, at, goal))
+        passed.append(None if at is None else f"{at} {entries[at].name}")
+        # In some lists the first key only selects the row that has the focus.
+        if not holder or not entries or passed.count(passed[-1]) > 2:
+            break
+        way = _way(holder, entries, at, goal, from_end=passed.count(None) > 1)
+        entries = await _move(act, item, holder, entries, way)
     message = f"{act.describe(item)} has no known place, and the arrow keys did not reach it"
     raise DeskhandError("no_effect", message, "deskhand snapshot, then deskhand press down")
 
 
-async def _entries(act: Act, item: Node) -> tuple[list[Node], int | None]:
-    """What the keys stop at in the item's popup, and which of those it is."""
+async def _entries(act: Act, item: Node, holder: Node | None) -> tuple[Node | None, list[Node]]:
+    """What holds the item, as it is now, and the entries there that keys stop at."""
     view = await act.call.session.look(act.frame, act.call.scope(Reach.SCROLLED))
     fresh = view.by_key.get(item.key)
-    if not fresh or not fresh.parent or fresh.name != item.name:
-        return [], None
-    usable = (it for it in fresh.parent.children if "disabled" not in it.states)
-    entries = [it for it in usable if it.role not in ("separator", "text")]
-    return entries, entries.index(fresh) if fresh in entries else None
+    holder = view.by_key.get(holder.key) if holder else fresh and fresh.parent
+    usable = (it for it in holder.children if "disabled" not in it.states) if holder else ()
+    return holder, [it for it in usable if it.role not in ("separator", "text")]
 
 
-def _highlighted(entries: list[Node]) -> int | None:
-    return next((index for index, it in enumerate(entries) if "focused" in it.states), None)
+def _way(
+    holder: Node, entries: list[Node], at: int | None, goal: int | None, from_end: bool
+) -> list[str]:
+    """A list that was scrolled away from its first row may ignore Home, and is begun `from_end`."""
+    if at is None:
+        if entries[0].role in roles.ROWS:
+            return ["end" if from_end else "home"]
+        # A submenu that has opened by itself has yet to be entered.
+        return ["right" if holder.floating and "focused" in holder.states else "down"]
+    beyond = -1 if from_end else len(entries)
+    steps = (beyond if goal is None else goal) - at
+    return ["down" if steps > 0 else "up"] * abs(steps)
 
 
-def _way(entries: list[Node], at: int | None, goal: int) -> list[str]:
-    if at is not None:
-        return ["down" if goal > at else "up"] * abs(goal - at)
-    # A submenu that has opened by itself has yet to be entered.
-    opener = entries[0].parent
-    return ["right" if opener and opener.floating and "focused" in opener.states else "down"]
+async def _move(
+    act: Act, item: Node, holder: Node, before: list[Node], way: list[str]
+) -> list[Node]:
+    now = before
 
-
-async def _move(act: Act, item: Node, start: int | None, way: list[str]) -> None:
     async def has_moved() -> bool:
-        return _highlighted((await _entries(act, item))[0]) != start
+        nonlocal now
+        _, now = await _entries(act, item, holder)
+        return [(it.name, it.states) for it in now] != [(it.name, it.states) for it in before]
 
     await keys.press(act, *way)
     await act.settle(has_moved, _MOVE_LIMIT)
+    return now

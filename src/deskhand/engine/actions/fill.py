@@ -29,7 +29,7 @@ async def fill(act: Act, text: str, secret: bool = False) -> None:
     elif node.role == "combobox" and editor_of(node) is node and not node.editable:
         await choose.select(act, text)
     elif node.role in roles.ITEMS:
-        await _fill_cell(act, text)
+        await _fill_cell(act, text, secret)
     else:
         await fill_text(act, editor_of(node), text, secret)
 
@@ -180,15 +180,15 @@ async def _step_to(act: Act, wanted: float) -> bool:
     return True
 
 
-async def _fill_cell(act: Act, text: str) -> None:
+async def _fill_cell(act: Act, text: str, secret: bool) -> None:
     cell = act.node
     if cell.value is not None:
-        await _fill_sheet_cell(act, text)
+        await _fill_sheet_cell(act, text, secret)
         return
     # Keys that missed an editor would be taken as commands, so none is sent until one is seen.
     if not await _open_editor(act):
         raise act.fail("read_only", "cannot be edited")
-    await replace_by_keys(act, text, False)
+    await replace_by_keys(act, text, secret)
     await keys.press(act, "enter")
     if not await act.reaches(lambda fresh: fresh.name == " ".join(text.split())):
         fresh = await act.current()
@@ -214,17 +214,22 @@ async def _open_editor(act: Act) -> bool:
     return False
 
 
-async def _fill_sheet_cell(act: Act, text: str) -> None:
+async def _fill_sheet_cell(act: Act, text: str, secret: bool) -> None:
     cell = act.node
     writing.check_writable(act, cell)
     if not text or not await act.by_call(lambda: act.tree.set_text(cell, text)):
+        # A click drops the selection too, which keys would otherwise act on in the cell's place.
+        await pointer.tap(act, cell)
         await take_focus(act, cell)
-        if text:
+        if not text:
+            await keys.press(act, "delete")
+        elif text.isprintable() and not secret and act.call.desktop.clipboard:
+            # Typed text would be corrected.
+            await writing.send_pasted(act, text)
+        else:
             await keys.send_text(act, text)
             # Delete drops whatever the app has offered to complete the text with.
             await keys.press(act, "delete", "enter")
-        else:
-            await keys.press(act, "delete")
     await act.reaches(lambda fresh: fresh.value == text or fresh.value != cell.value, patience=1.0)
     fresh = await act.current()
     value = fresh.value if fresh else None

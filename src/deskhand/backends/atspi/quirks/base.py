@@ -99,6 +99,10 @@ class Toolkit:
         """What the states alone say. The object's role is not known yet."""
         return Sight.SHOWN if raw.states & State.SHOWING else Sight.HIDDEN
 
+    def names_are_safe(self, parent: Raw) -> bool:
+        """If not, its children are asked for their roles first, and no panel for its name."""
+        return True
+
     def is_leaf(self, raw: Raw) -> bool:
         """Whether the children are of no interest."""
         return raw.role in (Role.SCROLL_BAR, Role.SEPARATOR, Role.SLIDER, Role.PASSWORD_TEXT)

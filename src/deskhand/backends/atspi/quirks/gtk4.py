@@ -65,7 +65,8 @@ class Gtk4(Toolkit):
 
     def is_popover(self, raw: Raw, popups: Sequence[Rect]) -> bool:
         assert raw.parent
-        if raw.role == Role.MENU or _POPOVER.fullmatch(raw.name):
+        is_drop_down = (raw.parent.role, raw.role) == (Role.COMBO_BOX, Role.LIST_BOX)
+        if raw.role == Role.MENU or is_drop_down or _POPOVER.fullmatch(raw.name):
             return True
         # From 4.12 on a popover has no name, and only its size gives it away.
         size = raw.extents
@@ -91,7 +92,7 @@ class Gtk4(Toolkit):
             node.name = ""
         if node.role == "row" or (node.role, node.name) in _STOCK_NAMES:
             node.name = ""
-        if old and node.role == "group":
+        if node.role == "group":
             # A stack's page is named with its mnemonic left in.
             node.name = _MNEMONIC.sub("", node.name)
         if not old and raw.role == Role.GROUPING and not node.name:

@@ -23,6 +23,10 @@ class LibreOffice(Gtk3):
     def sight(self, raw: Raw) -> Sight:
         return Sight.SHOWN if _is_formula_bar(raw) else super().sight(raw)
 
+    def names_are_safe(self, parent: Raw) -> bool:
+        # The shape of a comment that was left empty stays listed, and asking its name is fatal.
+        return parent.role != Role.DOCUMENT_SPREADSHEET
+
     def island(self, raw: Raw) -> Raw | None:
         # It is off by the height of the menu bar, until the window is first moved.
         return raw.ancestor(Role.ROOT_PANE)
