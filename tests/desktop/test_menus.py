@@ -113,3 +113,9 @@ def test_a_key_in_a_dialog_that_a_call_opened_does_not_hang_the_app(desktop, han
     hand("daemon", "stop")
     desktop.run("xdotool", "windowactivate", "--sync", desktop.window("^Confirm$"), "key", "Escape")
     form.reaches(answer="cancel")
+
+
+def test_a_menu_button_is_one_button_while_its_menu_is_open(hand, open_app):
+    open_app("gtk4", "gallery")
+    hand("click", "role=button name=More", "--expect", "About")
+    assert len(hand("find", "role=button name=More")["elements"]) == 1

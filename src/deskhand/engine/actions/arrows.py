@@ -8,12 +8,14 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.keys import Chord
 from deskhand.model.native import Node
 
+# Among other controls of a popover, an arrow key or Enter would change something.
+_ENTRIES = roles.ROWS | {"menu", "menuitem"}
 _MOVE_LIMIT = 1.5
 _MOST_MOVES = 50
 
 
 async def are_needed(act: Act, item: Node) -> bool:
-    if not item.floating or not item.parent:
+    if not item.floating or not item.parent or item.role not in _ENTRIES:
         return False
     if not act.call.desktop.knows_places:
         return True

@@ -97,7 +97,8 @@ class Gtk4(Toolkit):
             node.name = _MNEMONIC.sub("", node.name)
         if not old and raw.role == Role.GROUPING and not node.name:
             _name_frame(node)
-        if node.role == "button" and not raw.states & State.EXPANDABLE:
+        is_expander = raw.states & State.EXPANDABLE and not any(it.popover for it in raw.children)
+        if node.role == "button" and not is_expander:
             _unwrap_menu_button(node)
         elif node.role == "combobox" and (inner := _first(node, "button")):
             # The button is named after the drop-down. The label in it is the choice.
