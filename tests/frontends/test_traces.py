@@ -9,7 +9,7 @@ import pytest
 import yaml
 from PIL import Image
 
-from rig import App, Hand
+from rig import TOOLKITS, App, Hand
 from rig.browsers import chromium_arguments
 
 PASSWORD = 'hun"ter\\22'
@@ -110,6 +110,18 @@ def test_every_toolkit_s_password_is_withheld_and_its_twins_are_told_apart(hand,
         {"type": {"secret": "PASSWORD"}},
         {"click": {"target": "Order 2 >> Remove"}},
     ]
+
+
+@pytest.mark.parametrize("toolkit", [it for it in TOOLKITS if it.startswith("gtk4")])
+@pytest.mark.parametrize("command", ["fill Password hunter2!", "type hunter2! --into Password"])
+def test_a_password_is_withheld_where_an_empty_field_does_not_say_so(
+    hand, open_app, toolkit, command
+):
+    form = open_app(toolkit)
+    folder = hand("trace", "start")["folder"]
+    hand(*command.split())
+    form.reaches(password="hunter2!")
+    assert "hunter" not in json.dumps(recorded(folder))
 
 
 @pytest.mark.slow

@@ -19,7 +19,7 @@ def until(probe, seconds=15.0):
 
 
 class Desktop:
-    name, has_ids = "x11", True
+    name, has_ids, has_portals = "x11", True, False
 
     def __init__(self, manager=("openbox",), size="1600x1200", **env):
         self.home = Path(tempfile.mkdtemp(prefix="desk-"))
@@ -55,6 +55,12 @@ class Desktop:
         assert until(lambda: "unix:" in self.run("xprop", "-root", "AT_SPI_BUS"))
 
     def _start_buses(self):
+        if not self.has_portals:
+            # Where they are installed, Chromium would use their file chooser.
+            (services := self.home / "run/dbus-1/services").mkdir(parents=True, mode=0o700)
+            portal = "org.freedesktop.portal.Desktop"
+            entry = f"[D-BUS Service]\nName={portal}\nExec=/bin/false\n"
+            (services / f"{portal}.service").write_text(entry)
         bus = self._announced("dbus-daemon", "--session", "--print-address")
         self.env["DBUS_SESSION_BUS_ADDRESS"] = bus
         self.spawn("/usr/libexec/at-spi-bus-launcher", "--launch-immediately", "--a11y=1")

@@ -127,7 +127,7 @@ class Unknown(Sway):
 
 
 class Gnome(Wayland):
-    name = "gnome"
+    name, has_portals = "gnome", True
 
     def __init__(self, extension=True, layout="us", **options):
         self.has_ids, self._layout = extension, layout
@@ -244,7 +244,7 @@ class Gnome(Wayland):
 class Kde(Wayland):
     """KWin, with KDE's portals."""
 
-    name, has_ids = "kde", False
+    name, has_ids, has_portals = "kde", False, True
 
     def __init__(self, **options):
         # KWin finds the portal's entry, which gives that its rights, through Plasma's menu.

@@ -11,6 +11,7 @@ from deskhand.backends.atspi.raw import Raw, is_object
 # Characters of a field that a reading of the whole window takes.
 IN_PASSING = 4000
 _LINE = 3
+_DOTS = frozenset("●•∙⦁")
 _DEEPEST = 30
 _BLOCKS = frozenset(
     {Role.PARAGRAPH, Role.SECTION, Role.HEADING, Role.LIST, Role.LIST_ITEM, Role.TABLE_ROW}
@@ -53,7 +54,9 @@ async def _hide_masked(gateway: Gateway, raws: Sequence[Raw]) -> None:
     answers = await gateway.ask([(raw.ref, protocol.GET_STRING, 0, _LINE) for raw in raws])
     for raw, answer in zip(raws, answers, strict=True):
         drawn = answer[0] if answer else ""
-        if len(set(drawn)) <= 1 and not drawn.startswith(raw.text or ""):
+        is_hidden = len(set(drawn)) <= 1 and not drawn.startswith(raw.text or "")
+        # Later versions give the dots in place of the text.
+        if is_hidden or (raw.text and set(raw.text) <= _DOTS):
             raw.masked, raw.text, raw.length = True, None, raw.length or len(raw.text or "")
 
 

@@ -84,17 +84,19 @@ def receiver(act: Act, *, may_move: bool) -> Node | None:
     """
     targeted = act.node is not act.view.root
     first = editor_of(act.node) if targeted else act.view.focused
-    if first and "password" in first.states:
-        return first
+    # Some toolkits show that a field is masked only once there is something in it.
+    filled = first and act.now.by_key.get(first.key)
+    if field := next((it for it in (first, filled) if it and "password" in it.states), None):
+        return field
     if act.verified or (targeted and not may_move):
         return None
     before, after = _fields(act.view), _fields(act.now)
     if act.frame.key not in act.scene.views:
         after = {}
-    for key, field in (before | after).items():
+    for key, other in (before | after).items():
         lengths = [it[key].length or 0 if key in it else None for it in (before, after)]
-        if lengths[0] != lengths[1] or "focused" in field.states:
-            return field
+        if lengths[0] != lengths[1] or "focused" in other.states:
+            return other
     # The field may have been filled, sent and emptied again.
     is_known = first is not None and not may_move
     return None if is_known else next(iter(before.values()), None)

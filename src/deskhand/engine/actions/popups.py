@@ -69,6 +69,8 @@ async def differs(act: Act, last: Scene) -> bool:
 
 
 def _left_open(node: Node, old: View) -> bool:
+    if node.role == "combobox" and (was := old.by_key.get(node.key)):
+        return "expanded" in node.states - was.states
     # The items of a GTK 3 popover are plain buttons.
     return node.role in ("menuitem", "button") and node.key not in old.by_key
 
