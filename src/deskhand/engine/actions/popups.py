@@ -70,9 +70,15 @@ async def differs(act: Act, last: Scene) -> bool:
 
 def _left_open(node: Node, old: View) -> bool:
     if node.role == "combobox" and (was := old.by_key.get(node.key)):
-        return "expanded" in node.states - was.states
+        return _is_down(node) and not _is_down(was)
     # The items of a GTK 3 popover are plain buttons.
     return node.role in ("menuitem", "button") and node.key not in old.by_key
+
+
+def _is_down(drop_down: Node) -> bool:
+    """Where its list is in no tree, only its pressed button shows that it is open."""
+    buttons = (it for it in drop_down.walk_parts() if it.role == "button" and not it.floating)
+    return "expanded" in drop_down.states or any("checked" in it.states for it in buttons)
 
 
 def _is_popup(node: Node) -> bool:
