@@ -1,15 +1,14 @@
-"""The seam between the engine and a platform: a desktop is a composition of small protocols."""
+"""The seam between the engine and a platform: a small protocol for each part of a desktop."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Hashable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from deskhand.model.elements import Display
-from deskhand.model.errors import Code, DeskhandError
+from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.keys import Chord
 from deskhand.model.native import Frame, Node
@@ -24,7 +23,6 @@ Pose = Literal["minimized", "maximized", "fullscreen"]
 Wake = Callable[[], None]
 # Is given all the names of an app that is about to be started, and raises if it must not be.
 Vet = Callable[[Collection[str]], None]
-Part = TypeVar("Part")
 
 # Seconds that an app may leave a call of the present command unanswered.
 STALL_LIMIT: ContextVar[float] = ContextVar("stall_limit", default=5.0)
@@ -434,81 +432,3 @@ class Health(Protocol):
 
     async def grant(self) -> str | None:
         """Turn that on, and say what was changed, if anything was."""
-
-
-class Lack(NamedTuple):
-    """Why a desktop is without some of its parts, and what would bring them."""
-
-    code: Code
-    reason: str
-    fix: str
-
-    def error(self, what: str) -> DeskhandError:
-        return DeskhandError(self.code, f"there is no {what} here: {self.reason}", self.fix)
-
-
-class Consent(Protocol):
-    """Input and pictures that the user must first allow, in a dialog of the desktop's own."""
-
-    async def ask(self, seconds: float) -> list[str]:
-        """Give the desktop what the user allows within that time, and say what that was."""
-
-    def refresh(self) -> None:
-        """Take up what has been allowed or withdrawn since."""
-
-    def lack_of(self, what: str) -> Lack | None:
-        """If asking could bring the part that `Desktop.need` is given this word for."""
-
-    def checks(self) -> list[Check]: ...
-
-
-@dataclass
-class Desktop:
-    """The parts that one desktop has. A part that it lacks is None."""
-
-    backend: str
-    display: str | None
-    tree: Tree
-    windows: Windows
-    # Returns when the desktop has gone away.
-    ended: Callable[[], Awaitable[object]]
-    virtual: bool = False
-    input: Input | None = None
-    apps: Apps | None = None
-    notifications: Notifications | None = None
-    tray: Tray | None = None
-    health: Health | None = None
-    clipboard: Clipboard | None = None
-    screen: Screen | None = None
-    ocr: Ocr | None = None
-    devtools: DevTools | None = None
-    # The variables that put a program on this desktop.
-    env: dict[str, str] = field(default_factory=dict)
-    lack: Lack | None = None
-    consent: Consent | None = None
-    # Whether text holds one of the session's secrets, which a backend may then not paste.
-    is_secret: Callable[[str], bool] = lambda _: False
-    # Installs what the compositor needs, and says what was changed. Only `doctor --fix` calls it.
-    equip: Callable[[], Awaitable[str | None]] | None = None
-    # What this system can never do, by the word that `need` is given for it, and why not.
-    never: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def knows_places(self) -> bool:
-        """Whether it tells where windows are, and so what a click or a picture would take in."""
-        return self.lack is None
-
-    def need_places(self, what: str) -> None:
-        if self.lack:
-            raise self.lack.error(what)
-
-    def need(self, part: Part | None, what: str) -> Part:
-        if why := self.never.get(what):
-            raise Lack("unsupported", why, "deskhand status").error(what)
-        if part is None and (lack := (self.consent and self.consent.lack_of(what)) or self.lack):
-            raise lack.error(what)
-        if part is None:
-            raise DeskhandError(
-                "unsupported", f"the {self.backend} backend has no {what}", "deskhand status"
-            )
-        return part

@@ -7,7 +7,8 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from deskhand.backends.base import Desktop, Tree
+from deskhand.backends.base import Tree
+from deskhand.backends.desktop import Desktop
 from deskhand.model.errors import DeskhandError
 
 

@@ -6,7 +6,8 @@ import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
-from deskhand.backends.base import Desktop, Input
+from deskhand.backends.base import Input
+from deskhand.backends.desktop import Desktop
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.native import Frame

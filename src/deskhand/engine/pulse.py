@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Self, TypeVar
 
-from deskhand.backends.base import Desktop
+from deskhand.backends.desktop import Desktop
 from deskhand.model.errors import Code, DeskhandError
 from deskhand.model.native import Frame
 

@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from deskhand.backends.base import Desktop, Scope
+from deskhand.backends.base import Scope
+from deskhand.backends.desktop import Desktop
 from deskhand.engine import policy
 from deskhand.engine.hands import Hands
 from deskhand.engine.refs import Refs

@@ -7,7 +7,8 @@ from pathlib import Path
 import HIServices
 import Quartz
 
-from deskhand.backends.base import Desktop, Layer
+from deskhand.backends.base import Layer
+from deskhand.backends.desktop import Desktop
 from deskhand.backends.macos.apps import MacApps
 from deskhand.backends.macos.board import MacBoard
 from deskhand.backends.macos.device import MacDevice

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from deskhand.backends.base import Desktop
+from deskhand.backends.desktop import Desktop
 from deskhand.backends.mock.screen import MockScreen, Widget
 
 

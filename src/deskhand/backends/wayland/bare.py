@@ -12,7 +12,8 @@ from deskhand.backends.atspi.gateway import AppGoneError
 from deskhand.backends.atspi.protocol import Ref, Role, State
 from deskhand.backends.atspi.raw import Raw
 from deskhand.backends.atspi.vocabulary import tidy
-from deskhand.backends.base import Lack, Pose, Wake
+from deskhand.backends.base import Pose, Wake
+from deskhand.backends.desktop import Lack
 from deskhand.backends.wayland.outputs import Outputs
 from deskhand.backends.wayland.tops import DIALOGS, Tops, program_name
 from deskhand.model.elements import Display

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from deskhand.backends.atspi.bus import address_from_session
-from deskhand.backends.base import Desktop, Lack
+from deskhand.backends.desktop import Desktop, Lack
 from deskhand.backends.devtools.tree import DevToolsTree
 from deskhand.backends.freedesktop.bus import SessionBus
 from deskhand.backends.linux_apps import LinuxApps

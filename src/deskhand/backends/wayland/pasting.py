@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from deskhand.backends.base import Desktop, Scope
+from deskhand.backends.base import Scope
+from deskhand.backends.desktop import Desktop
 from deskhand.backends.wayland.input import Aim, Seat, WaylandInput
 from deskhand.model.errors import DeskhandError
 from deskhand.model.keys import Chord

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from deskhand import pipes
-from deskhand.backends.base import Desktop
+from deskhand.backends.desktop import Desktop
 from deskhand.backends.ocr.tree import OcrTree
 from deskhand.backends.portable.clipboard import BoardClipboard
 from deskhand.backends.portable.input import DeviceInput

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
-from deskhand.backends.base import Lack
+from deskhand.backends.desktop import Lack
 from deskhand.backends.freedesktop.bus import Remote, SessionBus
 from deskhand.model.errors import DeskhandError
 

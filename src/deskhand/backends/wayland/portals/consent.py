@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from pathlib import Path
 
-from deskhand.backends.base import Desktop, Lack
+from deskhand.backends.desktop import Desktop, Lack
 from deskhand.backends.freedesktop.bus import SessionBus
 from deskhand.backends.wayland.bare import BareWindows
 from deskhand.backends.wayland.outputs import Outputs

@@ -8,7 +8,8 @@ from collections.abc import AsyncIterator, Sequence
 
 from dbus_fast import Variant
 
-from deskhand.backends.base import Button, Direction, Lack
+from deskhand.backends.base import Button, Direction
+from deskhand.backends.desktop import Lack
 from deskhand.backends.wayland import devices, layout
 from deskhand.backends.wayland.layout import Stroke
 from deskhand.backends.wayland.portals.link import GRANT, REMOTE_DESKTOP, Link, new_token

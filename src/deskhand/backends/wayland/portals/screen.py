@@ -7,7 +7,8 @@ from urllib.parse import unquote, urlsplit
 
 from dbus_fast import Variant
 
-from deskhand.backends.base import STALL_LIMIT, Lack, Layer
+from deskhand.backends.base import STALL_LIMIT, Layer
+from deskhand.backends.desktop import Lack
 from deskhand.backends.wayland.outputs import Outputs
 from deskhand.backends.wayland.pictures import fitted
 from deskhand.backends.wayland.portals.link import SCREENSHOT, Link
