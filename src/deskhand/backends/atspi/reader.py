@@ -164,7 +164,7 @@ class Reader:
         kinds = await self.gateway.ask([(raw.ref, protocol.GET_ROLE) for raw in risky])
         for raw, role in zip(risky, kinds, strict=True):
             raw.role, raw.known = role or 0, role == Role.PANEL
-        unknown = [raw for raw in unknown if not raw.known] if risky else unknown
+        unknown = [raw for raw in unknown if not raw.known]
         answers = await self.gateway.ask(
             [(raw.ref, fact) for raw in unknown for fact in (protocol.GET_ROLE, protocol.NAME)]
         )

@@ -55,18 +55,18 @@ async def focus(act: Act) -> None:
             await act.device()
         elif not await gets_focus(act, node, _FOCUS_LIMIT):
             raise act.fail("no_effect", "did not take the focus", "try again without --via api")
-        await act.reaches(_has_focus, node)
+        await act.reaches(has_focus, node)
     act.verified = True
 
 
-def _has_focus(node: Node) -> bool:
+def has_focus(node: Node) -> bool:
     return any("focused" in part.states for part in node.walk_parts())
 
 
 async def gets_focus(act: Act, node: Node, seconds: float) -> bool:
     async def attempt() -> None:
         fresh = await act.current(node)
-        if not fresh or not _has_focus(fresh):
+        if not fresh or not has_focus(fresh):
             raise DeskhandError("no_effect", "", "")
 
     try:

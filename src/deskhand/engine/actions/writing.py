@@ -2,7 +2,7 @@
 
 from deskhand.engine.act import Act
 from deskhand.engine.actions import keys
-from deskhand.engine.actions.focus import editor_of, take_focus
+from deskhand.engine.actions.focus import editor_of, has_focus, take_focus
 from deskhand.engine.actions.forms import lacks_part
 from deskhand.model.errors import DeskhandError
 from deskhand.model.keys import END_OF_TEXT, Chord
@@ -138,8 +138,8 @@ async def _read_back(act: Act, field: Node, old: str, text: str) -> None:
 
 def _keeps_all_it_takes(act: Act, field: Node) -> bool:
     """Editors turn marks into styles, and some fields pass text on to a next box or to a tag."""
-    has_focus = any("focused" in it.states for it in field.walk_parts()) or act.route != "keys"
-    return has_focus and "multiline" not in field.states and not act.diff().added
+    kept_focus = has_focus(field) or act.route != "keys"
+    return kept_focus and "multiline" not in field.states and not act.diff().added
 
 
 def _is_short(field: Node, old: str, value: str | None, text: str) -> bool:
