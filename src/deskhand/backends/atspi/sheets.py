@@ -38,10 +38,12 @@ async def set_cell(gateway: Gateway, cell: Raw, text: str) -> bool:
         raise DeskhandError("read_only", "the cell is part of an array formula", hint)
     await gateway.deliver(begin, protocol.DO_ACTION, 0)
     if not await _has(gateway, accept, State.SHOWING, _LIMIT):
-        return True
+        message = "the app would not let the cell be edited"
+        raise DeskhandError("no_effect", message, "deskhand dialog", delivered="yes")
     await gateway.deliver(cancel, protocol.DO_ACTION, 0)
     await _has(gateway, begin, State.SHOWING, _LIMIT)
-    await gateway.deliver(line.ref, protocol.SET_TEXT, text)
+    if not await gateway.deliver(line.ref, protocol.SET_TEXT, text):
+        return False
     if await _has(gateway, accept, State.SHOWING, _LIMIT):
         await gateway.deliver(accept, protocol.DO_ACTION, 0)
     return True
