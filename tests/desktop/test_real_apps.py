@@ -24,8 +24,12 @@ def copied(desktop):
     ids=["mousepad-gtk3", "featherpad-qt", "text-editor-libadwaita"],
 )
 def test_an_editor_saves_through_its_menu_and_chooser(desktop, hand, editor, menu):
-    # Text Editor's menu button was renamed after version 43.
-    shown = [it["name"] for it in hand("launch", editor)["elements"]]
+    # Text Editor refuses to save while it writes a draft, which it does 3 seconds after a change.
+    (settings := desktop.home / ".config/glib-2.0/settings").mkdir(parents=True)
+    (settings / "keyfile").write_text("[org/gnome/TextEditor]\nauto-save-delay=uint32 300\n")
+    launched = hand("launch", editor, "--env", "GSETTINGS_BACKEND=keyfile")
+    # Its menu button was renamed after version 43.
+    shown = [it["name"] for it in launched["elements"]]
     menu = "Main Menu" if "Main Menu" in shown else menu
     hand("type", TEXT)
     assert "Save As" in hand.text("menu", "list", menu)
