@@ -234,7 +234,8 @@ def choose_file(action):
 
     def answered(_, response):
         accepted = response == Gtk.ResponseType.ACCEPT
-        report(file=dialog.get_file().get_path() if accepted else "cancelled")
+        path = dialog.get_file().get_path() if accepted else "cancelled"
+        ask("Cancel", "Retry") if path.endswith(".refused") else report(file=path)
         dialog.destroy()
 
     on(dialog, "response", answered).present()

@@ -106,6 +106,14 @@ def test_a_file_is_chosen_to_store_and_to_load(desktop, hand, native):
     native.reaches(file=str(desktop.home / "old.txt"))
 
 
+def test_a_chooser_that_gives_way_to_a_complaint_is_not_verified(hand, open_app):
+    open_app("gtk3", "gallery")
+    hand("click", "Store")
+    outcome = hand("dialog", "file", "note.refused")
+    assert "Retry" in [element["name"] for element in outcome["diff"]["added"]]
+    assert outcome["verified"] is None
+
+
 @pytest.mark.x11_only
 def test_a_key_in_a_dialog_that_a_call_opened_does_not_hang_the_app(desktop, hand, open_app):
     form = open_app("gtk3")

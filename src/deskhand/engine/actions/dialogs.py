@@ -215,4 +215,11 @@ async def _see_it_answered(act: Act, dialog: Node) -> None:
 
     if not await act.settle(moved_on, _CLOSE_LIMIT):
         raise DeskhandError("no_effect", "the dialog is still open", "deskhand dialog")
-    act.verified = True if is_closed() else None
+    act.verified = True if is_closed() and not _led_to_another(act) else None
+
+
+def _led_to_another(act: Act) -> bool:
+    """The next dialog may ask for more, or say that the app could not do what was answered."""
+    return any(frame.is_dialog for frame in act.scene.opened_since(act.before)) or any(
+        element.role == "dialog" for element in act.diff().added
+    )
