@@ -3,6 +3,7 @@
 import os
 import pty
 import select
+import signal
 import subprocess
 from pathlib import Path
 
@@ -58,7 +59,7 @@ def test_tab_completes_commands_options_choices_and_files(headless, shell):
         assert enter(f"{setup}; deskhand ready") == "ready"
         assert {typed: enter(f"deskhand {typed}") for typed in LINES} == LINES
     finally:
-        process.kill()
+        os.killpg(process.pid, signal.SIGKILL)
         process.wait()
         os.close(ours)
         os.close(theirs)
