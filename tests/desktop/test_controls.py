@@ -224,6 +224,19 @@ def test_a_row_that_is_made_only_when_shown_is_found(hand, gallery):
     gallery.reaches(song="Song 230")
 
 
+def test_reading_a_list_that_has_not_made_all_its_rows_says_so(hand, open_app):
+    open_app("gtk4", "gallery")
+    readings = ("text",), ("get", "text", "Songs"), ("table", "Songs", "--csv")
+    for argv in (*readings, ("find", "Song", "--count"), ("find", "Song 499", "--count")):
+        done = hand.raw(*argv)
+        assert (done.returncode, "may have more" in done.stderr) == (0, True), argv
+        assert "note" not in done.stdout
+        assert "may have more" in hand(*argv)["notes"][0]
+    assert "may have more" in hand.fails("not_found", "find", "Song 499")["message"]
+    assert hand(*hand("text")["notes"][0].split("deskhand ")[1].split())["changed"]
+    assert "notes" not in hand("find", "role=button name=Load")
+
+
 @pytest.mark.parametrize("toolkit", WEB)
 def test_a_click_does_not_land_on_what_covers_its_target(hand, open_app, toolkit):
     gallery = open_app(toolkit, "gallery")

@@ -55,6 +55,15 @@ class Answer:
         return envelope
 
     def text(self) -> str:
+        return self.main_text() + self.asides()
+
+    def asides(self) -> str:
+        tell = self.request.command.asides if self.request and not self.error else None
+        text = "".join(f"note: {note}\n" for note in tell(self.result)) if tell else ""
+        self._seen(text)
+        return text
+
+    def main_text(self) -> str:
         request = self.request
         if self.error or not request:
             assert self.error

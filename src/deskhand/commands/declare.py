@@ -66,6 +66,8 @@ class Command:
     takes_streams: bool = False
     # The way out of trouble: it works whatever the policy says, and if that cannot be read.
     exempt: bool = False
+    # Notes that must not mix with a text that scripts keep: a terminal gets them as errors do.
+    asides: Callable[[Any], Sequence[str]] | None = None
 
     @property
     def doc(self) -> str:
@@ -111,6 +113,7 @@ def command(
     hidden: bool = False,
     takes_streams: bool = False,
     exempt: bool = False,
+    asides: Callable[[Any], Sequence[str]] | None = None,
 ) -> Callable[[Function], Function]:
     """Declare a command. The function's first parameter is its context; the rest are the user's."""
 
@@ -129,6 +132,7 @@ def command(
             hidden,
             takes_streams,
             exempt,
+            asides,
         )
         COMMANDS[declared.name] = declared
         return function

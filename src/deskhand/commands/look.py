@@ -32,18 +32,21 @@ class Elements(Struct, omit_defaults=True):
     count: int
     # Set by --first.
     ref: str | None = None
+    notes: list[str] = []
 
 
 class OneElement(Struct):
     element: Element | None
 
 
-class Value(Struct):
+class Value(Struct, omit_defaults=True):
     value: str | bool | list[str] | Rect | None
+    notes: list[str] = []
 
 
-class Prose(Struct):
+class Prose(Struct, omit_defaults=True):
     text: str
+    notes: list[str] = []
 
 
 class Rows(Struct, omit_defaults=True):
@@ -96,6 +99,10 @@ async def snapshot_(
     return result
 
 
+def _notes(result: Elements | Value | Prose) -> list[str]:
+    return result.notes
+
+
 def _found_text(result: Elements) -> list[str]:
     if result.ref or not result.elements:
         return [result.ref or str(result.count)]
@@ -104,7 +111,7 @@ def _found_text(result: Elements) -> list[str]:
     return [*map(lines.element, result.elements), *tail]
 
 
-@command(example="find role=button", text=_found_text)
+@command(example="find role=button", text=_found_text, asides=_notes)
 async def find(
     call: Call,
     selector: Annotated[
@@ -132,12 +139,15 @@ async def find(
         scope = Term("ref", call.ref(view, top))
         selector = Selector(f"{scope.value} >> {selector}", ((scope,), *selector.steps))
     view, nodes = await finder.all(selector, loose=not exact)
-    if count:
-        return Elements([], len(nodes))
-    if not nodes:
+    if not nodes and not count:
         raise await finder.missing(view, selector)
-    elements = call.shown(view, nodes[: 1 if first else limit])
-    return Elements(elements, len(nodes), elements[0].ref if first else None)
+    elements = [] if count else call.shown(view, nodes[: 1 if first else limit])
+    if elements and first:
+        return Elements(elements, len(nodes), elements[0].ref)
+    around = (it for node in nodes for it in node.ancestors()) if nodes else view.nodes
+    is_exact = selector.is_ref or selector.uses("cell")
+    notes = [] if is_exact else await tables.unread(call, view, around)
+    return Elements(elements, len(nodes), notes=notes)
 
 
 def _value_text(result: Value) -> list[str]:
@@ -149,7 +159,7 @@ def _value_text(result: Value) -> list[str]:
     return escape_lines("" if value is None else str(value))
 
 
-@command(example="get value @t1", text=_value_text)
+@command(example="get value @t1", text=_value_text, asides=_notes)
 async def get(
     call: Call,
     what: Annotated[
@@ -159,7 +169,8 @@ async def get(
 ) -> Value:
     """Read one thing about an element."""
     if what == "text":
-        return Value((await text(call, target)).text)
+        read = await text(call, target)
+        return Value(read.text, read.notes)
     finder = await Finder.begin(call)
     if what == "bounds":
         view, node = await finder.one(target)
@@ -218,16 +229,16 @@ async def _whole(
     return found
 
 
-@command(example="text", text=lambda result: escape_lines(result.text))
+@command(example="text", text=lambda result: escape_lines(result.text), asides=_notes)
 async def text(call: Call, target: OptionalTarget = None) -> Prose:
     """Give all that can be read in a window or an element, as plain text."""
     finder = await Finder.begin(call)
-    _, node = await _whole(finder, target)
+    view, node = await _whole(finder, target)
     if omitted := sum(it.omitted for it in node.walk()):
         message = f"there are {omitted:,} more rows here than can be read at once"
         raise DeskhandError("too_large", message, "deskhand table --range A1:C1000")
     await finder.complete_values(list(node.walk()))
-    return Prose(prose.readable(node))
+    return Prose(prose.readable(node), await tables.unread(call, view, node.walk()))
 
 
 def _rows_text(result: Rows) -> list[str]:
@@ -237,7 +248,11 @@ def _rows_text(result: Rows) -> list[str]:
     return [*rows, *(f"note: {note}" for note in result.notes)]
 
 
-@command(example="table --range A1:C20", text=_rows_text)
+@command(
+    example="table --range A1:C20",
+    text=_rows_text,
+    asides=lambda result: [] if result.csv is None else result.notes,
+)
 async def table(
     call: Call,
     target: OptionalTarget = None,

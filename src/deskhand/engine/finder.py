@@ -161,6 +161,9 @@ class Finder:
         where = f"{self.call.refs.of_window(view.frame)} {quote(view.frame.title)}"
         why = "" if view.has_tree else ", which publishes no accessibility tree"
         message = f"nothing matches {_spelt(selector)} in {where}{why}"
+        # An action has paged through the lists.
+        if not self._acting:
+            message = "; ".join([message, *await tables.unread(self.call, view, view.nodes)])
         hint = "deskhand snapshot" if view.has_tree else "deskhand snapshot --ocr"
         return DeskhandError("not_found", message, hint, candidates=near)
 

@@ -1,6 +1,6 @@
 """Tables, lists and spreadsheets as rows of cells."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from deskhand.backends.base import Grid, Reach, Scope
 from deskhand.engine.call import Call
@@ -12,7 +12,6 @@ from deskhand.model.errors import Code, DeskhandError
 from deskhand.model.native import Node
 
 MOST_CELLS = 100_000
-_LAZY_NOTE = "this list makes only the rows near the view, so there may be more: scroll to see"
 _CELLS = ("cell", "columnheader", "rowheader")
 
 
@@ -85,7 +84,6 @@ async def read(
         return await _by_position(call, table, rows, columns), [note]
     if grid and table.omitted:
         return await _read_grid(call, table, grid, span), []
-    lazy = await call.desktop.tree.is_lazy(table)
     if any(node.omitted for node in table.walk()):
         view = await call.session.look(view.frame, Scope(Reach.EVERYTHING))
         table = view.by_key.get(table.key, table)
@@ -95,8 +93,26 @@ async def read(
         if span[0].start >= len(texts) or span[1].start >= width:
             raise _no_such_cells(len(texts), width)
         texts = [row[span[1].start : span[1].stop] for row in texts[span[0].start : span[0].stop]]
-    is_part = lazy and any("offscreen" in node.states for node in table.walk())
-    return texts, [_LAZY_NOTE] if is_part else []
+    return texts, await unread(call, view, [table])
+
+
+async def unread(call: Call, view: View, nodes: Iterable[Node]) -> list[str]:
+    """A note for each list or sheet among the nodes that holds more than any reading shows."""
+    tree, notes = call.desktop.tree, []
+    for node in dict.fromkeys(it for it in nodes if it.role in roles.COLLECTIONS):
+        grid = await tree.grid(node)
+        if grid and grid.is_sheet:
+            ref = call.shown(view, [node])[0].ref
+            notes.append(
+                f"only the cells on screen were read: deskhand table {ref} --range A1:Z1000"
+            )
+        elif await tree.is_lazy(node) and any("offscreen" in it.states for it in node.walk()):
+            ref = call.shown(view, [node])[0].ref
+            notes.append(
+                f"a list makes only the rows near its view, and may have more: "
+                f"deskhand scroll down --on {ref}"
+            )
+    return notes
 
 
 async def _read_grid(

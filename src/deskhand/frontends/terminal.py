@@ -22,8 +22,8 @@ def printed(answer: Answer, as_json: bool) -> Printed:
     if as_json:
         text = json.dumps(answer.envelope(), ensure_ascii=False, separators=(",", ":"))
         return answer.status, escape_json(text).encode() + b"\n", log.encode()
-    text = answer.text()
-    out, err = ("", log + text) if answer.error else (text, log)
+    text = answer.main_text()
+    out, err = ("", log + text) if answer.error else (text, log + answer.asides())
     return answer.status, out.encode(), err.encode()
 
 
