@@ -115,6 +115,23 @@ def test_an_interrupted_drag_lets_go(desktop, hand, open_app):
     assert until(lambda: not is_anything_down(desktop))
 
 
+def test_a_drag_that_is_interrupted_in_the_middle_of_its_press_lets_go(desktop, hand, open_app):
+    open_app()
+    hand("window", "focus")
+    # A press waits for the window manager to catch up.
+    (manager,) = (it for it in desktop.processes if it.args[0] == "openbox")
+    start = desktop.pointer()
+    manager.send_signal(signal.SIGSTOP)
+    dragging = hand.start("drag", "Idle", "Nothing", "--duration", "60s")
+    assert until(lambda: desktop.pointer() != start)
+    dragging.send_signal(signal.SIGINT)
+    dragging.communicate()
+    manager.send_signal(signal.SIGCONT)
+    # This takes its turn after the drag has ended.
+    hand("hover", "Idle")
+    assert not is_anything_down(desktop)
+
+
 @pytest.mark.parametrize("field", ["Code", "PIN"])
 def test_text_that_a_field_cuts_short_is_no_success_and_is_not_submitted(hand, open_app, field):
     app = open_app("gtk3", "hostile")

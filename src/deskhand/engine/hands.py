@@ -58,10 +58,17 @@ class Hands:
                 # The user has moved on since, and what was owed is forgotten.
                 loan = Loan(active, pointer)
             loan.extended = loan.keep_pointer = False
+            was_holding, lets_go = device.holding, False
             try:
                 yield device, loan
+            except BaseException as error:
+                lets_go = not was_holding or isinstance(error, asyncio.CancelledError)
+                raise
             finally:
+                # This is answered after a press that was under way, so `release` knows of that.
                 loan.left_at = await self._pointer(device)
+                if lets_go:
+                    await device.release()
                 if loan.keep_pointer:
                     loan.pointer = loan.left_at
                 self._loan = loan if loan.extended or device.holding else None
