@@ -20,6 +20,7 @@ TITLES = {
     "form": "Order form",
     "gallery": "Gallery",
     "hostile": "Hostile",
+    "ledger": "Ledger",
     "orders": "Orders",
     "restless": "Restless",
 }

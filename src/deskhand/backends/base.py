@@ -124,11 +124,16 @@ class Tree(Protocol):
         return None
 
     async def cells(self, table: Node, rows: range, columns: range) -> list[Node]:
+        """Row -1 is the headers. Hidden rows and columns are not counted, but in a spreadsheet."""
         return []
 
     async def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
         """Which of a dialog's row of buttons accepts it, if the toolkit has a convention."""
         return None
+
+    async def names_file_first(self, chooser: Node) -> bool:
+        """Whether a chooser's own field comes before its lists, and the app's after them."""
+        return False
 
     async def press(self, node: Node) -> bool:
         return False

@@ -181,6 +181,8 @@ async def get(
         return Value([state for state in roles.STATES if state in node.states])
     if what == "value":
         await finder.complete_values([node])
+        if node.value is None and node.role in roles.ITEMS:
+            return Value(tables.cell_text(node))
     return Value(getattr(node, what))
 
 

@@ -119,15 +119,18 @@ async def _read_grid(
     call: Call, table: Node, grid: Grid, span: tuple[range, range] | None
 ) -> list[list[str]]:
     """A long table is read by position, so that a range costs only its own cells."""
-    headers = [row for row in rows_of(table)[:1] if row[0].role == "columnheader"]
-    height = len(headers) + grid.rows
+    headers = sum(row[0].role == "columnheader" for row in rows_of(table)[:1])
+    height = headers + grid.rows
     rows, columns = span or (range(height), range(grid.columns))
     if rows.start >= height or columns.start >= grid.columns:
         raise _no_such_cells(height, grid.columns)
     columns = range(columns.start, min(columns.stop, grid.columns))
-    body = range(max(rows.start - len(headers), 0), min(rows.stop, height) - len(headers))
-    top = [[cell_text(it) for it in row[columns.start : columns.stop]] for row in headers]
-    return top * (rows.start == 0) + await _by_position(call, table, body, columns)
+    body = range(max(rows.start - headers, 0), min(rows.stop, height) - headers)
+    top = await _by_position(call, table, range(-1, 0), columns) if rows.start < headers else []
+    if not (texts := top + await _by_position(call, table, body, columns)):
+        message = f"the table shows fewer than {rows.start + 1:,} rows"
+        raise DeskhandError("not_found", message, "deskhand table", candidates=[])
+    return texts
 
 
 def _only_table(call: Call, view: View, top: Node) -> Node:
@@ -162,7 +165,9 @@ async def _by_position(call: Call, table: Node, rows: range, columns: range) -> 
     for cell in await call.desktop.tree.cells(table, rows, columns):
         call.session.secrets.mask_nodes(prune(cell))
         texts[cell.position] = cell_text(cell)
-    return [[texts.get((row, column), "") for column in columns] for row in rows]
+    # A table that has hidden rows ends sooner than its size says.
+    end = max((position[0] + 1 for position in texts if position), default=rows.start)
+    return [[texts.get((row, it), "") for it in columns] for row in range(rows.start, end)]
 
 
 def _cells_of(row: Node) -> list[Node]:

@@ -90,7 +90,7 @@ class View:
             row = node
         if row:
             words = self._row_text(row)
-        elif among_twins:
+        elif among_twins and node.role not in roles.COLLECTIONS:
             words = self._text_beside(node)
         else:
             words = self._question(node)

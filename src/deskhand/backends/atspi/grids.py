@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deskhand.backends.atspi import extents, protocol
+from deskhand.backends.atspi import extents, hiding, protocol
 from deskhand.backends.atspi.gateway import Gateway
 from deskhand.backends.atspi.protocol import Role, State
 from deskhand.backends.atspi.quirks.base import Sight, Toolkit
@@ -17,6 +17,7 @@ _FEW_COLUMNS = 24
 _MOST_IN_VIEW = 150
 # Headers, borders and scroll bars lie over the edges, so several depths are tried.
 _INSETS = (2, 8, 18, 28, 38, 50, 70)
+_LOWEST_ROW = 10
 _SHEET_ROWS = 1 << 16
 
 
@@ -38,9 +39,13 @@ def sight(cell: Raw) -> Sight:
     return Sight.SHOWN
 
 
-def weight(raw: Raw) -> int:
-    """What an object that is left out adds to the count, in which a row is one."""
-    return int(not raw.position or (raw.position[1] == 0 and raw.position[0] != HEADER_ROW))
+def count_left_out(cells: Sequence[Raw]) -> int:
+    """How many rows and columns have none of their cells in view."""
+    seen = [cell.position for cell in cells if cell.position and not cell.away]
+    away = [cell.position for cell in cells if cell.position and cell.away]
+    rows = {row for row, _ in away} - {row for row, _ in seen} - {HEADER_ROW}
+    columns = {column for _, column in away} - {column for _, column in seen}
+    return len(rows) + (len(columns) if seen else 0)
 
 
 async def size(gateway: Gateway, table: Raw) -> tuple[int, int] | None:
@@ -56,16 +61,30 @@ async def cells(gateway: Gateway, toolkit: Toolkit, table: Raw, reach: Reach) ->
     if not table.grid:
         return []
     table.extents = table.extents or (await extents.as_told(gateway, toolkit, [table.ref]))[0]
-    rows, columns = range(table.grid[0]), range(table.grid[1])
+    table.columns = columns = await hiding.shown_columns(gateway, toolkit, table)
     if is_sheet(table):
         return await _in_use(
             gateway, await at(gateway, table, *await in_view(gateway, toolkit, table))
         )
+    rows: Sequence[int] = range(table.grid[0])
     if len(rows) * len(columns) > _ALL_UP_TO[reach]:
-        rows, columns = await in_view(gateway, toolkit, table)
+        rows, span = await in_view(gateway, toolkit, table)
+        if toolkit.lists_hidden_cells and len(rows) >= _MOST_IN_VIEW:
+            rows = sorted({*rows, *await _rows_hit(gateway, toolkit, table)})
+        columns = [column for column in columns if column in span]
         table.omitted += table.grid[0] - len(rows)
+        table.omitted += len(table.columns) - len(columns) if rows else 0
     headed = range(HEADER_ROW, 0 if table.role != Role.LIST else HEADER_ROW)
     return await at(gateway, table, [*headed, *rows], columns)
+
+
+async def _rows_hit(gateway: Gateway, toolkit: Toolkit, table: Raw) -> list[int]:
+    """The rows on screen where there are many hidden ones between them."""
+    view = _view(table)
+    assert view
+    points = [(view.center.x, y) for y in range(view.y, view.bottom, _LOWEST_ROW)]
+    points += [(view.x + 40, y) for _, y in points]
+    return [it[0] for it in await _positions(gateway, toolkit, table, points) if it]
 
 
 async def _in_use(gateway: Gateway, cells: list[Raw]) -> list[Raw]:
@@ -78,7 +97,9 @@ async def _in_use(gateway: Gateway, cells: list[Raw]) -> list[Raw]:
     ]
 
 
-async def at(gateway: Gateway, table: Raw, rows: Sequence[int], columns: range) -> list[Raw]:
+async def at(
+    gateway: Gateway, table: Raw, rows: Sequence[int], columns: Sequence[int]
+) -> list[Raw]:
     positions = [(row, column) for row in rows for column in columns]
     refs = await gateway.ask(
         [
@@ -100,8 +121,7 @@ async def in_view(gateway: Gateway, toolkit: Toolkit, table: Raw) -> tuple[range
     """The rows and columns on screen, from the cells at the table's corners."""
     assert table.grid
     row_count, column_count = table.grid
-    view = table.extents and (table.extents.overlap(table.clip) if table.clip else table.extents)
-    if not view:
+    if not (view := _view(table)):
         return range(0), range(0)
     near, far = await _corners(gateway, toolkit, table, view)
     first_row, first_column = min(near, default=(0, 0))
@@ -113,14 +133,25 @@ async def in_view(gateway: Gateway, toolkit: Toolkit, table: Raw) -> tuple[range
     return rows, range(first_column, min(last_column + 1, first_column + _MOST_IN_VIEW))
 
 
+def _view(table: Raw) -> Rect | None:
+    return table.extents and (table.extents.overlap(table.clip) if table.clip else table.extents)
+
+
 async def _corners(
     gateway: Gateway, toolkit: Toolkit, table: Raw, view: Rect
 ) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
     near = [(view.x + min(inset, 40), view.y + inset) for inset in _INSETS]
     far = [(view.x + 40, view.bottom - inset) for inset in _INSETS[:3]]
     far += [(view.right - inset, view.bottom - inset) for inset in _INSETS[:3]]
+    found = await _positions(gateway, toolkit, table, near + far)
+    return [at for at in found[: len(near)] if at], [at for at in found[len(near) :] if at]
+
+
+async def _positions(
+    gateway: Gateway, toolkit: Toolkit, table: Raw, points: Sequence[tuple[int, int]]
+) -> list[tuple[int, int] | None]:
     refs = await gateway.ask(
-        [(table.ref, protocol.AT_POINT, x, y, toolkit.coordinates) for x, y in near + far]
+        [(table.ref, protocol.AT_POINT, x, y, toolkit.coordinates) for x, y in points]
     )
     hits = list({ref: None for ref in refs if is_object(ref) and ref != table.ref})
     indexes = await gateway.ask([(ref, protocol.GET_INDEX) for ref in hits])
@@ -136,5 +167,4 @@ async def _corners(
         for ref, row, column in zip(hits, answers[::2], answers[1::2], strict=True)
         if row is not None and row >= 0
     }
-    found = [positions.get(ref) for ref in refs]
-    return [at for at in found[: len(near)] if at], [at for at in found[len(near) :] if at]
+    return [positions.get(ref) for ref in refs]

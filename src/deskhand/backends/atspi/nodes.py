@@ -117,7 +117,7 @@ class Maker:
             return
         for cell in table.parts:
             fold_cell(cell)
-        if raw.grid[1] == 1:
+        if len(raw.columns) == 1:
             nested = raw.role in (Role.TREE, Role.TREE_TABLE)
             table.role = "tree" if nested else "list"
             for cell in table.parts:

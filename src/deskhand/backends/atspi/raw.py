@@ -1,5 +1,7 @@
 """An object as the app describes it, before it is put into the common vocabulary."""
 
+from collections.abc import Sequence
+
 from deskhand.backends.atspi.protocol import NULL, Ref
 from deskhand.model.geometry import Rect
 
@@ -30,6 +32,8 @@ class Raw:
     # The rows and columns of a table that is read by position, and a cell's place in one.
     grid: tuple[int, int] | None = None
     position: tuple[int, int] | None = None
+    # The columns of such a table that the app has not hidden.
+    columns: Sequence[int] = ()
 
     label = ""
     controls = False

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from deskhand.backends.atspi import extents, grids, longlists, protocol
+from deskhand.backends.atspi import extents, grids, hiding, longlists, protocol
 from deskhand.backends.atspi.bus import App
 from deskhand.backends.atspi.protocol import ROWS, Ref, Role, State
 from deskhand.backends.atspi.quirks.base import Sight
@@ -174,13 +174,13 @@ class Reader:
     async def _sift(self, children: list[Raw]) -> list[Raw]:
         """Attach the children that are within reach to their parents, and count the others."""
         await self._learn_states(children)
-        on_screen_only = self.reach is Reach.SCREEN
+        toolkit, on_screen_only = self.toolkit, self.reach is Reach.SCREEN
         candidates, doubtful = [], []
         for raw in children:
             assert raw.parent
-            if raw.ref in self._seen or self.toolkit.is_gone(raw):
+            if raw.ref in self._seen or toolkit.is_gone(raw):
                 continue
-            sight = grids.sight(raw) if raw.position else self.toolkit.sight(raw)
+            sight = grids.sight(raw) if raw.position else toolkit.sight(raw)
             if sight is Sight.HIDDEN:
                 continue
             if raw.parent.role == Role.COMBO_BOX and self._is_closed_list(raw):
@@ -193,22 +193,27 @@ class Reader:
         await self._learn_roles(candidates)
         for raw in candidates:
             self._inherit(raw)
-            if raw.clip or self.toolkit.clips(raw) or self.toolkit.doubts(raw):
+            if raw.clip or toolkit.clips(raw) or toolkit.doubts(raw) or toolkit.may_park(raw):
                 doubtful.append(raw)
         hidden = await self._measure(doubtful)
-        if self.toolkit.background_tabs_look_shown:
+        if toolkit.background_tabs_look_shown:
             hidden |= await self._background_tabs(candidates)
         kept = []
+        cells: defaultdict[Raw, list[Raw]] = defaultdict(list)
         for raw in candidates:
             assert raw.parent
             if raw in hidden or raw.ref in self._seen:
                 continue
+            if raw.position and on_screen_only:
+                cells[raw.parent].append(raw)
             if raw.away and on_screen_only:
-                raw.parent.omitted += grids.weight(raw)
+                raw.parent.omitted += not raw.position
             else:
                 self._seen.add(raw.ref)
                 raw.parent.children.append(raw)
                 kept.append(raw)
+        for table, its_cells in cells.items():
+            table.omitted += grids.count_left_out(its_cells)
         return kept
 
     def _is_closed_list(self, raw: Raw) -> bool:
@@ -234,7 +239,7 @@ class Reader:
         answers = await self.gateway.ask(
             [(raw.ref, protocol.GET_EXTENTS, toolkit.coordinates) for raw in raws]
         )
-        hidden = set()
+        hidden = hiding.in_hidden_rows(raws, answers) if toolkit.lists_hidden_cells else set()
         stacked: defaultdict[object, list[Raw]] = defaultdict(list)
         rows: list[Raw] = []
         for raw, told in zip(raws, answers, strict=True):
@@ -262,6 +267,7 @@ class Reader:
         undrawn = {raw for raw, place in zip(tested, places, strict=True) if not place}
         for row in undrawn.intersection(rows):
             row.away, row.extents = True, None
+        hidden |= await hiding.parked(self.gateway, toolkit, raws)
         return hidden | undrawn.intersection(pages)
 
     async def _background_tabs(self, raws: Sequence[Raw]) -> set[Raw]:

@@ -2,8 +2,9 @@
 
 import contextlib
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from itertools import product
 
-from deskhand.backends.atspi import details, grids, protocol, texts, toplevels
+from deskhand.backends.atspi import details, grids, hiding, protocol, texts, toplevels
 from deskhand.backends.atspi.bus import App, Bus
 from deskhand.backends.atspi.gateway import AppGoneError
 from deskhand.backends.atspi.nodes import Handle, Maker, fold_cell
@@ -132,19 +133,25 @@ class Reading:
 
     async def grid(self, table: Node) -> Grid | None:
         _, raw = handle(table)
-        return Grid(*raw.grid, grids.is_sheet(raw)) if raw.grid else None
+        return Grid(raw.grid[0], len(raw.columns), grids.is_sheet(raw)) if raw.grid else None
 
     async def cells(self, table: Node, rows: range, columns: range) -> list[Node]:
         app, raw = handle(table)
         reader = Reader(app, Reach.EVERYTHING)
         with while_alive():
-            cells = await grids.at(app.gateway, raw, rows, columns)
+            own_rows = await hiding.shown_rows(app.gateway, app.toolkit, raw, rows)
+            own_columns = raw.columns[columns.start : columns.stop]
+            cells = await grids.at(app.gateway, raw, own_rows, own_columns)
             await reader.describe(cells)
             for cell in cells:
                 cell.away = not cell.states & State.SHOWING
             await reader.descend(cells)
             await details.complete(app.gateway, app.toolkit, reader.kept, Scope())
-        return [fold_cell(Maker(app, app.toolkit).node(cell)) for cell in cells]
+        asked = dict(zip(product(own_rows, own_columns), product(rows, columns), strict=False))
+        nodes = [fold_cell(Maker(app, app.toolkit).node(cell)) for cell in cells]
+        for node in nodes:
+            node.position = node.position and asked[node.position]
+        return nodes
 
     async def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
         app, _ = handle(buttons[0])
@@ -152,6 +159,10 @@ class Reading:
         if index is None or handle(buttons[index]).raw.in_page:
             return None
         return buttons[index] if handle(buttons[index]).raw.states & State.IS_DEFAULT else None
+
+    async def names_file_first(self, chooser: Node) -> bool:
+        # Only GTK 3 gives this role to the window itself.
+        return handle(chooser).raw.role == Role.FILE_CHOOSER
 
     def pace(self, node: Node | None) -> Pace:
         return handle(node).app.toolkit.pace_of(node) if node and node.native else Pace(0.05, 0.3)

@@ -30,6 +30,8 @@ class Toolkit:
     crashes_on_selection = False
     # Whether tables outside web pages are flat lists of cells, to be read by position.
     flat_tables = True
+    # Whether a table counts the rows and columns that the app has hidden.
+    lists_hidden_cells = False
     # Whether the text of a container is only in its Text interface, and not in children.
     inline_text = False
     # Whether GetText gives a masked field's secret, with nothing to say that it is one.
@@ -114,6 +116,10 @@ class Toolkit:
     def doubts(self, raw: Raw) -> bool:
         """Whether the object may be hidden, whatever its states say, if it takes up no room."""
         return raw.role == Role.MENU_BAR
+
+    def may_park(self, raw: Raw) -> bool:
+        """Whether the object may be hidden by being moved out of its parent."""
+        return False
 
     def may_be_covered(self, raw: Raw) -> bool:
         """Whether only a hit test can tell that the object is on view."""

@@ -17,6 +17,7 @@ _TAG = re.compile(r"</?[a-z][^<>]*>")
 class Qt(Toolkit):
     pace = Pace(quiet=0.01, patience=0.2)
     has_cache = False
+    lists_hidden_cells = True
     misplaces_popups = True
     orphans_popups = True
     # The item is triggered, but its menu stays open.
@@ -38,6 +39,10 @@ class Qt(Toolkit):
         # A scroll area has no role of its own, and its content claims SHOWING wherever it is.
         return raw.role == Role.FILLER
 
+    def may_park(self, raw: Raw) -> bool:
+        # A dock whose tab is not the current one.
+        return raw.role == Role.FRAME
+
     def role(self, raw: Raw) -> str:
         if raw.role == Role.MENU_ITEM and raw.count:
             return "menu"
@@ -54,6 +59,9 @@ class Qt(Toolkit):
         elif raw.position and raw.parent and (raw.parent.role == Role.TREE or raw.position[0] < 0):
             # These are made anew each time they are asked for.
             node.key = (raw.parent.ref, raw.position, node.name)
+        elif raw.parent and node.role == "columnheader":
+            # So are the headers of a table with no rows, which are known only as its children.
+            node.key = (raw.parent.ref, (-1, raw.index), node.name)
         elif node.role in ("menu", "menuitem"):
             # The shortcut follows the name, after a tab.
             node.name = tidy(raw.name.partition("\t")[0])
