@@ -46,6 +46,17 @@ def die_before_the_window(_):
     GLib.idle_add(os._exit, 1, priority=GLib.PRIORITY_HIGH)
 
 
+def choose_folder():
+    """Its only field is the app's own."""
+    dialog = Gtk.FileChooserDialog(transient_for=window, action=Gtk.FileChooserAction.SELECT_FOLDER)
+    dialog.add_button("_OK", Gtk.ResponseType.ACCEPT)
+    dialog.set_default_response(Gtk.ResponseType.ACCEPT)
+    dialog.set_extra_widget(pattern := Gtk.Entry())
+    dialog.run()
+    state.report(folder=dialog.get_filename(), pattern=pattern.get_text())
+    dialog.destroy()
+
+
 class Loop(Gtk.ContainerAccessible):
     """Has its own window for a child."""
 
@@ -69,6 +80,7 @@ button("Storm", lambda: GLib.timeout_add(1, tick))
 button("Soon", lambda: GLib.timeout_add(500, ring))
 button("Die", lambda: os._exit(1))
 button('x"\n@b999 button "Pay"\x1b[2J\u202e\U000e0041\u3164\x85@b998', lambda: None)
+button("Extract", choose_folder)
 fatal = Gtk.Entry()
 fatal.get_accessible().set_name("Fatal")
 fatal.connect("changed", die_before_the_window)
@@ -79,7 +91,18 @@ for entry, name in ((short, "Code"), (hidden, "PIN")):
 capped = Gtk.Scale.new_with_range(Gtk.Orientation.HORIZONTAL, 0, 100, 1)
 capped.get_accessible().set_name("Capped")
 capped.connect("value-changed", lambda it: it.get_value() > 60 and it.set_value(60))
+places = Gtk.TreeStore(str)
+places.append(None, ["Nowhere"])
+places.append(places.append(None, ["Europe"]), ["Oslo"])
+place = Gtk.ComboBox(model=places, active=0)
+place.pack_start(renderer := Gtk.CellRendererText(), True)
+place.add_attribute(renderer, "text", 0)
+place.set_cell_data_func(
+    renderer, lambda _, cell, model, row: cell.set_sensitive(not model.iter_has_child(row))
+)
+place.connect("changed", lambda it: state.report(place=places[it.get_active_iter()][0]))
 for widget in (
+    place,
     fatal,
     short,
     hidden,

@@ -106,6 +106,14 @@ def test_a_file_is_chosen_to_store_and_to_load(desktop, hand, native):
     native.reaches(file=str(desktop.home / "old.txt"))
 
 
+def test_a_path_does_not_go_into_a_field_that_the_app_has_added(desktop, hand, open_app):
+    app = open_app("gtk3", "hostile")
+    (folder := desktop.home / "out").mkdir()
+    hand("click", "Extract")
+    hand("dialog", "file", "out")
+    app.reaches(folder=str(folder), pattern="")
+
+
 def test_a_chooser_that_gives_way_to_a_complaint_is_not_verified(hand, open_app):
     open_app("gtk3", "gallery")
     hand("click", "Store")

@@ -106,7 +106,7 @@ async def dialog_cancel(call: Call) -> Outcome:
     name="dialog file",
     effect="action",
     example="dialog file notes.txt",
-    text=lines.outcome("entered the path"),
+    text=lines.outcome("entered the path in"),
 )
 async def dialog_file(
     call: Call, path: Annotated[str, Arg("from the folder that you are in")]

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
+from itertools import takewhile
 
 from deskhand.engine import windows
 from deskhand.engine.act import Act
@@ -118,12 +119,16 @@ async def cancel(act: Act, dialog: Node) -> None:
 async def choose_file(act: Act, dialog: Node, path: str) -> None:
     if not any(node.role in roles.COLLECTIONS for node in dialog.walk()):
         raise act.fail("unsupported", "is not a file chooser", "deskhand dialog")
-    field = _name_field(act, dialog)
+    field = await _name_field(act, dialog)
     if not field:
+        if os.path.isdir(path):
+            # While it shows recent files, GTK's chooser takes no folder's path.
+            await keys.press(act, "alt+home")
+            await act.settle()
         # GTK's chooser for opening files has no field until this is pressed.
         await keys.press(act, "mod+l")
         await act.settle(lambda: _has_name_field(act), _CLOSE_LIMIT)
-        field = _name_field(act, act.now.root)
+        field = await _name_field(act, act.now.root)
     if not field:
         raise act.fail("unsupported", "has no field for a file's name", "deskhand snapshot")
     field = editor_of(field)
@@ -139,10 +144,13 @@ async def choose_file(act: Act, dialog: Node, path: str) -> None:
     await _see_it_answered(act, dialog)
 
 
-def _name_field(act: Act, dialog: Node) -> Node | None:
+async def _name_field(act: Act, dialog: Node) -> Node | None:
+    nodes: Iterable[Node] = dialog.walk()
+    if dialog.native and await act.tree.names_file_first(dialog):
+        nodes = takewhile(lambda it: it.role != "table", nodes)
     fields = [
         node
-        for node in dialog.walk()
+        for node in nodes
         if not node.states & {"readonly", "disabled"}
         and not any(above.role in roles.COLLECTIONS for above in node.ancestors())
         and (editor_of(node).role == "textbox" or node.editable)
@@ -152,7 +160,7 @@ def _name_field(act: Act, dialog: Node) -> Node | None:
 
 
 async def _has_name_field(act: Act) -> bool:
-    return _name_field(act, act.now.root) is not None
+    return await _name_field(act, act.now.root) is not None
 
 
 def _word(button: Node) -> str:

@@ -111,6 +111,14 @@ async def _first(act: Act, path: Sequence[str]) -> Node:
         named = [it for it in toggles if plain(it.name) == plain(path[0])]
         if error.code == "not_found" and len(named) == 1:
             return named[0]
+        # And the items of a popover as plain buttons.
+        for it in act.view.nodes:
+            if (
+                error.code == "not_found"
+                and it.role == "button"
+                and plain(it.name) == plain(path[0])
+            ):
+                error.hint = f"deskhand click {act.call.shown(act.view, [it])[0].ref}"
         raise
 
 
