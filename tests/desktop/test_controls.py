@@ -256,3 +256,31 @@ def test_fill_gives_the_text_asked_for_in_a_field_that_completes_it(hand, open_a
     gallery = open_app(toolkit, "gallery")
     assert hand("fill", "City", "Os")["verified"] is True
     gallery.reaches(city="Os")
+
+
+def test_an_option_in_a_submenu_is_chosen_and_its_heading_is_none(hand, open_app):
+    app = open_app("gtk3", "hostile")
+    assert "Oslo" in hand.fails("not_found", "select", "role=combobox", "Europe")["message"]
+    app.stays(place=None)
+    assert hand("select", "role=combobox", "Oslo")["target"]["value"] == "Oslo"
+    app.reaches(place="Oslo")
+
+
+def test_a_date_field_takes_a_date_that_it_refuses_key_by_key(hand, open_app):
+    ledger = open_app("qt", "ledger")
+    assert hand("fill", "Due", "5 Mar 2028")["verified"] is True
+    ledger.reaches(due="2028-03-05")
+
+
+def test_keys_after_a_fill_go_to_the_field(hand, form):
+    hand("focus", "Notes")
+    hand("fill", "Name", "Ada")
+    hand("press", "backspace")
+    form.reaches(name="Ad")
+    hand("fill", "Notes", "one")
+    hand("type", " two")
+    form.reaches(name="Ad", notes="one two")
+    hand("fill", "Name", "Bo")
+    hand("focus", "Notes")
+    hand("type", "!")
+    form.reaches(name="Bo", notes="one two!")

@@ -19,7 +19,7 @@ from deskhand.commands.dispatch import read_text
 from deskhand.commands.text import Into
 from deskhand.engine import files
 from deskhand.engine.act import Act
-from deskhand.engine.actions import keys, writing
+from deskhand.engine.actions import focus, keys, writing
 from deskhand.engine.call import Call
 from deskhand.engine.outline import MASK
 from deskhand.engine.perform import Action, perform
@@ -156,6 +156,7 @@ async def copy(call: Call) -> Content:
     """Copy what is selected in the current window, and show it."""
 
     async def run(act: Act) -> None:
+        await focus.return_to_filled(act)
         await act.device()
         focused = (await act.look()) and act.now.focused
         if focused and MASK in (focused.value or ""):

@@ -104,9 +104,13 @@ async def press(
 ) -> Outcome:
     """Press keys in the current window. `mod` is cmd on macOS, and ctrl elsewhere."""
     check_size("the sequence", len(chords) * repeat, MOST_KEYS, "keys")
-    return await perform(
-        call, None, Action(lambda act: keys.press_chords(act, [*chords] * repeat, force))
-    )
+
+    async def run(act: Act) -> None:
+        keys.check_allowed(act, chords, force)
+        await focus.return_to_filled(act)
+        await keys.press_chords(act, [*chords] * repeat, force)
+
+    return await perform(call, None, Action(run))
 
 
 @command(

@@ -40,6 +40,7 @@ class Act:
         self.before = self.scene = before
         # Refs are given out now, while every window is still there to be asked.
         self.shown_before = before.elements
+        self.last_filled, call.session.filled = call.session.filled, None
         self.route: Route | None = None
         self.delivered: Delivered = "no"
         self.settled = True

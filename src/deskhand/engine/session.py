@@ -56,6 +56,8 @@ class Session:
         self.trace = memory.trace
         # What writes it, which belongs to the layer above.
         self.recorder: Any = None
+        # The window and the field, if the last action filled one and left the focus elsewhere.
+        self.filled: tuple[Hashable, Hashable] | None = None
         self.last_shot: Shot | None = None
         self.read_by_ocr: set[Hashable] = set()
         # The names of each app that has been met, by its pid and start time. The first is its own.

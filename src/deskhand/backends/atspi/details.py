@@ -132,6 +132,12 @@ async def _choices(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> N
     answers = await gateway.ask([call for _, call in asked])
     for (raw, _), text in zip(asked, answers, strict=True):
         raw.text = (text or "").replace(protocol.EMBEDDED, "")
+    if toolkit.names_combo_by_value:
+        # Where the choice is in a submenu, what is selected is only its heading.
+        unlike = [(raw, call[0]) for raw, call in asked if raw.name and raw.name != raw.text]
+        kinds = await gateway.ask([(option, protocol.GET_ROLE) for _, option in unlike])
+        for (raw, _), role in zip(unlike, kinds, strict=True):
+            raw.text = raw.name if role == Role.MENU else raw.text
 
 
 async def measure(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:

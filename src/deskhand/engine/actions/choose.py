@@ -6,7 +6,7 @@ from deskhand.backends.base import Reach
 from deskhand.engine import seek
 from deskhand.engine.act import Act
 from deskhand.engine.actions import aim, keys, pointer, popups, toggle, writing
-from deskhand.engine.actions.focus import editor_of, take_focus
+from deskhand.engine.actions.focus import editor_of, return_to_filled, take_focus
 from deskhand.engine.outline import plain
 from deskhand.engine.view import View
 from deskhand.model import roles
@@ -17,6 +17,7 @@ from deskhand.model.quoting import quote
 HOLDERS = roles.COLLECTIONS | {"combobox", "tablist", "group", "radio"}
 _OPTIONS = roles.ROWS | {"tab", "radio", "cell"}
 _MOST_LISTED = 40
+_DEEPEST = 4
 _CALL_PATIENCE = 1.0
 
 
@@ -93,6 +94,8 @@ async def select_all(act: Act) -> None:
             raise act.fail("unsupported", "has nothing to select")
         if node.role != "document":
             await take_focus(act, editor_of(node))
+    else:
+        await return_to_filled(act)
     await keys.press(act, "mod+a")
 
 
@@ -156,8 +159,15 @@ async def _from_drop_down(act: Act, name: str) -> None:
         act.verified = True
         return
     # Some apps fill the list only when it is opened, so what is missing here may yet be there.
-    known = _called(await act.tree.options(node), name)
-    if len(known) == 1 and "disabled" not in known[0].states:
+    offers = await _offers(act, node)
+    is_nested = any(offers.values())
+    known = (
+        [one_named(list(offers), name, act.describe())]
+        if is_nested
+        else _called(list(offers), name)
+    )
+    headings = offers[known[0]] if len(known) == 1 else ()
+    if len(known) == 1 and not headings and "disabled" not in known[0].states:
         if await act.by_call(lambda: act.tree.select(known[0])):
             if await act.reaches(goal, patience=_CALL_PATIENCE):
                 act.verified = True
@@ -165,6 +175,12 @@ async def _from_drop_down(act: Act, name: str) -> None:
     try:
         choices = [it for it in node.walk() if it.floating and it.name]
         choices = choices or await popups.open_popup(act, node)
+        for heading in headings:
+            submenu = one_named(
+                [it for it in choices if it.role == "menu"], heading, act.describe()
+            )
+            choices = submenu.children or await popups.open_popup(act, submenu)
+        choices = [it for it in choices if it.role != "menu"]
         if choices and choices[0].parent and not _called(choices, name):
             _, choices = await _seek(act, choices[0].parent, name) or (None, choices)
         option = one_named(choices, name, act.describe())
@@ -178,3 +194,16 @@ async def _from_drop_down(act: Act, name: str) -> None:
         await popups.close_popups(act)
         raise act.fail("no_effect", f"did not change to {quote(name)}")
     act.verified = True if await act.current() else None
+
+
+async def _offers(
+    act: Act, holder: Node, above: tuple[str, ...] = ()
+) -> dict[Node, tuple[str, ...]]:
+    """Each option of a closed drop-down, with the headings of the submenus that it is in."""
+    offers = {}
+    for option in await act.tree.options(holder):
+        if option.role != "menu":
+            offers[option] = above
+        elif len(above) < _DEEPEST:
+            offers |= await _offers(act, option, (*above, option.name))
+    return offers

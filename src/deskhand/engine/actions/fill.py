@@ -32,6 +32,8 @@ async def fill(act: Act, text: str, secret: bool = False) -> None:
         await _fill_cell(act, text, secret)
     else:
         await fill_text(act, editor_of(node), text, secret)
+    if act.route == "api" and node.role in roles.FIELDS:
+        act.call.session.filled = act.frame.key, editor_of(node).key
 
 
 async def fill_text(act: Act, field: Node, text: str, secret: bool) -> None:
@@ -48,9 +50,22 @@ async def fill_text(act: Act, field: Node, text: str, secret: bool) -> None:
             return
     await take_focus(act, field)
     await replace_by_keys(act, text, secret or "password" in field.states)
-    if text and "password" not in field.states:
+    if text and field.role == "spinbutton" and not secret:
+        await _paste_if_garbled(act, field, text)
+    elif text and "password" not in field.states:
         await _drop_completion(act, field, text)
     await _judge(act, field, old, text, _LAST_PATIENCE, True)
+
+
+async def _paste_if_garbled(act: Act, field: Node, text: str) -> None:
+    """A date field refuses keys that make no date so far, and takes the same text as a whole."""
+
+    def has_it(fresh: Node) -> bool:
+        return same_text(fresh.value or "", text) or is_reformatted(fresh.value or "", text)
+
+    if not await act.reaches(has_it, field, patience=0) and act.call.desktop.clipboard:
+        await keys.press(act, "mod+a")
+        await writing.send_pasted(act, text)
 
 
 async def _drop_completion(act: Act, field: Node, text: str) -> None:

@@ -5,7 +5,7 @@ from deskhand.engine.actions import aim, keys, pointer
 from deskhand.engine.pulse import persist
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
-from deskhand.model.keys import Chord
+from deskhand.model.keys import END_OF_TEXT, Chord
 from deskhand.model.native import Node
 
 _MOST_TABS = 150
@@ -40,6 +40,21 @@ async def take_focus(act: Act, node: Node) -> bool:
     raise DeskhandError(
         "no_effect", f"{act.describe(node)} did not take the focus", "deskhand focused"
     )
+
+
+async def take_focus_to_add(act: Act, field: Node) -> None:
+    if not await take_focus(act, field) and field.value and field.role == "textbox":
+        # A field selects all its text when it takes the focus, and typing would replace it.
+        await keys.press(act, END_OF_TEXT)
+
+
+async def return_to_filled(act: Act) -> None:
+    """Keys that follow a fill go to its field, as they would had a person typed in it."""
+    window, key = act.last_filled or (None, None)
+    field = act.view.by_key.get(key) if window == act.frame.key else None
+    if field and act.may_input and not act.frame.popups and "disabled" not in field.states:
+        await take_focus_to_add(act, field)
+        await act.look()
 
 
 async def focus(act: Act) -> None:

@@ -2,10 +2,10 @@
 
 from deskhand.engine.act import Act
 from deskhand.engine.actions import keys
-from deskhand.engine.actions.focus import editor_of, has_focus, take_focus
+from deskhand.engine.actions.focus import editor_of, has_focus, return_to_filled, take_focus_to_add
 from deskhand.engine.actions.forms import lacks_part
 from deskhand.model.errors import DeskhandError
-from deskhand.model.keys import END_OF_TEXT, Chord
+from deskhand.model.keys import Chord
 from deskhand.model.native import Node
 
 EDITABLE = frozenset({"textbox", "combobox", "spinbutton", "terminal", "cell"})
@@ -84,10 +84,9 @@ async def _receiver(act: Act, targeted: bool) -> Node | None:
     if targeted:
         field = editor_of(act.node)
         check_writable(act, field)
-        if not await take_focus(act, field) and field.value and field.role == "textbox":
-            # A field selects all its text when it takes the focus, and typing would replace it.
-            await keys.press(act, END_OF_TEXT)
+        await take_focus_to_add(act, field)
         return field
+    await return_to_filled(act)
     was_active = "focused" in act.frame.states
     await act.device()
     if not was_active and act.view.has_tree:
