@@ -105,3 +105,20 @@ def test_a_change_that_was_cut_from_the_answer_was_not_shown(bench):
     last.name = "Erase"
     assert "Erase" not in run.text("snapshot", "--max-output", "300")
     assert run("click", ref) == "stale_ref"
+
+
+def test_text_that_appears_inside_one_field_does_not_change_what_the_next_means(bench):
+    search, replace = Widget("textbox", value=""), Widget("textbox", value="")
+    hand = bench(Widget("generic", parts=[Widget("text", "Replace"), search, replace]))
+    _, second = hand.refs("role=textbox")
+    search.parts.append(Widget("text", "0 of 2"))
+    assert hand("fill", second, "dog")["verified"] is True
+    assert (search.value, replace.value) == ("", "dog")
+
+
+def test_a_nameless_list_is_the_same_list_whatever_its_rows_say(bench):
+    lists = [Widget("table", parts=[Widget("row", parts=[Widget("cell", it)])]) for it in "ab"]
+    hand = bench(*(Widget("generic", parts=[it]) for it in lists))
+    first, _ = hand.refs("role=table")
+    lists[0].parts[0].parts[0].name = "edited"
+    assert hand("click", f"{first} >> cell=A1")["target"]["name"] == "edited"

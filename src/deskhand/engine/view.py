@@ -153,7 +153,7 @@ class View:
                     before = words[-1] if words else ""
                 elif other.name == name and other.role == node.role:
                     twins = True
-                elif other.role in _WORDY and other.name and other.parent is not node:
+                elif other.role in _WORDY and other.name and not _is_inside_control(other, node):
                     words.append(other.name)
             if words:
                 return (
@@ -183,3 +183,8 @@ class View:
             words = () if busy else (it.name for it in parts if it.role in ("text", "heading"))
             self._rows[dialog] = tuple(words)
         return self._rows[dialog]
+
+
+def _is_inside_control(text: Node, node: Node) -> bool:
+    """What a field shows inside itself, such as a count of matches, is no label of another."""
+    return text.parent is node or (text.parent is not None and text.parent.role in roles.FIELDS)
