@@ -37,6 +37,8 @@ USUAL_ON_DEVTOOLS = {
     "test_a_drop_down_reaches_the_apps_own_handler",
     "test_a_slider_takes_a_value_in_its_range_only",
     "test_small_controls",
+    "test_merged_cells_leave_the_others_in_their_columns",
+    "test_enter_after_a_number_sends_its_form",
     "test_a_scrolled_away_button_is_brought_into_view",
     "test_a_dialog_is_read_accepted_and_cancelled",
 }

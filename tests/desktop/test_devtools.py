@@ -357,3 +357,13 @@ def test_a_list_ends_at_its_border_and_a_drop_down_takes_real_input(hand, open_a
     assert [hand("is", "visible", f"Item {row}")["value"] for row in (5, 6)] == [True, False]
     assert hand("select", "Country", "Norway", "--via", "input")["route"] == "pointer"
     form.reaches(country="Norway")
+
+
+def test_a_date_that_is_none_is_refused_and_the_old_one_stays(hand, open_app):
+    sales = open_app("devtools", "sales")
+    for wrong in ("2030-02-30", "03/05/2030"):
+        error = hand.fails("usage", "fill", "Day", wrong)
+        assert ("2030-12-31" in error["message"], error["delivered"]) == (True, "no")
+    sales.stays(day=None)
+    hand("fill", "Day", "2030-02-28")
+    sales.reaches(day="2030-02-28")

@@ -1,5 +1,6 @@
 """Whole tasks in apps that were not written for the purpose, judged by a file or by the app."""
 
+import re
 import sys
 import zipfile
 
@@ -148,6 +149,34 @@ def test_calc_survives_locked_cells_and_a_comment_that_is_left_empty(hand):
     hand("dialog", "accept")
     hand.fails("read_only", "fill", "cell=A2", "13")
     assert hand("table", "--range", "A2:C2")["rows"] == [["12", "", "12"]]
+
+
+@pytest.mark.slow
+def test_writer_fills_a_cell_of_a_table_and_no_other(desktop, hand):
+    hand("launch", "lowriter", "--timeout", "120s", "--", "--nologo", "--norestore")
+    hand("menu", "Table > Insert Table", "--expect", "role=dialog", "--timeout", "30s")
+    hand("dialog", "accept", "--expect", "role=table")
+    for cell, text in {"A1": "keep", "B2": "42", "A2": "left"}.items():
+        hand("fill", f"cell={cell}", text)
+    hand.fails("unsupported", "fill", "cell=B1", "all", "--via", "input")
+    hand("type", "0", "--into", "cell=B2")
+    assert hand("table")["rows"] == [["keep", ""], ["left", "420"]]
+    assert "notes" not in hand("text")
+    hand("menu", "File > Save As", "--expect", "role=dialog", "--timeout", "30s")
+    hand("dialog", "file", saved := desktop.home / "table.odt")
+    assert until(lambda: zipfile.is_zipfile(saved))
+    with zipfile.ZipFile(saved) as document:
+        content = document.read("content.xml").decode()
+    cells = re.findall(r"<table:table-cell .*?</table:table-cell>", content)
+    assert [re.sub("<.*?>", "", cell) for cell in cells] == ["keep", "", "left", "420"]
+
+
+@pytest.mark.slow
+def test_writer_says_that_it_tells_only_a_part_of_a_long_text(desktop, hand):
+    (desktop.home / "long.txt").write_text("".join(f"Line {it}\n" for it in range(500)))
+    hand("launch", "lowriter", "--timeout", "120s", "--", "--nologo", "--norestore", "long.txt")
+    hand("wait", "--text", "Line 1", "--timeout", "30s")
+    assert "on screen" in hand("text")["notes"][0]
 
 
 @pytest.mark.parametrize("browser", ["chromium", "firefox-esr"])

@@ -1,6 +1,8 @@
-"""Tables that show only a part of what they hold."""
+"""Tables with cells that are hidden, scrolled away or merged."""
 
 import pytest
+
+from rig import WEB
 
 pytestmark = pytest.mark.every_compositor
 
@@ -33,3 +35,19 @@ def test_a_dock_behind_another_is_not_shown_and_an_empty_table_is_at_rest(hand, 
     hand("wait", "--stable")
     refs = [[it["ref"] for it in hand("snapshot")["elements"]] for _ in range(2)]
     assert refs[0] == refs[1]
+
+
+@pytest.mark.parametrize("toolkit", WEB)
+def test_merged_cells_leave_the_others_in_their_columns(hand, open_app, toolkit):
+    sales = open_app(toolkit, "sales")
+    assert hand("table", "Figures", "--range", "A1:C5")["rows"] == [
+        ["Region", "Year", ""],
+        ["", "Q1", "Q2"],
+        ["North", "10", "20"],
+        ["", "30", "40"],
+        ["South", "closed", ""],
+    ]
+    assert "\n\t30\t40" in hand("text")["text"]
+    assert hand("get", "text", "cell=A4")["value"] == "North"
+    hand("fill", "cell=D4", "late")
+    sales.reaches(remark="late")

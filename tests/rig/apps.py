@@ -23,6 +23,7 @@ TITLES = {
     "ledger": "Ledger",
     "orders": "Orders",
     "restless": "Restless",
+    "sales": "Sales",
 }
 
 

@@ -127,6 +127,10 @@ class Tree(Protocol):
         """Row -1 is the headers. Hidden rows and columns are not counted, but in a spreadsheet."""
         return []
 
+    async def spans(self, cells: list[Node]) -> list[tuple[int, int]]:
+        """How many rows and columns each cell of a table covers."""
+        return [(1, 1)] * len(cells)
+
     async def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
         """Which of a dialog's row of buttons accepts it, if the toolkit has a convention."""
         return None
@@ -162,7 +166,7 @@ class Tree(Protocol):
         return button.has_popup
 
     async def is_lazy(self, holder: Node) -> bool | None:
-        """Whether a list makes its rows only as they are shown; None if that cannot be told."""
+        """Whether a list or document makes its parts only as they are shown; None if not known."""
         return False
 
     async def scroll_to_edge(self, row: Node, top: bool) -> bool:

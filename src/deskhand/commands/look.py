@@ -11,7 +11,7 @@ from deskhand.backends.base import Reach
 from deskhand.commands import lines
 from deskhand.commands.common import DevToolsPort, Inside, OptionalTarget, TargetArg
 from deskhand.commands.declare import Arg, command
-from deskhand.engine import matching, prose, snapshot, tables, waits, windows
+from deskhand.engine import matching, prose, slots, snapshot, tables, waits, windows
 from deskhand.engine.call import Call
 from deskhand.engine.finder import Finder, Found
 from deskhand.engine.ocr import reading_pixels
@@ -240,6 +240,7 @@ async def text(call: Call, target: OptionalTarget = None) -> Prose:
         message = f"there are {omitted:,} more rows here than can be read at once"
         raise DeskhandError("too_large", message, "deskhand table --range A1:C1000")
     await finder.complete_values(list(node.walk()))
+    await slots.learn_spans(call, node.walk())
     return Prose(prose.readable(node), await tables.unread(call, view, node.walk()))
 
 

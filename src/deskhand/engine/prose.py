@@ -1,6 +1,6 @@
 """All that can be read in a part of a window, as plain text."""
 
-from deskhand.engine.tables import cell_text, rows_of
+from deskhand.engine.tables import texts_of
 from deskhand.model import roles
 from deskhand.model.native import Node
 
@@ -18,7 +18,7 @@ def readable(top: Node) -> str:
     while pending:
         node = pending.pop()
         if node.role == "table":
-            lines += ("\t".join(map(cell_text, row)) for row in rows_of(node))
+            lines += map("\t".join, texts_of(node))
         elif line := _line(node):
             if last and _in_one_paragraph(last, node):
                 lines[-1] += line if line[0] in ".,;:!?)" else " " + line

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from deskhand.backends.base import Grid, Reach, Scope
+from deskhand.backends.base import Grid, Reach, Scope, Tree
+from deskhand.engine import slots
 from deskhand.engine.call import Call
 from deskhand.engine.outline import prune
 from deskhand.engine.view import View
@@ -12,20 +13,18 @@ from deskhand.model.errors import Code, DeskhandError
 from deskhand.model.native import Node
 
 MOST_CELLS = 100_000
-_CELLS = ("cell", "columnheader", "rowheader")
 
 
-def rows_of(table: Node) -> list[list[Node]]:
-    """The cells that have been read. They come from the unpruned tree, which keeps empty ones."""
-    rows = []
-    pending = list(reversed(table.parts))
-    while pending:
-        node = pending.pop()
-        if node.role in roles.ROWS or node.role in _CELLS:
-            rows.append(_cells_of(node) or [node])
-        if node.role != "row" and node.role not in _CELLS:
-            pending += reversed(node.parts)
-    return rows
+def texts_of(table: Node) -> list[list[str]]:
+    """As in a spreadsheet, the text of a merged cell is in its first slot only."""
+    told: set[Node | None] = {None}
+
+    def text(cell: Node | None) -> str:
+        is_first = cell not in told
+        told.add(cell)
+        return cell_text(cell) if cell and is_first else ""
+
+    return [list(map(text, row)) for row in slots.laid_out(table)]
 
 
 def cell_text(cell: Node) -> str:
@@ -58,9 +57,9 @@ async def cells_at(
                 call.session.secrets.mask_nodes(cells)
                 found += [view.adopt(cell, table) for cell in cells]
         elif not table.omitted:
-            found += [
-                _filling(it) for cells in rows_of(table)[row:][:1] for it in cells[column:][:1]
-            ]
+            await slots.learn_spans(call, [table])
+            line = next(iter(slots.laid_out(table)[row:]), [])
+            found += [_filling(it) for it in line[column:][:1] if it]
     return found
 
 
@@ -87,7 +86,8 @@ async def read(
     if any(node.omitted for node in table.walk()):
         view = await call.session.look(view.frame, Scope(Reach.EVERYTHING))
         table = view.by_key.get(table.key, table)
-    texts = [[cell_text(cell) for cell in row] for row in rows_of(table)]
+    await slots.learn_spans(call, [table])
+    texts = texts_of(table)
     if span:
         width = max(map(len, texts), default=0)
         if span[0].start >= len(texts) or span[1].start >= width:
@@ -97,29 +97,33 @@ async def read(
 
 
 async def unread(call: Call, view: View, nodes: Iterable[Node]) -> list[str]:
-    """A note for each list or sheet among the nodes that holds more than any reading shows."""
-    tree, notes = call.desktop.tree, []
-    for node in dict.fromkeys(it for it in nodes if it.role in roles.COLLECTIONS):
-        grid = await tree.grid(node)
-        if grid and grid.is_sheet:
-            ref = call.shown(view, [node])[0].ref
-            notes.append(
-                f"only the cells on screen were read: deskhand table {ref} --range A1:Z1000"
-            )
-        elif await tree.is_lazy(node) and any("offscreen" in it.states for it in node.walk()):
-            ref = call.shown(view, [node])[0].ref
-            notes.append(
-                f"a list makes only the rows near its view, and may have more: "
-                f"deskhand scroll down --on {ref}"
-            )
+    """A note for each list, sheet or document that holds more than any reading shows."""
+    notes = []
+    for node in dict.fromkeys(it for it in nodes if it.role in roles.COLLECTIONS | {"document"}):
+        if note := await _cut_of(call.desktop.tree, node):
+            notes.append(note.format(call.shown(view, [node])[0].ref))
     return notes
+
+
+async def _cut_of(tree: Tree, node: Node) -> str | None:
+    if (grid := await tree.grid(node)) and grid.is_sheet:
+        return "only the cells on screen were read: deskhand table {} --range A1:Z1000"
+    if not await tree.is_lazy(node):
+        return None
+    if node.role == "document":
+        return "the document tells only the paragraphs on screen: deskhand scroll down --on {}"
+    if any("offscreen" in it.states for it in node.walk()):
+        return (
+            "a list makes only rows near its view, and may have more: deskhand scroll down --on {}"
+        )
+    return None
 
 
 async def _read_grid(
     call: Call, table: Node, grid: Grid, span: tuple[range, range] | None
 ) -> list[list[str]]:
     """A long table is read by position, so that a range costs only its own cells."""
-    headers = sum(row[0].role == "columnheader" for row in rows_of(table)[:1])
+    headers = sum(row[0].role == "columnheader" for row in slots.rows_of(table)[:1])
     height = headers + grid.rows
     rows, columns = span or (range(height), range(grid.columns))
     if rows.start >= height or columns.start >= grid.columns:
@@ -168,17 +172,6 @@ async def _by_position(call: Call, table: Node, rows: range, columns: range) -> 
     # A table that has hidden rows ends sooner than its size says.
     end = max((position[0] + 1 for position in texts if position), default=rows.start)
     return [[texts.get((row, it), "") for it in columns] for row in range(rows.start, end)]
-
-
-def _cells_of(row: Node) -> list[Node]:
-    cells, pending = [], list(reversed(row.parts))
-    while pending:
-        node = pending.pop()
-        if node.role in _CELLS:
-            cells.append(node)
-        elif node.role in ("generic", "group"):
-            pending += reversed(node.parts)
-    return cells
 
 
 def _filling(cell: Node) -> Node:

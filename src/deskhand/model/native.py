@@ -55,6 +55,8 @@ class Node:
     id: str | None = None
     # Row and column, from 0, in the table that holds it.
     position: tuple[int, int] | None = None
+    # Whether it is one paragraph of a text, all of which the keys for "select all" would take.
+    shares_text: bool = False
     # Whether it has an on and an off state, as a toggle button has.
     checkable: bool = False
     # Whether a combo box takes text of the user's own.
@@ -75,6 +77,8 @@ class Node:
     whole: "Node | None" = field(default=None, repr=False)
     parent: "Node | None" = field(default=None, repr=False)
     children: list["Node"] = field(default_factory=list, repr=False)
+    # The rows and columns that a cell covers, once they have been asked for.
+    span: tuple[int, int] = (1, 1)
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it in the pruned tree, in reading order."""

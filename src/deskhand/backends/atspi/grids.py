@@ -23,7 +23,9 @@ _SHEET_ROWS = 1 << 16
 
 def is_grid(raw: Raw, toolkit: Toolkit) -> bool:
     table = raw.role in (Role.TABLE, Role.TREE_TABLE, Role.TREE, Role.LIST)
-    return table and toolkit.flat_tables and not raw.in_page
+    # Beside a merged cell, Writer gives the wrong one for a position.
+    is_in_text = table and (raw.in_page or raw.ancestor(Role.DOCUMENT_TEXT))
+    return table and toolkit.flat_tables and not is_in_text
 
 
 def is_sheet(raw: Raw) -> bool:

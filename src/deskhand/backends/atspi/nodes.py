@@ -1,6 +1,5 @@
 """Turns what an app said into nodes of the common vocabulary."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 from deskhand.backends.atspi import grids
@@ -9,10 +8,10 @@ from deskhand.backends.atspi.placement import Placement
 from deskhand.backends.atspi.protocol import EMBEDDED, Role, State
 from deskhand.backends.atspi.quirks.base import Toolkit
 from deskhand.backends.atspi.raw import Raw
+from deskhand.backends.atspi.rows import fold_cell, in_rows
 from deskhand.backends.atspi.vocabulary import CHECKABLE, states_of, tidy
 from deskhand.model import roles
 from deskhand.model.cells import cell_name
-from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame, Node
 
 _WITH_VALUE = roles.FIELDS | {"progressbar", "terminal"}
@@ -125,21 +124,7 @@ class Maker:
                     cell.role = "treeitem" if nested else "listitem"
             return
         table.role = "table"
-        rows = groupby(table.parts, lambda cell: cell.position and cell.position[0])
-        table.parts = [self._row(list(cells)) for _, cells in rows]
-
-    def _row(self, cells: list[Node]) -> Node:
-        first = cells[0]
-        shared = set.intersection(*(cell.states for cell in cells)) & {"selected", "offscreen"}
-        for cell in cells:
-            cell.states -= shared & {"selected"}
-            if cell.role in roles.ROWS:
-                cell.role = "cell"
-        row = Node(("row", first.key), "row", states=shared, parts=cells, native=first.native)
-        if places := [cell.bounds for cell in cells if cell.bounds]:
-            width = places[-1].right - places[0].x
-            row.bounds = Rect(places[0].x, places[0].y, width, places[0].height)
-        return row
+        table.parts = in_rows(table.parts)
 
 
 def _is_drawn_by_hand(raw: Raw, node: Node) -> bool:
@@ -147,17 +132,3 @@ def _is_drawn_by_hand(raw: Raw, node: Node) -> bool:
     scrolls = raw.parent and raw.parent.role in (Role.SCROLL_PANE, Role.DIRECTORY_PANE)
     is_blank = node.role in ("generic", "group") and not node.parts and not raw.count
     return bool(scrolls and is_blank and raw.states & State.FOCUSABLE)
-
-
-def fold_cell(cell: Node) -> Node:
-    """A cell that is drawn in pieces, such as an icon and a word, holds a cell for each."""
-    said: set[str] = set()
-    for piece in cell.parts:
-        if piece.role == "cell":
-            cell.checkable |= piece.checkable
-            cell.states |= piece.states & {"checked", "expanded", "collapsed"}
-            piece.name = "" if piece.name in said else piece.name
-            said.add(piece.name)
-            piece.role, piece.checkable = "text", False
-            piece.states &= {"offscreen"}
-    return cell

@@ -11,7 +11,7 @@ NULL = "/org/a11y/atspi/null"
 CACHE = "/org/a11y/atspi/cache"
 
 SCREEN_COORDINATES, WINDOW_COORDINATES = 0, 1
-LABELLED_BY, CONTROLLER_FOR = 2, 3
+LABELLED_BY, CONTROLLER_FOR, FLOWS_TO, FLOWS_FROM = 2, 3, 10, 11
 # Stands in a text for a child.
 EMBEDDED = "\ufffc"
 
@@ -201,6 +201,8 @@ GET_CELL = _method("Table", "GetAccessibleAt", "ii")
 COLUMN_HEADER = _method("Table", "GetColumnHeader", "i")
 ROW_OF = _method("Table", "GetRowAtIndex", "i")
 COLUMN_OF = _method("Table", "GetColumnAtIndex", "i")
+ROW_SPAN = _property("TableCell", "RowSpan")
+COLUMN_SPAN = _property("TableCell", "ColumnSpan")
 ADD_ROW_SELECTION = _method("Table", "AddRowSelection", "i")
 
 

@@ -94,7 +94,7 @@ class Reader:
         if in_bar and not (self._seeks_popups or raw.in_page or raw.states & _OPEN):
             # A closed menu's items are all hidden.
             return True
-        return bool(raw.position and raw.name) or self.toolkit.is_leaf(raw)
+        return self.toolkit.is_leaf(raw)
 
     async def _list(self, parents: Sequence[Raw]) -> list[Raw]:
         await self.count([raw for raw in parents if raw.count is None and _may_be_long(raw)])

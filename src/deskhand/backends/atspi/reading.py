@@ -7,11 +7,12 @@ from itertools import product
 from deskhand.backends.atspi import details, grids, hiding, protocol, texts, toplevels
 from deskhand.backends.atspi.bus import App, Bus
 from deskhand.backends.atspi.gateway import AppGoneError
-from deskhand.backends.atspi.nodes import Handle, Maker, fold_cell
+from deskhand.backends.atspi.nodes import Handle, Maker
 from deskhand.backends.atspi.protocol import Role, State
 from deskhand.backends.atspi.quirks.base import Sight
 from deskhand.backends.atspi.raw import Raw
 from deskhand.backends.atspi.reader import Reader
+from deskhand.backends.atspi.rows import fold_cell
 from deskhand.backends.base import Grid, Pace, Reach, Scope, Wake
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
@@ -152,6 +153,18 @@ class Reading:
         for node in nodes:
             node.position = node.position and asked[node.position]
         return nodes
+
+    async def spans(self, cells: list[Node]) -> list[tuple[int, int]]:
+        app, first = handle(cells[0])
+        if not first.in_page:
+            return [(1, 1)] * len(cells)
+        facts = protocol.ROW_SPAN, protocol.COLUMN_SPAN
+        with while_alive():
+            told = await app.gateway.ask(
+                [(handle(it).raw.ref, fact) for it in cells for fact in facts]
+            )
+        sizes = [max(size or 1, 1) for size in told]
+        return list(zip(sizes[::2], sizes[1::2], strict=True))
 
     async def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
         app, _ = handle(buttons[0])

@@ -122,6 +122,8 @@ class AtspiTree(Reading):
         app, raw = handle(holder)
         if raw.in_page:
             return None
+        if raw.role == Role.DOCUMENT_TEXT:
+            return await _flows_on(app, raw)
         # Such a list is only as tall as its pane. One that has all its rows is as tall as they are.
         return (
             app.toolkit.lazy_lists
@@ -147,6 +149,10 @@ class AtspiTree(Reading):
 
     async def focus(self, node: Node) -> bool:
         app, raw = handle(node)
+        if node.shares_text:
+            with while_alive():
+                end = await app.gateway.one(raw.ref, protocol.CHARACTER_COUNT)
+            return await _deliver(app, raw.ref, protocol.SET_CARET, end or 0)
         return app.toolkit.focuses and await _deliver(app, raw.ref, protocol.GRAB_FOCUS)
 
     async def reveal(self, node: Node) -> bool:
@@ -163,6 +169,20 @@ class AtspiTree(Reading):
         with while_alive():
             where = await Whereabouts.of(*handle(node))
         return where, Placement.around(where.top, where.top_extents, frame)
+
+
+async def _flows_on(app: App, document: Raw) -> bool:
+    """Whether the text comes from, or goes on to, a paragraph that the document does not list."""
+    listed = {raw.ref for raw in document.descendants()}
+    with while_alive():
+        answers = await app.gateway.ask([(ref, protocol.GET_RELATIONS) for ref in listed])
+    flows = (protocol.FLOWS_TO, protocol.FLOWS_FROM)
+    return any(
+        set(targets) - listed
+        for answer in answers
+        for kind, targets in answer or ()
+        if kind in flows
+    )
 
 
 async def _deliver(app: App, ref: Ref, method: Method, *args: Any) -> bool:

@@ -129,6 +129,11 @@ class Elements(Tree):
             for number, label, disabled in await _about("options", node)
         ]
 
+    @_while_there
+    async def spans(self, cells: list[Node]) -> list[tuple[int, int]]:
+        document, numbers = handle(cells[0]).document, [handle(it).number for it in cells]
+        return [(rows, columns) for rows, columns in await document.answer("spans", numbers)]
+
     async def is_lazy(self, holder: Node) -> bool | None:
         return None
 
@@ -294,12 +299,16 @@ def _went_well(node: Node, outcome: str | None) -> bool:
 
 async def _assign(node: Node, text: str) -> bool:
     try:
-        return bool(await _about("assign", node, text))
+        answer = await _about("assign", node, text)
     except DeskhandError as error:
         if error.code == "blocked_by_dialog":
             return True
         error.delivered = "unknown"
         raise
+    if isinstance(answer, str):
+        message = f"this field takes only a valid value of the form {answer}"
+        raise DeskhandError("usage", message, "give the value in that form")
+    return bool(answer)
 
 
 async def _send(node: Node, *events: tuple[str, Json]) -> None:

@@ -11,6 +11,8 @@ from deskhand.backends.base import Pace
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Node
 
+_LEAVES = (Role.SCROLL_BAR, Role.SEPARATOR, Role.SLIDER, Role.PASSWORD_TEXT)
+
 
 class Sight(Enum):
     HIDDEN = 0
@@ -107,7 +109,7 @@ class Toolkit:
 
     def is_leaf(self, raw: Raw) -> bool:
         """Whether the children are of no interest."""
-        return raw.role in (Role.SCROLL_BAR, Role.SEPARATOR, Role.SLIDER, Role.PASSWORD_TEXT)
+        return raw.role in _LEAVES or bool(raw.position and raw.name)
 
     def clips(self, raw: Raw) -> bool:
         """Whether the object hides what reaches beyond it."""

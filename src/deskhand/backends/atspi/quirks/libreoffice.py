@@ -1,12 +1,19 @@
 """LibreOffice."""
 
+import re
+
 from deskhand.backends.atspi.protocol import Role, State
 from deskhand.backends.atspi.quirks.base import Sight
 from deskhand.backends.atspi.quirks.gtk3 import Gtk3
 from deskhand.backends.atspi.raw import Raw
+from deskhand.backends.atspi.rows import in_rows
 from deskhand.backends.atspi.vocabulary import tidy
 from deskhand.backends.base import Pace
+from deskhand.model.cells import parse_cell
 from deskhand.model.native import Node
+
+_ADDRESS = re.compile(r"[A-Z][1-9]\d{0,6}$")
+_OF_PARAGRAPHS = (Role.DOCUMENT_TEXT, Role.DOCUMENT_PRESENTATION)
 
 
 class LibreOffice(Gtk3):
@@ -26,6 +33,9 @@ class LibreOffice(Gtk3):
     def names_are_safe(self, parent: Raw) -> bool:
         # The shape of a comment that was left empty stays listed, and asking its name is fatal.
         return parent.role != Role.DOCUMENT_SPREADSHEET
+
+    def is_leaf(self, raw: Raw) -> bool:
+        return super().is_leaf(raw) and not _holds_paragraphs(raw)
 
     def island(self, raw: Raw) -> Raw | None:
         # It is off by the height of the menu bar, until the window is first moved.
@@ -47,6 +57,19 @@ class LibreOffice(Gtk3):
         if raw.role == Role.PARAGRAPH and raw.parent and _is_formula_bar(raw.parent):
             node.name = tidy(raw.parent.name)
             node.states.discard("readonly")
+        elif raw.role == Role.PARAGRAPH:
+            node.shares_text = raw.ancestor(*_OF_PARAGRAPHS) is not None
+        elif _holds_paragraphs(raw):
+            # Its name is only its address.
+            node.name = ""
+            if address := _ADDRESS.match(raw.name):
+                node.position = parse_cell(address[0])
+        elif raw.role == Role.TABLE and not raw.grid and raw.ancestor(Role.DOCUMENT_TEXT):
+            node.parts = in_rows(node.parts)
+
+
+def _holds_paragraphs(raw: Raw) -> bool:
+    return raw.role == Role.TABLE_CELL and raw.ancestor(*_OF_PARAGRAPHS) is not None
 
 
 def _is_formula_bar(raw: Raw) -> bool:

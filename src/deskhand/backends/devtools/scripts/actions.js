@@ -6,8 +6,10 @@ const KEY_EVENTS = ["keydown", "keypress", "keyup"];
 const TAKES_ENTER = "a[href], button, summary, input:is([type=button], [type=submit], [type=reset], [type=file])";
 const TAKES_SPACE = "input:is([type=checkbox], [type=radio]:not(:checked))";
 const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap(y => [0.5, 0.25, 0.75, 0.08, 0.92].map(x => [x, y]));
-// These are made of several fields, and take no text.
-const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "color"]);
+// These are made of several fields, and take no text but a whole value, of this form.
+const PICKERS = new Map(Object.entries({
+  date: "2030-12-31", time: "14:30", "datetime-local": "2030-12-31T14:30", month: "2030-12", week: "2030-W52", color: "#ff8800",
+}));
 
 function scrollTo(node, block) {
   elementOf(faceOf(node)).scrollIntoView({block, inline: "nearest", behavior: "instant"});
@@ -149,8 +151,11 @@ Object.assign(about, {
   assign(field, text) {
     const old = field.value;
     field.value = text;
-    if (field.value !== text) field.value = old;
-    else for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, {bubbles: true, composed: true}));
+    if (field.value.toLowerCase() !== text.toLowerCase()) {
+      field.value = old;
+      return PICKERS.get(field.type) ?? true;
+    }
+    for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, {bubbles: true, composed: true}));
     return true;
   },
 

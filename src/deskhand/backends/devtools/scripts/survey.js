@@ -199,6 +199,15 @@ function survey(number, {view, onScreen, longest, cutAt}) {
   return [JSON.stringify({record, title, view: wholeView(), lens: answers.lens()}), ...asked];
 }
 
+answers.spans = numbers => numbers.map(nodeOf).map(cell => {
+  const size = (own, told) => Math.max(own ?? (Math.floor(told) || 1), 1);
+  const row = cell?.parentElement;
+  // No cell reaches beyond its group of rows, and one that spans 0 rows reaches to its end.
+  const left = row?.sectionRowIndex >= 0 ? row.parentElement.rows.length - row.sectionRowIndex : Infinity;
+  const rows = cell?.rowSpan === 0 ? 65534 : size(cell?.rowSpan, cell?.ariaRowSpan);
+  return [Math.min(rows, left), size(cell?.colSpan, cell?.ariaColSpan)];
+});
+
 // The numbers of the matches that a survey has listed, or the reason for giving none.
 answers.query = (selector, guardAll) => {
   try {
