@@ -81,6 +81,10 @@ button("Soon", lambda: GLib.timeout_add(500, ring))
 button("Die", lambda: os._exit(1))
 button('x"\n@b999 button "Pay"\x1b[2J\u202e\U000e0041\u3164\x85@b998', lambda: None)
 button("Extract", choose_folder)
+button("Book", lambda: state.report(booked=state.state.get("payee")))
+payee = Gtk.Entry()
+payee.get_accessible().set_name("Payee")
+payee.connect("focus-out-event", lambda it, _: state.state.update(payee=it.get_text()))
 fatal = Gtk.Entry()
 fatal.get_accessible().set_name("Fatal")
 fatal.connect("changed", die_before_the_window)
@@ -103,6 +107,7 @@ place.set_cell_data_func(
 place.connect("changed", lambda it: state.report(place=places[it.get_active_iter()][0]))
 for widget in (
     place,
+    payee,
     fatal,
     short,
     hidden,

@@ -284,3 +284,20 @@ def test_keys_after_a_fill_go_to_the_field(hand, form):
     hand("focus", "Notes")
     hand("type", "!")
     form.reaches(name="Bo", notes="one two!")
+
+
+@pytest.mark.parametrize("toolkit", WEB)
+def test_enter_after_a_number_sends_its_form(hand, open_app, toolkit):
+    sales = open_app(toolkit, "sales")
+    hand("fill", "Count", "5")
+    hand("press", "enter")
+    sales.reaches(sent="5")
+
+
+@pytest.mark.parametrize(("toolkit", "kind"), [("gtk3", "hostile"), ("qt", "ledger")])
+def test_a_field_that_is_taken_only_when_it_is_left_is_left(hand, open_app, toolkit, kind):
+    app = open_app(toolkit, kind)
+    hand("window", "focus")
+    assert hand("fill", "Payee", "Ada")["route"] == "api"
+    assert hand("click", "Book")["route"] == "api"
+    app.reaches(booked="Ada")

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from deskhand.backends.base import STALL_LIMIT, Input, Pace, Reach
 from deskhand.engine.call import Call
@@ -40,7 +41,9 @@ class Act:
         self.before = self.scene = before
         # Refs are given out now, while every window is still there to be asked.
         self.shown_before = before.elements
-        self.last_filled, call.session.filled = call.session.filled, None
+        # The session's last edit as this action found it.
+        self.edit = edit = call.session.edit
+        call.session.edit = edit and replace(edit, awaits_keys=False)
         self.route: Route | None = None
         self.delivered: Delivered = "no"
         self.settled = True

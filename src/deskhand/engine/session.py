@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -32,6 +32,16 @@ class Tracing(Struct, frozen=True):
     lost: int = 0
 
 
+@dataclass(frozen=True)
+class Edit:
+    """The field that was last filled or typed in."""
+
+    window: Hashable
+    field: Hashable
+    # Whether keys are owed to it: no action has come since, and the focus may be elsewhere.
+    awaits_keys: bool = False
+
+
 class Memory(Struct):
     """What outlasts the daemon."""
 
@@ -56,8 +66,7 @@ class Session:
         self.trace = memory.trace
         # What writes it, which belongs to the layer above.
         self.recorder: Any = None
-        # The window and the field, if the last action filled one and left the focus elsewhere.
-        self.filled: tuple[Hashable, Hashable] | None = None
+        self.edit: Edit | None = None
         self.last_shot: Shot | None = None
         self.read_by_ocr: set[Hashable] = set()
         # The names of each app that has been met, by its pid and start time. The first is its own.

@@ -5,9 +5,10 @@ import re
 from functools import partial
 
 from deskhand.engine.act import Act
-from deskhand.engine.actions import aim, choose, keys, pointer, writing
+from deskhand.engine.actions import aim, choose, edits, keys, pointer, writing
 from deskhand.engine.actions.focus import editor_of, take_focus
 from deskhand.engine.actions.forms import is_reformatted, number_in, same_text
+from deskhand.engine.session import Edit
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
@@ -15,12 +16,15 @@ from deskhand.model.quoting import quote
 
 FILLABLE = roles.FIELDS | {"cell"}
 _MOST_STEPS = 2000
+_MOST_LISTED = 12
 _SYNC_PATIENCE = 0.0
 _LAST_PATIENCE = 2.0
 
 
 async def fill(act: Act, text: str, secret: bool = False) -> None:
     node = act.node
+    if node.role not in roles.FIELDS and node.value is None:
+        _check_has_no_fields(act)
     if node.role not in FILLABLE and not node.position:
         raise act.fail("unsupported", "has no value to fill")
     if node.role == "slider" or (node.role == "spinbutton" and number_in(text) is not None):
@@ -32,8 +36,18 @@ async def fill(act: Act, text: str, secret: bool = False) -> None:
         await _fill_cell(act, text, secret)
     else:
         await fill_text(act, editor_of(node), text, secret)
-    if act.route == "api" and node.role in roles.FIELDS:
-        act.call.session.filled = act.frame.key, editor_of(node).key
+    if node.role in roles.FIELDS:
+        # A number is entered by leaving its field.
+        is_left = act.route == "api" or node.role == "spinbutton"
+        act.call.session.edit = Edit(act.frame.key, editor_of(node).key, awaits_keys=is_left)
+
+
+def _check_has_no_fields(act: Act) -> None:
+    """Such as the parts of a date, or the paragraphs of a cell in a document."""
+    if fields := [it for it in act.node.walk() if it.role in roles.FIELDS]:
+        candidates = act.call.shown(act.view, fields[:_MOST_LISTED])
+        hint = f"deskhand fill {candidates[0].ref} TEXT"
+        raise act.fail("unsupported", "is filled by its fields", hint, candidates=candidates)
 
 
 async def fill_text(act: Act, field: Node, text: str, secret: bool) -> None:
@@ -44,10 +58,14 @@ async def fill_text(act: Act, field: Node, text: str, secret: bool) -> None:
         )
     old = await writing.whole_value(act, field)
     await aim.reveal(act, field, must=False)
+    await edits.move_focus(act, field)
     if await act.by_call(lambda: act.tree.set_text(field, text)):
-        last = not act.may_input
+        last = not act.may_input or field.shares_text
         if await _judge(act, field, old, text, _LAST_PATIENCE if last else _SYNC_PATIENCE, last):
             return
+    if field.shares_text:
+        why = "is one paragraph of a document, all of which keys would replace"
+        raise act.fail("unsupported", why, "try again with --via api")
     await take_focus(act, field)
     await replace_by_keys(act, text, secret or "password" in field.states)
     if text and field.role == "spinbutton" and not secret:

@@ -43,16 +43,19 @@ async def take_focus(act: Act, node: Node) -> bool:
 
 
 async def take_focus_to_add(act: Act, field: Node) -> None:
-    if not await take_focus(act, field) and field.value and field.role == "textbox":
-        # A field selects all its text when it takes the focus, and typing would replace it.
-        await keys.press(act, END_OF_TEXT)
+    # A field selects all its text when it takes the focus, and a call leaves the caret anywhere.
+    was_set = act.edit and act.edit.awaits_keys and act.edit.field == field.key
+    if (not await take_focus(act, field) or was_set) and field.value and field.role == "textbox":
+        await (act.tree.focus(field) if field.shares_text else keys.press(act, END_OF_TEXT))
 
 
 async def return_to_filled(act: Act) -> None:
     """Keys that follow a fill go to its field, as they would had a person typed in it."""
-    window, key = act.last_filled or (None, None)
-    field = act.view.by_key.get(key) if window == act.frame.key else None
-    if field and act.may_input and not act.frame.popups and "disabled" not in field.states:
+    edit = act.edit
+    if not (edit and edit.awaits_keys and edit.window == act.frame.key and act.may_input):
+        return
+    field = act.view.by_key.get(edit.field)
+    if field and not act.frame.popups and "disabled" not in field.states:
         await take_focus_to_add(act, field)
         await act.look()
 

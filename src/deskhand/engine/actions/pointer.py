@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from deskhand.backends.base import Button, Direction, Input
 from deskhand.engine.act import Act
-from deskhand.engine.actions import aim, arrows, motion
+from deskhand.engine.actions import aim, arrows, edits, motion
 from deskhand.engine.call import Call
 from deskhand.engine.finder import Finder
 from deskhand.engine.scene import Scene
@@ -31,6 +31,7 @@ _DRAG_SLACK = 12
 async def activate(act: Act, node: Node) -> bool:
     """A plain click, by the best route that there is."""
     await aim.reveal(act, node, must=False)
+    await edits.leave_for(act, node)
     if await act.by_call(lambda: act.tree.press(node), node):
         return True
     # Choosing a row is not all that a click on it does, so this is only the last resort.

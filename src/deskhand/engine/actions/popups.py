@@ -19,11 +19,13 @@ _DEEPEST = 8
 
 def offered(view: View, old: View) -> list[Node]:
     """The choices that were not there before."""
-    return [
+    new = [
         node
         for node in view.nodes
         if node.role in _CHOICES and node.key not in old.by_key and not _is_popup(node)
     ]
+    # A toolbar may have appeared at the same moment.
+    return [node for node in new if node.floating] or new
 
 
 async def open_popup(act: Act, opener: Node) -> list[Node]:

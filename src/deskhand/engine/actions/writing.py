@@ -4,6 +4,7 @@ from deskhand.engine.act import Act
 from deskhand.engine.actions import keys
 from deskhand.engine.actions.focus import editor_of, has_focus, return_to_filled, take_focus_to_add
 from deskhand.engine.actions.forms import lacks_part
+from deskhand.engine.session import Edit
 from deskhand.model.errors import DeskhandError
 from deskhand.model.keys import Chord
 from deskhand.model.native import Node
@@ -77,6 +78,7 @@ async def _writable_receiver(act: Act) -> Node | None:
     if not (field := await _receiver(act, targeted)):
         return None
     check_writable(act, field)
+    act.call.session.edit = Edit(act.frame.key, field.key)
     return await act.current(field)
 
 
