@@ -301,3 +301,12 @@ def test_a_field_that_is_taken_only_when_it_is_left_is_left(hand, open_app, tool
     assert hand("fill", "Payee", "Ada")["route"] == "api"
     assert hand("click", "Book")["route"] == "api"
     app.reaches(booked="Ada")
+
+
+def test_a_field_is_left_for_a_number_too(hand, open_app):
+    app = open_app("gtk3", "hostile")
+    hand("window", "focus")
+    hand("fill", "Payee", "Ada")
+    hand("fill", "Capped", "20")
+    hand("click", "Book")
+    app.reaches(booked="Ada")

@@ -72,3 +72,13 @@ def test_a_change_far_into_a_long_value_is_what_the_line_shows():
 def test_a_terminal_shows_its_last_lines_without_the_unused_ones():
     screen = Element("@x1", "terminal", "", "noise\n" * 400 + "$ echo done\ndone\n$ \n\n\n")
     assert lines.element(screen).endswith(r'$ echo done\ndone\n$"')
+
+
+def test_a_state_that_has_gone_is_spelt_out(bench):
+    save = Widget("button", "Save", states={"disabled"})
+    row = Widget("listitem", "Egg", states={"selected"})
+    go = Widget("button", "Go", on_press=lambda: (save.states.clear(), row.states.clear()))
+    assert bench(go, save, row).text("click", "Go").splitlines()[1:] == [
+        '~ @b2 button "Save" [enabled]',
+        '~ @o1 listitem "Egg" [unselected]',
+    ]

@@ -14,9 +14,18 @@ _LONGEST_SCREEN = 1500
 _LONGEST_NAME = 500
 # How much of a long value is shown before the place where it changed.
 _LEAD = 40
+_OPPOSITES = {
+    "disabled": "enabled",
+    "readonly": "editable",
+    "checked": "unchecked",
+    "selected": "unselected",
+    "expanded": "collapsed",
+}
 
 
-def element(it: Element, *, absences: bool = False, news_at: int = 0) -> str:
+def element(
+    it: Element, *, absences: bool = False, news_at: int = 0, lost: Sequence[str] = ()
+) -> str:
     """With `absences`, an empty value and an empty box are spelt out: they may be the news."""
     # A line with no role is text.
     line = it.ref if it.role == "text" else f"{it.ref} {it.role}"
@@ -27,6 +36,8 @@ def element(it: Element, *, absences: bool = False, news_at: int = 0) -> str:
     states = it.states
     if absences and it.role in roles.TOGGLES and not {"checked", "mixed"} & set(states):
         states = [*states, "unchecked"]
+    if lost and "mixed" not in states:
+        states = list(dict.fromkeys([*states, *filter(None, map(_OPPOSITES.get, lost))]))
     if states:
         line += f" [{' '.join(states)}]"
     return f"{line} (+{it.more} more)" if it.more else line
@@ -99,10 +110,9 @@ def snapshot(result: Snapshot) -> list[str]:
 def diff(changes: Diff) -> list[str]:
     gone = {it.ref for it in changes.removed}
     lines = [f"- {element(_bare(it))}" for it in changes.removed if it.parent not in gone]
-    lines += (
-        f"~ {element(it, absences=True, news_at=changes.offsets.get(it.ref, 0))}"
-        for it in changes.changed
-    )
+    for it in changes.changed:
+        news_at, lost = changes.offsets.get(it.ref, 0), changes.lost.get(it.ref, ())
+        lines.append(f"~ {element(it, absences=True, news_at=news_at, lost=lost)}")
     depths: dict[str | None, int] = {}
     for it in changes.added:
         depths[it.ref] = depths.get(it.parent, -1) + 1

@@ -20,12 +20,14 @@ def compare(old: Sequence[Element], new: Sequence[Element], *, first_focus: bool
     kept = [element for element in new if element.ref in before]
     moved = _out_of_order([before[element.ref][0] for element in kept])
     focus_counts = first_focus or any("focused" in element.states for element in old)
-    changed, offsets = [], {}
+    changed, offsets, lost = [], {}, {}
     for position, element in enumerate(kept):
         was = before[element.ref][1]
         gained = focus_counts and "focused" in element.states and "focused" not in was.states
         if gained or position in moved or content(was) != content(element):
             changed.append(element)
+            if gone := [it for it in was.states if it not in (*element.states, "focused")]:
+                lost[element.ref] = gone
             if was.value != element.value and was.value and element.value:
                 if same := len(commonprefix([was.value, element.value])):  # noqa: RUF071
                     offsets[element.ref] = same
@@ -35,6 +37,7 @@ def compare(old: Sequence[Element], new: Sequence[Element], *, first_focus: bool
         [element for element in old if element.ref not in staying],
         changed,
         offsets=offsets,
+        lost=lost,
     )
 
 
@@ -60,6 +63,7 @@ def merge(diffs: Sequence[Diff]) -> Diff:
         [element for diff in diffs for element in diff.removed],
         [element for diff in diffs for element in diff.changed],
         offsets={ref: at for diff in diffs for ref, at in diff.offsets.items()},
+        lost={ref: states for diff in diffs for ref, states in diff.lost.items()},
     )
 
 
@@ -73,7 +77,8 @@ def abridge(diff: Diff) -> Diff:
         removed, left_out = tops[:_MOST_REMOVED], len(tops[_MOST_REMOVED:])
     added, changed = _foremost(diff.added, _MOST_ADDED), _foremost(diff.changed, _MOST_CHANGED)
     left_out += len(diff.added) - len(added) + len(diff.changed) - len(changed)
-    return Diff(added, removed, changed, left_out, diff.offsets)
+    lost = {it.ref: diff.lost[it.ref] for it in changed if it.ref in diff.lost}
+    return Diff(added, removed, changed, left_out, diff.offsets, lost)
 
 
 def _foremost(elements: list[Element], most: int) -> list[Element]:

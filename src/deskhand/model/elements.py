@@ -63,6 +63,8 @@ class Diff(Struct):
     omitted: int = 0
     # By ref: where a changed value first differs from the old one, if not at its start.
     offsets: dict[str, int] = {}
+    # By ref: the states, other than the focus, that a changed element no longer has.
+    lost: dict[str, list[str]] = {}
 
     def __bool__(self) -> bool:
         return bool(self.added or self.removed or self.changed)

@@ -28,7 +28,8 @@ def one_named(options: Sequence[Node], name: str, holder: str, kind: str = "opti
         return found[0]
     if found:
         message = f"{holder} has {len(found)} entries named {quote(name)}"
-        raise DeskhandError("ambiguous", message, "deskhand snapshot, and click one by its ref")
+        hint = "open it with deskhand click, and then click one by its ref"
+        raise DeskhandError("ambiguous", message, hint)
     names = [option.name for option in options if option.name]
     near = sorted(names, key=lambda it: plain(name) not in plain(it))[:_MOST_LISTED]
     more = f", and {len(names) - len(near)} more" if len(names) > len(near) else ""

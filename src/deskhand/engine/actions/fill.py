@@ -182,6 +182,7 @@ async def _fill_number(act: Act, text: str) -> None:
         act.verified = True
         return
     await aim.reveal(act, node, must=False)
+    await edits.move_focus(act, node)
     routes = (lambda: act.by_call(lambda: act.tree.set_number(node, wanted)), by_keys)
     if await act.pursue(goal, *routes, repeatable=True):
         return
