@@ -59,6 +59,7 @@ def test_refs_become_the_shortest_selectors_and_replay_on_a_new_run(desktop, han
 WAYS = {
     "fill": [["fill", "Password", PASSWORD]],
     "type": [["focus", "Password"], ["type", PASSWORD]],
+    "after a fill": [["focus", "Name"], ["clear", "Password"], ["type", PASSWORD]],
     "paste": [["paste", PASSWORD, "--into", "Password"]],
     "press": [["focus", "Name"], ["press", "tab", *PASSWORD[:2]], ["press", *PASSWORD[2:]]],
 }

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from deskhand.engine.act import Act
-from deskhand.engine.actions.focus import editor_of
+from deskhand.engine.actions.focus import editor_of, just_filled
 from deskhand.engine.secrets import PREFIX, Secrets
 from deskhand.engine.view import View
 from deskhand.model.keys import Chord
@@ -83,7 +83,7 @@ def receiver(act: Act, *, may_move: bool) -> Node | None:
     `may_move` says that the keys can have moved the focus on their way, as Tab does.
     """
     targeted = act.node is not act.view.root
-    first = editor_of(act.node) if targeted else act.view.focused
+    first = editor_of(act.node) if targeted else just_filled(act) or act.view.focused
     # Some toolkits show that a field is masked only once there is something in it.
     filled = first and act.now.by_key.get(first.key)
     if field := next((it for it in (first, filled) if it and "password" in it.states), None):

@@ -44,18 +44,22 @@ async def take_focus(act: Act, node: Node) -> bool:
 
 async def take_focus_to_add(act: Act, field: Node) -> None:
     # A field selects all its text when it takes the focus, and a call leaves the caret anywhere.
-    was_set = act.edit and act.edit.awaits_keys and act.edit.field == field.key
+    was_set = just_filled(act) is field
     if (not await take_focus(act, field) or was_set) and field.value and field.role == "textbox":
         await (act.tree.focus(field) if field.shares_text else keys.press(act, END_OF_TEXT))
 
 
-async def return_to_filled(act: Act) -> None:
+def just_filled(act: Act) -> Node | None:
     """Keys that follow a fill go to its field, as they would had a person typed in it."""
     edit = act.edit
-    if not (edit and edit.awaits_keys and edit.window == act.frame.key and act.may_input):
-        return
+    if not (edit and edit.awaits_keys and edit.window == act.frame.key) or act.view.frame.popups:
+        return None
     field = act.view.by_key.get(edit.field)
-    if field and not act.frame.popups and "disabled" not in field.states:
+    return field if field and "disabled" not in field.states else None
+
+
+async def return_to_filled(act: Act) -> None:
+    if act.may_input and (field := just_filled(act)):
         await take_focus_to_add(act, field)
         await act.look()
 

@@ -156,6 +156,9 @@ async def _by_opening(act: Act, path: Sequence[str]) -> Node:
             )
         shown = [child for child in node.children if child.floating]
         inside = shown or await popups.open_popup(act, node)
+        if not inside and not act.frame.popups and not act.diff():
+            message = f"{quote(node.name)} did not open; a dialog of the app may hold the pointer"
+            raise DeskhandError("no_effect", message, "deskhand windows")
         node = one_named(inside, name, quote(" > ".join(path[:depth])), "item")
     return node
 

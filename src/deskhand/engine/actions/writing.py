@@ -2,7 +2,13 @@
 
 from deskhand.engine.act import Act
 from deskhand.engine.actions import keys
-from deskhand.engine.actions.focus import editor_of, has_focus, return_to_filled, take_focus_to_add
+from deskhand.engine.actions.focus import (
+    editor_of,
+    has_focus,
+    just_filled,
+    return_to_filled,
+    take_focus_to_add,
+)
 from deskhand.engine.actions.forms import lacks_part
 from deskhand.engine.session import Edit
 from deskhand.model.errors import DeskhandError
@@ -98,7 +104,7 @@ async def _receiver(act: Act, targeted: bool) -> Node | None:
 
 
 async def _insert(act: Act, text: str) -> None:
-    chosen = act.view.focused if act.node is act.view.root else act.node
+    chosen = just_filled(act) or act.view.focused if act.node is act.view.root else act.node
     field = editor_of(chosen) if chosen and chosen.role in EDITABLE else None
     if field:
         check_writable(act, field)
