@@ -27,6 +27,16 @@ def python(hand, *argv):
     )
 
 
+def test_reading_only_a_part_of_a_list_warns(desktop):
+    App(desktop, "gtk4", "gallery")
+    with Desktop(env=desktop.env) as ours:
+        gallery = ours.window("title=Gallery")
+        gallery.locator("Last").wait_for(timeout="60s")
+        for read in gallery.text, gallery.locator("Songs").table:
+            with pytest.warns(UserWarning, match="may have more"):
+                assert "Song 1" in str(read())
+
+
 def test_locators_work_a_form(desktop):
     app = App(desktop, "gtk3")
     with Desktop(env=desktop.env | {"DESKHAND_SECRET_PW": "hunter2!"}) as ours:

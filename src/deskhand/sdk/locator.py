@@ -1,8 +1,9 @@
 """A way to find an element, which is followed afresh for each thing that is done with it."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, Unpack
+from typing import Any, Literal, TypeVar, Unpack
 
 from deskhand.commands.look import Elements, Prose, Rows, Value
 from deskhand.engine.screenshot import Screenshot
@@ -10,6 +11,8 @@ from deskhand.model.elements import Outcome
 from deskhand.model.geometry import Rect
 from deskhand.model.quoting import quote
 from deskhand.sdk.modes import Acting, AnyPath, Duration, Line, Mode, Part, Waiting, either
+
+Reading = TypeVar("Reading", Prose, Rows)
 
 
 class Container(Part[Mode]):
@@ -32,6 +35,13 @@ class Container(Part[Mode]):
     def get_by_text(self, part: str) -> "Locator[Mode]":
         """By a part of its name, taken literally."""
         return self.locator(f"name~={quote(part)}")
+
+    async def _read(self, kind: type[Reading], command: str, **given: Any) -> Reading:
+        """Warns if the app has told only a part."""
+        result = await self._ask(kind, command, **given)
+        for note in result.notes:
+            warnings.warn(note, stacklevel=1)
+        return result
 
     async def _picture(self, path: AnyPath | None, **given: Any) -> bytes:
         file = Path((await self._ask(Screenshot, "screenshot", path=path, **given)).path)
@@ -164,7 +174,7 @@ class Locator(Container[Mode]):
 
     @either
     async def text(self) -> str:
-        return (await self._ask(Prose, "text", target=self.selector)).text
+        return (await self._read(Prose, "text", target=self.selector)).text
 
     @either
     async def value(self) -> str | None:
@@ -178,7 +188,7 @@ class Locator(Container[Mode]):
 
     @either
     async def table(self, range: str | None = None) -> list[list[str]]:
-        return (await self._ask(Rows, "table", target=self.selector, range=range)).rows
+        return (await self._read(Rows, "table", target=self.selector, range=range)).rows
 
     @either
     async def is_visible(self) -> bool:

@@ -42,7 +42,7 @@ class Window(Container[Mode]):
 
     @either
     async def text(self) -> str:
-        return (await self._ask(Prose, "text")).text
+        return (await self._read(Prose, "text")).text
 
     @either
     async def screenshot(self, path: AnyPath | None = None, *, annotate: bool = False) -> bytes:
