@@ -294,6 +294,8 @@ def test_enter_after_a_number_sends_its_form(hand, open_app, toolkit):
     sales.reaches(sent="5")
 
 
+# A headless compositor has no keyboard, without which GTK 3 tells of no focus.
+@pytest.mark.x11_only
 @pytest.mark.parametrize(("toolkit", "kind"), [("gtk3", "hostile"), ("qt", "ledger")])
 def test_a_field_that_is_taken_only_when_it_is_left_is_left(hand, open_app, toolkit, kind):
     app = open_app(toolkit, kind)
@@ -303,6 +305,7 @@ def test_a_field_that_is_taken_only_when_it_is_left_is_left(hand, open_app, tool
     app.reaches(booked="Ada")
 
 
+@pytest.mark.x11_only
 def test_a_field_is_left_for_a_number_too(hand, open_app):
     app = open_app("gtk3", "hostile")
     hand("window", "focus")

@@ -43,6 +43,8 @@ def _likeness(frame: Frame, top: Raw) -> int:
     fit = top.extents and Placement.of(top.extents, frame)
     same_size = bool(fit and fit.misfit < _CLOSE_ENOUGH * fit.scale and fit.scale >= 1)
     titled = 2 if name and name == title else int(bool(name and title) and name.startswith(title))
+    # On Wayland, a window with no title of its own is given its program's name.
+    titled = titled or int(not name and is_window(top) and title == frame.app)
     if not titled and not same_size:
         return 0
     same_place = bool(fit and same_size and abs(fit.x) + abs(fit.y) < 4)

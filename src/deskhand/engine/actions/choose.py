@@ -176,6 +176,9 @@ async def _from_drop_down(act: Act, name: str) -> None:
     try:
         choices = [it for it in node.walk() if it.floating and it.name]
         choices = choices or await popups.open_popup(act, node)
+        if not choices and offers:
+            one_named(list(offers), name, act.describe())
+            raise act.fail("no_effect", "did not open")
         for heading in headings:
             submenu = one_named(
                 [it for it in choices if it.role == "menu"], heading, act.describe()
