@@ -224,8 +224,12 @@ def test_a_row_that_is_made_only_when_shown_is_found(hand, gallery):
     gallery.reaches(song="Song 230")
 
 
-def test_reading_a_list_that_has_not_made_all_its_rows_says_so(hand, open_app):
-    open_app("gtk4", "gallery")
+@pytest.mark.parametrize("toolkit", [it for it in TOOLKITS if it.startswith("gtk4")])
+def test_reading_a_list_that_has_not_made_all_its_rows_says_so(hand, open_app, toolkit):
+    open_app(toolkit, "gallery")
+    shown = hand("snapshot", "--in", "Songs")
+    assert shown["omitted"] or "may have more" in shown["notes"][0]
+    assert "notes" not in hand("table", "Prices")
     readings = ("text",), ("get", "text", "Songs"), ("table", "Songs", "--csv")
     for argv in (*readings, ("find", "Song", "--count"), ("find", "Song 499", "--count")):
         done = hand.raw(*argv)

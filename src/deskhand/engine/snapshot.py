@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from deskhand.backends.base import Reach
-from deskhand.engine import diff, matching
+from deskhand.engine import diff, matching, tables
 from deskhand.engine.call import Call
 from deskhand.engine.finder import Finder
 from deskhand.engine.selectors import Target
@@ -35,7 +35,12 @@ async def take(finder: Finder, inside: Target | None, shape: Shape) -> Snapshot:
     else:
         view = await finder.look(finder.front(), finder.call.scope(shape.reach))
         top = view.root
-    return describe(finder.call, view, top, shape)
+    result = describe(finder.call, view, top, shape)
+    for node in top.walk():
+        if node.role in roles.COLLECTIONS and not node.omitted and tables.has_scroll_bar(node):
+            if await finder.call.desktop.tree.is_lazy(node):
+                result.notes += await tables.unread(finder.call, view, [node])
+    return result
 
 
 def describe(call: Call, view: View, top: Node, shape: Shape) -> Snapshot:

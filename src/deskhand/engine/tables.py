@@ -112,11 +112,16 @@ async def _cut_of(tree: Tree, node: Node) -> str | None:
         return None
     if node.role == "document":
         return "the document tells only the paragraphs on screen: deskhand scroll down --on {}"
-    if any("offscreen" in it.states for it in node.walk()):
+    # Later versions of GTK list no row that is out of view, and only the scroll bar tells.
+    if has_scroll_bar(node) or any("offscreen" in it.states for it in node.walk()):
         return (
             "a list makes only rows near its view, and may have more: deskhand scroll down --on {}"
         )
     return None
+
+
+def has_scroll_bar(node: Node) -> bool:
+    return bool(node.whole and any(it.role == "scrollbar" for it in node.whole.parts))
 
 
 async def _read_grid(

@@ -90,6 +90,9 @@ class Gtk4(Toolkit):
             node.name = self._plain_name(node, old)
         elif old and node.role != "text" and _WIDGET_CLASS.fullmatch(node.name):
             node.name = ""
+        if raw.role == Role.SCROLL_PANE and self.keeps_stale_places():
+            # It lists them even where there is nothing to scroll.
+            node.parts = [part for part in node.parts if part.role != "scrollbar"]
         if node.role == "row" or (node.role, node.name) in _STOCK_NAMES:
             node.name = ""
         if node.role == "group":
