@@ -11,6 +11,7 @@ import pytest
 pytest.register_assert_rewrite("rig")
 
 from rig import TOOLKITS, App, Desktops, Hand  # noqa: E402
+from rig.cases import Case  # noqa: E402
 from rig.routes import RouteTable  # noqa: E402
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -120,6 +121,20 @@ def open_app(desktop, hand):
             # Without this, the native tree could stand in unnoticed.
             hand("wait", "css=body", "--timeout", "30s")
         return app
+
+    return start
+
+
+@pytest.fixture
+def open_case(desktop, hand):
+    """Start an app of a few lines, and make it the current window."""
+
+    def start(toolkit, body):
+        case = Case(desktop, toolkit, body)
+        hand("grab", f"id={case.xid}", "--timeout", "30s")
+        ready = {"devtools": "css=body >> Loaded", "chromium": "Loaded", "firefox": "Loaded"}
+        hand("wait", ready.get(toolkit, "role=window >> state=visible"), "--timeout", "60s")
+        return case
 
     return start
 

@@ -9,7 +9,7 @@ import pytest
 import yaml
 from PIL import Image
 
-from rig import TOOLKITS, App, Hand
+from rig import TOOLKITS, App, Hand, until
 from rig.browsers import chromium_arguments
 
 PASSWORD = 'hun"ter\\22'
@@ -167,10 +167,64 @@ def test_a_trace_is_private_and_goes_on_after_a_crash_in_mid_line(mock):
     assert mock("trace", "report", "out.html")["steps"] == 1
     mock("daemon", "restart")
     mock("windows")
-    assert mock("trace", "stop")["steps"] == 2
+    stopped = mock("trace", "stop")
+    assert (stopped["steps"], stopped["notes"]) == (2, ["a step is missing after step 1"])
     assert [it["command"] for it in recorded(folder)] == ["snapshot", "windows"]
     assert not any(it.stat().st_mode & 0o077 for it in (folder, *folder.iterdir()))
     assert "exists" in mock.fails("usage", "trace", "start", "kept")["message"]
+
+
+def test_a_step_that_a_crash_has_lost_is_named_and_no_flow_passes_over_it(mock):
+    mock("trace", "start")
+    mock("fill", "New task", "one")
+    lost = mock.start("click", "Add", "--expect", "never", "--timeout", "1h")
+    assert until(lambda: "one" in str(mock("find", "role=listitem")))
+    os.kill(mock("daemon", "status")["pid"], signal.SIGKILL)
+    lost.communicate()
+    mock("daemon", "restart")
+    mock("click", "Add")
+    (note,) = mock("trace", "report", "out.html")["notes"]
+    assert note.startswith("a step (click) is missing after step")
+    assert note in Path(mock.env["HOME"], "out.html").read_text()
+    assert note in mock.fails("not_found", "trace", "export", "flow.yaml")["message"]
+    mock("trace", "export", "flow.yaml", "--mark-holes")
+    assert "step 3" in mock.fails("usage", "run", "flow.yaml")["message"]
+
+
+PROMPT = "read -rp 'Name: ' a; read -rsp 'Password: ' b; echo $b > got; echo; echo ok; sleep 999"
+AT_A_PROMPT = {
+    "type": [["type", "zq-xv-7731", "--submit"]],
+    "press": [["press", *"zq-xv-7731", "enter"]],
+    "paste": [["clipboard", "set", "zq-xv-7731"], ["clipboard", "get"], ["clipboard", "paste"]],
+}
+
+
+@pytest.mark.parametrize("way", AT_A_PROMPT)
+def test_only_text_that_was_echoed_is_recorded(desktop, hand, way):
+    hand("launch", "xfce4-terminal", "--", "--disable-server", "-x", "bash", "-c", PROMPT)
+    hand("wait", "--text", "Name:")
+    folder = hand("trace", "start")["folder"]
+    hand("clipboard", "set", "Lovelace")
+    hand("type", "Ada ")
+    hand("clipboard", "paste")
+    hand("press", "enter", "--expect", "Password:")
+    for line in AT_A_PROMPT[way]:
+        hand(*line)
+    hand("press", "enter")
+    hand("wait", "--text", "ok")
+    assert (desktop.home / "got").read_text() == "zq-xv-7731\n"
+    written = json.dumps(recorded(folder))
+    assert "7731" not in written and '"z"' not in written
+    texts = [given["text"] for it in exported(hand) for given in it.values() if "text" in given]
+    assert texts == ["Lovelace", "Ada ", "${step5_text}", "ok"]
+
+
+def test_a_trace_of_the_first_release_still_opens(headless):
+    stored = Path(__file__).parent.parent / "stored" / "trace"
+    assert headless("trace", "report", "out.html", "--from", stored)["steps"] == 4
+    assert "<img" in Path(headless.env["HOME"], "out.html").read_text()
+    flow = Path(headless("trace", "export", "flow.yaml", "--from", stored)["path"])
+    assert flow.read_text() == (stored.parent / "trace-exported.yaml").read_text()
 
 
 def test_a_trace_that_cannot_be_written_fails_no_command_and_says_so_at_the_end(mock):

@@ -57,6 +57,12 @@ class Hand:
         assert error["hint"]
         return error
 
+    def tries(self, *argv):
+        """Run a command that may refuse, but not crash, and return its envelope."""
+        envelope = json.loads(self.raw("--json", *argv).stdout)
+        assert envelope["ok"] or envelope["error"]["code"] != "internal", self.logs()
+        return envelope
+
     def one(self, selector):
         (element,) = self("find", selector)["elements"]
         return element

@@ -1,10 +1,14 @@
 """Pruning, matching, and the size of answers."""
 
+import asyncio
 import json
 
 import pytest
 
 from deskhand.backends.mock.screen import Widget
+from deskhand.commands import argv
+from deskhand.commands.dispatch import execute
+from deskhand.engine.options import Caller
 
 
 def box(*parts, name=""):
@@ -104,3 +108,14 @@ def test_an_app_that_never_rests_is_said_to_be_still_changing(bench):
     assert desk("click", "Go")["settled"] is True
     desk.top.parts.append(Ticker("text", "tick"))
     assert desk("click", "Go")["settled"] is False
+
+
+def test_a_clock_does_not_hold_up_a_settled_snapshot(bench):
+    class Clock(Widget):
+        def node(self):
+            self.name += "."
+            return super().node()
+
+    request = argv.parse(["snapshot", "--settle", "--timeout", "1h"], {})
+    answer = asyncio.run(execute(bench(Clock("text", "0")).session, request, Caller("/")))
+    assert answer.result.notes == ["the window is still changing"]

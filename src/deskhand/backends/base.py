@@ -303,6 +303,9 @@ class Ocr(Protocol):
 
     def keep_only(self, windows: Collection[Hashable]) -> None: ...
 
+    async def recognize(self, image: "Image") -> list[tuple[str, Rect]]:
+        """Each phrase of a picture, and where in the picture it is."""
+
 
 class DevTools(Protocol):
     """The side of a tree that reads web pages over the DevTools protocol."""

@@ -132,8 +132,8 @@ class LinuxApps:
             )
             if not entry:
                 why = "is not a program that can be run" if os.path.exists(where) else "is missing"
-                hint = f"ls -l {shlex.quote(where[:200])}"
-                raise DeskhandError("not_found", f"{quote(where[:200])} {why}", hint, candidates=[])
+                hint = f"ls -l {shlex.quote(where)}"
+                raise DeskhandError("not_found", f"{quote(where, 200)} {why}", hint, candidates=[])
         else:
             known = await asyncio.to_thread(entries.installed, env)
             if not (entry := entries.find(app, known)):
@@ -269,7 +269,7 @@ def _missing(
     near = [names[it] for it in dict.fromkeys([*close, *(it for it in shown if wanted in it)])][:6]
     return DeskhandError(
         "not_found",
-        f"there is no {what} named {quote(app[:80])}"
+        f"there is no {what} named {quote(app, 80)}"
         + (f"; the nearest are {', '.join(map(quote, near))}" if near else ""),
         f"deskhand launch {shlex.quote(near[0])}" if near else "check its name, or install it",
         candidates=near,

@@ -1,7 +1,7 @@
 """What a command comes to, as an envelope or as text, cut to size."""
 
-import secrets
 from dataclasses import dataclass, field
+from secrets import token_hex
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -10,6 +10,7 @@ from deskhand.commands import lines
 from deskhand.commands.binding import Request
 from deskhand.engine.call import Call
 from deskhand.model.errors import DeskhandError
+from deskhand.model.secrets import Secrets
 
 TEXT_LIMIT = 20_000
 _CUTTABLE = ("elements", "rows", "windows", "items", "text", "value")
@@ -38,16 +39,22 @@ class Answer:
     def status(self) -> int:
         return self.error.exit_status if self.error else 0
 
+    def mask(self, secrets: Secrets) -> "Answer":
+        """The one way out. All that is printed, sent or recorded is made from what this leaves."""
+        self.result, self.log[:] = secrets.masked(self.result), secrets.masked(self.log)
+        self.error = self.error and secrets.masked_error(self.error)
+        if self.request:
+            self.request.line = secrets.mask(self.request.line)
+        return self
+
     def envelope(self) -> dict[str, Any]:
         """Plain data. The caller is taken to have seen every ref in it."""
         body = msgspec.to_builtins(self.error.data() if self.error else self.result)
-        if self.call and self.call.session.secrets:
-            body = _masked(body, self.call)
         envelope = {"ok": not self.error, "command": self.command}
         envelope["error" if self.error else "data"] = body
         options = self.request.options if self.request else None
         if options and options.content_boundary:
-            envelope["boundary"] = secrets.token_hex(8)
+            envelope["boundary"] = token_hex(8)
         if options and options.max_output and not self.error:
             _cut_data(envelope, options.max_output)
         if self.call and self.call.has_news:
@@ -70,11 +77,9 @@ class Answer:
             body = lines.error(self.error)
         else:
             body = list(request.command.text(self.result))
-        if self.call and self.call.session.secrets:
-            body = [self.call.session.secrets.mask(line) for line in body]
         opening = closing = ""
         if request and request.options.content_boundary:
-            nonce = secrets.token_hex(8)
+            nonce = token_hex(8)
             opening, closing = f"<<<app text {nonce}>>>\n", f"<<<end of app text {nonce}>>>\n"
         limit = request.options.max_output if request else None
         limit = TEXT_LIMIT if limit is None else limit
@@ -132,12 +137,3 @@ def _cut_data(envelope: dict[str, Any], limit: int) -> None:
             fewest = count
         else:
             most = count - 1
-
-
-def _masked(data: Any, call: Call) -> Any:
-    if isinstance(data, str):
-        return call.session.secrets.mask(data)
-    if isinstance(data, dict):
-        fixed = ("ref", "role", "code", "delivered", "route", "states", "parent", "source")
-        return {key: it if key in fixed else _masked(it, call) for key, it in data.items()}
-    return [_masked(it, call) for it in data] if isinstance(data, list | tuple) else data

@@ -15,6 +15,7 @@ from deskhand.engine import files
 from deskhand.engine.call import Call
 from deskhand.engine.options import Options
 from deskhand.model.errors import DeskhandError, check_size
+from deskhand.model.secrets import named_secret
 
 MOST_STEPS = 10_000
 _EXAMPLE = """batch '[["click","@b1"],["press","enter"]]'"""
@@ -107,7 +108,7 @@ def _request(call: Call, number: int, line: object) -> Request:
         check_step(request.command, request.arguments, request.options)
         confinement.admit(request, call.caller)
         if (secret := request.arguments.get("secret")) is not None:
-            call.session.secrets.take(secret, call.caller.env)
+            named_secret(secret, call.caller.env)
     except DeskhandError as error:
         message = f"step {number}: {error.message}; nothing was run"
         raise DeskhandError(error.code, message, error.hint) from None

@@ -52,7 +52,7 @@ def command_named(name: str) -> Command:
     near = near and spellings()[near].name
     raise DeskhandError(
         "usage",
-        f"there is no command {quote(name[:40])}" + (f"; the nearest is {near}" if near else ""),
+        f"there is no command {quote(name, 40)}" + (f"; the nearest is {near}" if near else ""),
         f"deskhand {near} --help" if near else "deskhand --help",
     )
 
@@ -80,7 +80,7 @@ def bind(command: Command, given: Mapping[str, Any], env: Mapping[str, str]) -> 
         near = nearest(name, known)
         raise misuse(
             command,
-            f"there is no {quote(name[:40])}" + (f"; the nearest is {near}" if near else ""),
+            f"there is no {quote(name, 40)}" + (f"; the nearest is {near}" if near else ""),
         )
     arguments = {}
     for param in command.params:

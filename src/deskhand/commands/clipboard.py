@@ -21,7 +21,6 @@ from deskhand.engine import files
 from deskhand.engine.act import Act
 from deskhand.engine.actions import focus, keys, writing
 from deskhand.engine.call import Call
-from deskhand.engine.outline import MASK
 from deskhand.engine.perform import Action, perform
 from deskhand.engine.screenshot import format_of
 from deskhand.model.elements import Outcome
@@ -159,7 +158,9 @@ async def copy(call: Call) -> Content:
         await focus.return_to_filled(act)
         await act.device()
         focused = (await act.look()) and act.now.focused
-        if focused and MASK in (focused.value or ""):
+        if focused and (
+            "password" in focused.states or call.session.secrets.is_in(focused.value or "")
+        ):
             raise DeskhandError(
                 "denied", f"{act.describe(focused)} holds a secret", "deskhand focus TARGET"
             )

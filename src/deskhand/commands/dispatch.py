@@ -1,8 +1,6 @@
 """Runs a request in a session. Every front end comes through here."""
 
 import contextlib
-import sys
-import traceback
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,11 +10,13 @@ from deskhand.commands import confinement
 from deskhand.commands.answers import Answer
 from deskhand.commands.binding import Request, check_text
 from deskhand.commands.declare import SECRET, Command, Text
+from deskhand.commands.failures import internal
 from deskhand.engine import policy
 from deskhand.engine.call import Call
 from deskhand.engine.options import Caller
 from deskhand.engine.session import Session
 from deskhand.model.errors import DeskhandError, check_size
+from deskhand.model.secrets import Secret, named_secret
 
 # An app is not called frozen sooner than this, however short the timeout.
 _LEAST_STALL = 1.5
@@ -30,10 +30,11 @@ async def execute(session: Session, request: Request, caller: Caller) -> Answer:
     call = Call(session, options, caller)
     answer = Answer(command.name, request=request, call=call, log=call.log)
     STALL_LIMIT.set(max(options.timeout_or(_USUAL_STALL), _LEAST_STALL))
-    session.secrets.learn(caller.env)
+    session.secrets.enter(caller.env)
     if session.desktop.consent:
         session.desktop.consent.refresh()
     with _failure_into(answer):
+        await session.share_secrets()
         enforce_policy(command, caller)
         arguments = confinement.admit(request, caller)
         if SECRET in command.params:
@@ -48,7 +49,10 @@ async def execute(session: Session, request: Request, caller: Caller) -> Answer:
                     answer.result = await command.run(call, **arguments)
         else:
             answer.result = await command.run(call, **arguments)
-    return answer
+    # Another session may have typed one meanwhile.
+    with contextlib.suppress(DeskhandError):
+        await session.share_secrets()
+    return answer.mask(session.secrets)
 
 
 @contextlib.contextmanager
@@ -69,18 +73,6 @@ def enforce_policy(command: Command, caller: Caller) -> None:
         # A local command changes a session, not the desktop.
         if command.effect != "reads" and not command.local:
             rules.check_change()
-
-
-def internal(error: Exception, *, may_have_acted: bool) -> DeskhandError:
-    # The exception's own message is left out of the log, since it may quote a secret.
-    trace = "".join(traceback.format_tb(error.__traceback__))
-    print(f"{trace}{type(error).__name__}", file=sys.stderr, flush=True)
-    return DeskhandError(
-        "internal",
-        f"deskhand has a bug: {type(error).__name__}",
-        "deskhand daemon status (it names the log to report)",
-        delivered="unknown" if may_have_acted else "no",
-    )
 
 
 async def read_input(caller: Caller) -> bytes:
@@ -105,6 +97,6 @@ async def read_text(caller: Caller) -> str:
 async def _text(call: Call, arguments: dict[str, Any]) -> Text:
     piped, secret = arguments.pop("stdin", False), arguments.pop("secret", None)
     if secret is not None:
-        text = call.session.secrets.take(secret, call.caller.env)
+        call.session.secrets.add(Secret(text := named_secret(secret, call.caller.env)))
         return Text(check_text("the secret", text), secret=True)
     return Text(await read_text(call.caller), piped=True) if piped else Text(arguments["text"])

@@ -63,8 +63,8 @@ async def expect(
     goal = {
         "state": f"be {wanted}",
         "count": f"match {wanted} elements",
-        "part": f"contain {quote(wanted[:_SHOWN])}",
-    }.get(kind, f"have the {kind} {quote(wanted[:_SHOWN])}")
+        "part": f"contain {quote(wanted, _SHOWN)}",
+    }.get(kind, f"have the {kind} {quote(wanted, _SHOWN)}")
     return await waits.until(call, f"{quote(target.text)} {'not ' * negate}to {goal}", attempt)
 
 
@@ -89,8 +89,8 @@ async def _judge(finder: Finder, node: Node, kind: str, wanted: str) -> tuple[bo
         message = "a password field does not tell what it holds"
         raise DeskhandError("unsupported", message, "expect what the app does with it")
     await finder.complete_values(list(node.walk()))
-    if kind == "value":
-        found = node.value or ""
-    else:
-        found, wanted = " ".join(prose.readable(node).split()), " ".join(wanted.split())
-    return wanted in found if kind == "part" else wanted == found, f"it has {quote(found[:_SHOWN])}"
+    whole = (node.value or "") if kind == "value" else prose.readable(node)
+    found = finder.call.session.secrets.for_selectors(whole)
+    if kind != "value":
+        found, wanted = " ".join(found.split()), " ".join(wanted.split())
+    return wanted in found if kind == "part" else wanted == found, f"it has {quote(found, _SHOWN)}"

@@ -182,4 +182,4 @@ def _value(it: Element, news_at: int) -> str:
 
 
 def _clipped(text: str, most: int, length: int) -> str:
-    return quote(text) if length <= most else f"{quote(text[:most])}(+{length - most} chars)"
+    return quote(text) if length <= most else f"{quote(text, most)}(+{length - most} chars)"

@@ -87,7 +87,7 @@ async def snapshot_(
         raise DeskhandError("usage", "-c and --all exclude each other", "deskhand snapshot --all")
     if devtools_port:
         await call.session.attach_devtools(devtools_port)
-    at_rest = not settle or await waits.for_rest(call, _SETTLE_IDLE)
+    at_rest = not settle or await waits.for_rest(call, _SETTLE_IDLE, despite_clocks=True)
     finder = await Finder.begin(call)
     async with reading_pixels(call.session, await finder.frame_of(inside), ocr):
         shape = snapshot.Shape(interactive, all, skeleton, depth)

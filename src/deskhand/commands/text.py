@@ -10,6 +10,7 @@ from deskhand.commands.declare import Arg, Text, command
 from deskhand.engine.act import Act
 from deskhand.engine.actions import fill, focus, keys, writing
 from deskhand.engine.call import Call
+from deskhand.engine.passwords import Written
 from deskhand.engine.perform import Action, perform
 from deskhand.engine.selectors import Target, parse_target
 from deskhand.model.elements import Outcome
@@ -35,13 +36,14 @@ def _with_plain_newlines(text: Text) -> str:
 async def fill_(call: Call, target: TargetArg, text: TextArg) -> Outcome:
     """Replace the value of a field, slider or cell, and read it back."""
 
-    async def run(act: Act) -> None:
-        value = _with_plain_newlines(text)
-        if text.piped and "multiline" not in act.node.states:
-            value = value.removesuffix("\n")
-        await fill.fill(act, value, text.secret)
+    value = _with_plain_newlines(text)
 
-    return await perform(call, target, Action(run, fill.FILLABLE))
+    async def run(act: Act) -> None:
+        is_line = text.piped and "multiline" not in act.node.states
+        await fill.fill(act, value.removesuffix("\n") if is_line else value, text.secret)
+
+    written = Written(value, text.secret, replaces=True)
+    return await perform(call, target, Action(run, fill.FILLABLE, writes=written))
 
 
 @command(effect="action", example="clear @t1", text=lines.outcome("cleared"))
@@ -74,7 +76,11 @@ async def type_(
             f"character {found.start() + 1} is a control character, which no key types",
             "deskhand press KEY, or deskhand paste TEXT",
         )
-    action = Action(lambda act: writing.type_text(act, value, submit, delay), writing.EDITABLE)
+    action = Action(
+        lambda act: writing.type_text(act, value, submit, delay),
+        writing.EDITABLE,
+        writes=Written(value, text.secret),
+    )
     return await perform(call, into, action)
 
 
@@ -83,8 +89,9 @@ async def paste(call: Call, text: TextArg, *, into: Into = None) -> Outcome:
     """Paste text at the focus, and then put the old clipboard back. A secret is typed instead."""
     if text.secret:
         return await type_(call, text, into=into)
+    value = _with_plain_newlines(text)
     action = Action(
-        lambda act: writing.paste_text(act, _with_plain_newlines(text)), writing.EDITABLE
+        lambda act: writing.paste_text(act, value), writing.EDITABLE, writes=Written(value)
     )
     return await perform(call, into, action)
 
@@ -110,7 +117,8 @@ async def press(
         await focus.return_to_filled(act)
         await keys.press_chords(act, [*chords] * repeat, force)
 
-    return await perform(call, None, Action(run))
+    typed = "".join(it.character or "\t" * (it.key in ("tab", "enter")) for it in chords) * repeat
+    return await perform(call, None, Action(run, writes=Written(typed if typed.strip() else "")))
 
 
 @command(

@@ -15,8 +15,8 @@ from deskhand import client
 from deskhand.backends.processes import start_detached
 from deskhand.daemon import transport, virtual
 from deskhand.daemon.places import DESKTOP_VARIABLES, Place, Record
-from deskhand.engine.secrets import without_secrets
 from deskhand.model.errors import DeskhandError
+from deskhand.model.secrets import without_secrets
 
 # The module that gives the server its request handlers.
 _ENTRY_POINT = "deskhand.frontends.serve"

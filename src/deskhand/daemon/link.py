@@ -15,7 +15,8 @@ from deskhand import client
 from deskhand.commands import binding, confinement
 from deskhand.commands.answers import Answer, Form, Reply
 from deskhand.commands.declare import Command
-from deskhand.commands.dispatch import enforce_policy, internal
+from deskhand.commands.dispatch import enforce_policy
+from deskhand.commands.failures import internal
 from deskhand.daemon import lifecycle
 from deskhand.daemon.commands import Local
 from deskhand.daemon.places import Place

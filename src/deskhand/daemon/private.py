@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from deskhand.backends.processes import start_detached
 from deskhand.daemon import lifecycle, virtual
 from deskhand.daemon.places import Place, Record
-from deskhand.engine.secrets import without_secrets
 from deskhand.model.errors import DeskhandError
+from deskhand.model.secrets import without_secrets
 
 
 class PrivateSession:

@@ -13,6 +13,7 @@ from deskhand import client
 from deskhand.backends.compose import open_desktop
 from deskhand.daemon import virtual
 from deskhand.daemon.places import Place, Record
+from deskhand.daemon.shared_secrets import SharedSecrets
 from deskhand.daemon.transport import STOP, is_own_user, listen, on_stop_signal
 from deskhand.engine.session import Session
 from deskhand.model.durations import parse_duration
@@ -144,8 +145,8 @@ async def serve(place: Place, handle: Handler, announce: Callable[[], None]) -> 
     assert record
     desktop = await open_desktop(record.backend, record.env, place.folder, bool(record.virtual))
     desktop.virtual = record.virtual is not None
-    session = Session(place.name, desktop, place.memory())
-    desktop.is_secret = lambda text: session.secrets.mask(text) != text
+    session = Session(place.name, desktop, place.memory(), SharedSecrets(place, record).exchange)
+    desktop.is_secret = session.secrets.holds_named
     server = Server(place, record, session, handle)
     parse_duration(os.environ.get("DESKHAND_IDLE") or _IDLE_LIMIT)
     stop_listening = await listen(place.socket, lambda: _Connection(server))

@@ -19,8 +19,8 @@ import platformdirs
 import psutil
 
 from deskhand.daemon.places import Place, Record, Virtual
-from deskhand.engine.secrets import without_secrets
 from deskhand.model.errors import DeskhandError
+from deskhand.model.secrets import without_secrets
 
 DEFAULT_SIZE = "1600x1200"
 _START_LIMIT = 20.0

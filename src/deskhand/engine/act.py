@@ -54,6 +54,8 @@ class Act:
         self.changed = False
         # The target as it was last read by itself, which works even when it is not on screen.
         self.read_back: Node | None = None
+        # Text that it has sent, and has then seen in the clear.
+        self.echoes: set[str] = set()
         self.loan: Loan | None = None
         self.cleanup = contextlib.AsyncExitStack()
         self._device: Input | None = None
@@ -85,9 +87,7 @@ class Act:
     def describe(self, node: Node | None = None) -> str:
         node = node or self.node
         view = self.view if self.view.by_key.get(node.key) is node else self.now
-        return f"{self.call.ref(view, node)} {node.role} {quote(node.name[:80])}".removesuffix(
-            ' ""'
-        )
+        return f"{self.call.ref(view, node)} {node.role} {quote(node.name, 80)}".removesuffix(' ""')
 
     def fail(
         self, code: Code, why: str, hint: str = "deskhand snapshot", **details: object

@@ -104,7 +104,7 @@ async def named(call: Call, name: str) -> Running:
         message = f"{len(found)} running apps are called {quote(name)}"
         hint = f"name one by a window's ref, or as pid={found[0].pid}"
         raise DeskhandError("ambiguous", message, hint, candidates=candidates)
-    message = f"no running app is called {quote(name[:80])}"
+    message = f"no running app is called {quote(name, 80)}"
     raise DeskhandError("not_found", message, "deskhand apps", candidates=candidates)
 
 

@@ -31,6 +31,15 @@ class Picture:
     def blank(self, place: Rect) -> None:
         _fill(self.image, self.area, [place], BLANK)
 
+    def clear_parts(self, layer: Layer) -> list[Rect]:
+        """The parts of a layer that the picture shows."""
+        place = ((layer.frame and layer.frame.bounds) or layer.bounds).overlap(self.area)
+        parts = [place] if place else []
+        for above in self.layers[self.layers.index(layer) + 1 :]:
+            for cover in above.solid:
+                parts = [rest for part in parts for rest in part.without(cover)]
+        return parts
+
 
 def screen_of(session: Session) -> Screen:
     return session.desktop.need(session.desktop.screen, "screen capture")

@@ -96,7 +96,6 @@ class Finder:
             entry = self.call.refs.entry(target.ref)
             if view and entry and (old := view.by_key.get(entry.key)):
                 if not old.children and (node := await refreshed(self.call, old)):
-                    self.call.session.secrets.mask_nodes([node])
                     if (node.role, node.name) == (old.role, old.name):
                         return Found(view, node)
         return await self.one(target)
@@ -133,7 +132,7 @@ class Finder:
                         self.call, view, [*found, *pool], parse_cell(value)
                     )
             last = number == len(selector.steps) - 1
-            found = matching.pick(pool, step, loose=loose and last)
+            found = matching.pick(pool, step, self.call.session.secrets, loose=loose and last)
         return found
 
     async def _by_css(self, view: View, styles: list[str], scopes: list[Node] | None) -> list[Node]:
@@ -150,14 +149,14 @@ class Finder:
         for node in nodes:
             if node.length and "password" not in node.states:
                 node.value, node.length = await self.call.desktop.tree.text(node), None
-                self.call.session.secrets.mask_nodes([node])
 
     async def missing(self, view: View, selector: Selector) -> DeskhandError:
         if self._acting and "modal" in view.frame.states and not selector.ref:
             for owner in windows.family(view.frame, self.frames):
                 if (await self._in(owner, selector, False, Reach.SCREEN)).nodes:
                     return blocked(self.call, view.frame)
-        near = self.call.shown(view, matching.near_misses(view.nodes, selector.steps[-1]))
+        alike = matching.near_misses(view.nodes, selector.steps[-1], self.call.session.secrets)
+        near = self.call.shown(view, alike)
         where = f"{self.call.refs.of_window(view.frame)} {quote(view.frame.title)}"
         why = "" if view.has_tree else ", which publishes no accessibility tree"
         message = f"nothing matches {_spelt(selector)} in {where}{why}"
@@ -265,7 +264,7 @@ class Finder:
         if (then.role, then.name) != (now.role, now.name):
             change = f"was {then.role} {quote(then.name)}, and is now {now.role} {quote(now.name)}"
         else:
-            rows = (quote(" ".join(identity.row)[:120]) for identity in (then, now))
+            rows = (quote(" ".join(identity.row), 120) for identity in (then, now))
             change = "stood with {}, and now stands with {}".format(*rows)
         return DeskhandError(
             "stale_ref",
@@ -340,4 +339,4 @@ def _place(view: View, node: Node) -> str:
     row = view.identity(node, True).row
     if named and (not row or named.name in row):
         return f"in {named.role} {quote(named.name)}"
-    return f"beside {quote(' '.join(row)[:80])}" if row else ""
+    return f"beside {quote(' '.join(row), 80)}" if row else ""

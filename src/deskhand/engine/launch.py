@@ -10,7 +10,6 @@ from deskhand.engine import arrange, diff, policy, windows
 from deskhand.engine.apps import remember
 from deskhand.engine.call import Call
 from deskhand.engine.pulse import POLL, Pulse
-from deskhand.engine.secrets import without_secrets
 from deskhand.engine.session import FrameKey
 from deskhand.engine.view import View
 from deskhand.model import roles
@@ -18,6 +17,7 @@ from deskhand.model.durations import format_duration
 from deskhand.model.elements import Element
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Frame
+from deskhand.model.secrets import without_secrets
 
 LAUNCH_TIMEOUT = 60.0
 # How long a window may take to appear after a launcher has handed over to a running app.

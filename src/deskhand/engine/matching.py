@@ -8,6 +8,7 @@ from deskhand.engine.selectors import WORDS, Step, Term
 from deskhand.engine.view import View
 from deskhand.model import roles
 from deskhand.model.native import Node
+from deskhand.model.secrets import Secrets
 
 Test = Callable[[Node], bool]
 
@@ -26,9 +27,10 @@ def inside(view: View, scopes: Sequence[Node], *, pruned: bool = True) -> list[N
     return [node for node in (view.nodes if pruned else view.everything) if node in below]
 
 
-def pick(nodes: Sequence[Node], step: Step, *, loose: bool) -> list[Node]:
+def pick(nodes: Sequence[Node], step: Step, secrets: Secrets, *, loose: bool) -> list[Node]:
     """Bare words are a whole name, or if `loose` any part of a name or value."""
-    tests = [_test(term, loose) for term in step if term.key not in ("index", "cell", "ref", "css")]
+    terms = (term for term in step if term.key not in ("index", "cell", "ref", "css"))
+    tests = [_test(term, loose, secrets.for_selectors) for term in terms]
     found = [node for node in nodes if all(test(node) for test in tests)]
     for key, value in step:
         if key == "name":
@@ -55,7 +57,7 @@ def foremost(view: View, found: list[Node], fits: Collection[str]) -> list[Node]
     return [node for node in found if node not in around]
 
 
-def near_misses(nodes: Sequence[Node], step: Step, most: int = 5) -> list[Node]:
+def near_misses(nodes: Sequence[Node], step: Step, secrets: Secrets, most: int = 5) -> list[Node]:
     texts = [term.value for term in step if term.key in (WORDS, "name", "name~")]
     of_role = [node for node in nodes if Term("role", node.role) in step]
     if not texts:
@@ -64,7 +66,7 @@ def near_misses(nodes: Sequence[Node], step: Step, most: int = 5) -> list[Node]:
     matcher = difflib.SequenceMatcher(b=wanted)
 
     def likeness(node: Node) -> float:
-        name = plain(node.name)[:200]
+        name = plain(secrets.for_selectors(node.name))[:200]
         if wanted in name or (len(name) > 2 and name in wanted):
             return 1 + min(len(name), len(wanted)) / max(len(name), len(wanted), 1)
         matcher.set_seq1(name)
@@ -75,7 +77,7 @@ def near_misses(nodes: Sequence[Node], step: Step, most: int = 5) -> list[Node]:
     return [node for _, node in close[:most]] or of_role[:most]
 
 
-def _test(term: Term, loose: bool) -> Test:
+def _test(term: Term, loose: bool, seen: Callable[[str], str]) -> Test:
     key, value = term
     if key == "role":
         return lambda node: node.role == value
@@ -83,13 +85,13 @@ def _test(term: Term, loose: bool) -> Test:
         return lambda node: has_state(node, value)
     if key == "name" or (key == WORDS and not loose):
         whole = plain(value)
-        return lambda node: plain(node.name) == whole
+        return lambda node: plain(seen(node.name)) == whole
     if key in ("value", "id"):
-        return lambda node: getattr(node, key) == value
+        return lambda node: (it := getattr(node, key)) is not None and seen(it) == value
     part = " ".join(value.split()).casefold()
 
     def holds(text: str | None) -> bool:
-        return text is not None and part in " ".join(text.split()).casefold()
+        return text is not None and part in " ".join(seen(text).split()).casefold()
 
     if key == WORDS:
         return lambda node: holds(node.name) or holds(node.value)

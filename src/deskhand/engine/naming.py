@@ -12,7 +12,8 @@ from deskhand.engine.selectors import parse_ref, parse_selector
 from deskhand.engine.view import View
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Frame, Node
-from deskhand.model.quoting import quote
+from deskhand.model.quoting import literal
+from deskhand.model.secrets import Secrets
 
 _PLAIN = re.compile(r"[^\W\d_][\w.-]*( [\w.-]+)*")
 _LONGEST_NAME = 500
@@ -29,7 +30,7 @@ async def of_element(finder: Finder, ref: str, *, alone: bool = False) -> tuple[
     if not (found := await finder.match(view, parse_selector(ref), loose=False)):
         view, found = await finder.all(parse_selector(ref), loose=False, reach=Reach.SCROLLED)
     node = found[0]
-    for text in _candidates(view, node, alone):
+    for text in _candidates(view, node, alone, finder.call.session.secrets):
         with contextlib.suppress(DeskhandError):
             selector = parse_selector(text)
             if not _is_only(view, await finder.match(view, selector, loose=False), node, alone):
@@ -62,14 +63,14 @@ def _is_only(view: View, matches: list[Node], node: Node, alone: bool) -> bool:
     )
 
 
-def _candidates(view: View, node: Node, alone: bool) -> Iterator[str]:
+def _candidates(view: View, node: Node, alone: bool, secrets: Secrets) -> Iterator[str]:
     own = _spellings(node, bare=not alone)
     yield from own
     scopes = [it for it in node.ancestors() if it.parent and it.name]
     inside = [f"{outer} >> {it}" for scope in scopes for outer in _spellings(scope) for it in own]
     by_id = [f"id={_word(node.id)}"] if node.id else []
     yield from sorted([*inside, *by_id], key=len)
-    twins = matching.pick(view.nodes, parse_selector(own[-1]).steps[0], loose=False)
+    twins = matching.pick(view.nodes, parse_selector(own[-1]).steps[0], secrets, loose=False)
     if node in twins:
         yield f"{own[-1]} index={twins.index(node)}"
 
@@ -84,4 +85,4 @@ def _spellings(node: Node, *, bare: bool = True) -> list[str]:
 
 def _word(text: str) -> str:
     plain = _PLAIN.fullmatch(text) and text.isprintable() and not parse_ref(text)
-    return text if plain else quote(text)
+    return text if plain else literal(text)

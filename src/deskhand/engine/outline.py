@@ -6,8 +6,8 @@ pruned away gets, as its `parent`, the nearest one that stays.
 
 from deskhand.model import roles
 from deskhand.model.native import Node
-
-MASK = "••••••••"
+from deskhand.model.quoting import MASKING
+from deskhand.model.secrets import MASK
 
 _NEVER = frozenset({"separator", "scrollbar", "tooltip"})
 # Worth a line only if they have a name.
@@ -64,7 +64,7 @@ def _remains(node: Node) -> list[Node]:
         items = (it for it in node.children if it.role != "text" or it.name != node.name)
         node.children = [it for child in items for it in _opened(node, child)]
     if not node.name and role in _WORTH_A_TOOLTIP and node.description:
-        node.name = node.description[:_LONGEST_TOOLTIP]
+        node.name = MASKING.get()(node.description)[:_LONGEST_TOOLTIP]
     children = node.children
     if role in _WRAPPERS:
         _lend_label(children)

@@ -4,15 +4,16 @@ import asyncio
 import contextlib
 from collections import Counter
 from collections.abc import Awaitable, Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from deskhand.backends.base import Reach
-from deskhand.engine import diff, overlay, seek, windows
+from deskhand.engine import diff, overlay, passwords, seek, windows
 from deskhand.engine.act import Act
 from deskhand.engine.call import Call
 from deskhand.engine.finder import Finder, Found, blocked
 from deskhand.engine.options import TARGET_WAIT
+from deskhand.engine.passwords import Written
 from deskhand.engine.pulse import Pulse, persist
 from deskhand.engine.refs import Sighting
 from deskhand.engine.scene import Scene
@@ -37,6 +38,7 @@ class Action:
     reports: bool = True
     # Whether it presses something, and so has no goal to read back: any change shows that it ran.
     presses: bool = False
+    writes: Written = field(default_factory=Written)
 
 
 async def perform(call: Call, target: Target | None, action: Action) -> Outcome:
@@ -48,7 +50,8 @@ async def perform(call: Call, target: Target | None, action: Action) -> Outcome:
                 baseline = await _expected(call, act.before)
                 if call.session.overlay:
                     await overlay.ring(act, target)
-                await _run(act, action)
+                async with passwords.watched(act, action.writes):
+                    await _run(act, action)
             await _prove(act, baseline)
         except DeskhandError as error:
             if error.delivered == "no":
@@ -279,7 +282,6 @@ def _target(act: Act) -> Element:
     element = act.call.element(act.view, act.node)
     now: Node | None = act.read_back or act.now.by_key.get(act.node.key)
     if now and now.role == act.node.role:
-        act.call.session.secrets.mask_nodes([now])
         element.value = now.value
         element.length = None if "password" in now.states else now.length
         element.states = [state for state in roles.STATES if state in now.states]

@@ -1,18 +1,15 @@
 """A screenshot: what it takes in, what is labelled on it, and the file that it becomes."""
 
 import asyncio
-import contextlib
 import io
 from pathlib import PurePath
 
 from msgspec import Struct
 
-from deskhand.backends.base import Layer, Scope
-from deskhand.engine import camera, files, snapshot
+from deskhand.engine import camera, files, redaction, snapshot
 from deskhand.engine.call import Call
 from deskhand.engine.camera import Picture
 from deskhand.engine.finder import Finder
-from deskhand.engine.outline import MASK
 from deskhand.engine.selectors import Target
 from deskhand.engine.shots import Shot
 from deskhand.engine.view import View
@@ -24,7 +21,6 @@ from deskhand.model.quoting import quote
 
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 _MOST_LABELS = 500
-_WITH_BOUNDS = Scope(bounds=True)
 
 
 class Screenshot(Struct):
@@ -71,12 +67,12 @@ class Take:
             )
         self._picture = picture = await camera.of_screen(call.session, shown)
         self._note_cut(area)
-        if any(_clear_parts(picture, layer) for layer in picture.withheld):
+        if any(picture.clear_parts(layer) for layer in picture.withheld):
             self._notes.append("what the policy denies is painted grey")
         frames = {frame.key: frame for frame in await call.session.frames()}
         for layer in picture.layers if self._annotate else ():
             if layer.frame and layer.frame.key in frames:
-                if parts := _clear_parts(picture, layer):
+                if parts := picture.clear_parts(layer):
                     place = max(parts, key=lambda it: it.width * it.height)
                     if len(parts) > 1:
                         # A box around a part of a window would look like a window's edge.
@@ -109,7 +105,7 @@ class Take:
 
     async def save(self, path: str | None, longest: int | None) -> Screenshot:
         call, area = self._call, self._picture.area
-        await self._blank_secrets()
+        self._notes += await redaction.paint_over(call.session, self._picture)
         scale = min((longest or 1e9) / max(area.width, area.height), 1.0)
         size = max(round(area.width * scale), 1), max(round(area.height * scale), 1)
         data, drawn = await asyncio.to_thread(self._render, size, scale, format_of(path))
@@ -147,23 +143,6 @@ class Take:
             if place := node.bounds and node.bounds.overlap(self._picture.area):
                 self._labels.append((element, place))
 
-    async def _blank_secrets(self) -> None:
-        session, picture = self._call.session, self._picture
-        for layer in picture.layers if session.secrets else ():
-            if not layer.frame or layer in picture.withheld or not _clear_parts(picture, layer):
-                continue
-            with contextlib.suppress(DeskhandError):
-                if root := await session.desktop.tree.read(layer.frame, _WITH_BOUNDS):
-                    session.secrets.mask_nodes(root.walk_parts())
-                    for node in root.walk_parts():
-                        self._blank_secret(node, layer, is_root=node is root)
-
-    def _blank_secret(self, node: Node, layer: Layer, *, is_root: bool) -> None:
-        if MASK in f"{node.name} {node.value}" and "password" not in node.states and not is_root:
-            for part in _clear_parts(self._picture, layer):
-                if place := node.bounds and node.bounds.overlap(part):
-                    self._picture.blank(place)
-
     def _render(self, size: tuple[int, int], scale: float, format: str) -> tuple[bytes, set[str]]:
         from PIL.Image import Resampling
 
@@ -181,26 +160,3 @@ class Take:
         file = io.BytesIO()
         image.save(file, format, quality=88, subsampling=0, compress_level=3)
         return file.getvalue(), {f"@{it.text}" for it in placed}
-
-
-def _clear_parts(picture: Picture, layer: Layer) -> list[Rect]:
-    """The parts of a layer that the picture shows."""
-    place = ((layer.frame and layer.frame.bounds) or layer.bounds).overlap(picture.area)
-    parts = [place] if place else []
-    for above in picture.layers[picture.layers.index(layer) + 1 :]:
-        for cover in above.solid:
-            parts = [rest for part in parts for rest in _without(part, cover)]
-    return parts
-
-
-def _without(place: Rect, cover: Rect) -> list[Rect]:
-    """The largest rectangles that are left. They may overlap."""
-    if not (hole := place.overlap(cover)):
-        return [place]
-    sides = (
-        Rect(place.x, place.y, place.width, hole.y - place.y),
-        Rect(place.x, hole.bottom, place.width, place.bottom - hole.bottom),
-        Rect(place.x, place.y, hole.x - place.x, place.height),
-        Rect(hole.right, place.y, place.right - hole.right, place.height),
-    )
-    return [it for it in sides if it.width and it.height]

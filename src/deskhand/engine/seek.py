@@ -37,7 +37,7 @@ async def for_target(call: Call, pulse: Pulse, target: Target | None) -> bool:
             if lazy is None:
                 # Then it is searched only for something that looks like its rows.
                 inside = [node for row in rows for node in row.walk()]
-                lazy = bool(matching.near_misses(inside, target.steps[-1]))
+                lazy = bool(matching.near_misses(inside, target.steps[-1], call.session.secrets))
             if lazy and await through(call, pulse, view.frame, holder, search):
                 return True
     return False

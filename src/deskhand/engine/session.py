@@ -2,9 +2,9 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from collections.abc import Awaitable, Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -13,11 +13,11 @@ from deskhand.backends.desktop import Desktop
 from deskhand.engine import policy
 from deskhand.engine.hands import Hands
 from deskhand.engine.refs import Refs
-from deskhand.engine.secrets import Secrets
 from deskhand.engine.shots import Shot
 from deskhand.engine.view import View
 from deskhand.model.elements import Element
 from deskhand.model.native import Frame
+from deskhand.model.secrets import MASK, Secret, Secrets
 
 FrameKey = tuple[int, int | None, int]
 
@@ -53,8 +53,21 @@ class Memory(Struct):
     trace: Tracing | None = None
 
 
+class Confided(NamedTuple):
+    """The secrets that have been put into a desktop's apps, and the processes of those apps."""
+
+    secrets: frozenset[Secret] = frozenset()
+    pids: frozenset[int | None] = frozenset()
+
+
+# Tells the desktop's other sessions, and later daemons, of ours. Returns what all have told.
+Share = Callable[[Confided], Awaitable[Confided]]
+
+
 class Session:
-    def __init__(self, name: str, desktop: Desktop, memory: Memory) -> None:
+    def __init__(
+        self, name: str, desktop: Desktop, memory: Memory, share: Share | None = None
+    ) -> None:
         self.name, self.desktop = name, desktop
         # Showings are counted afresh by each daemon.
         windows: dict[Hashable, str] = {(id, pid, 0): ref for (id, pid, _), ref in memory.windows}
@@ -62,6 +75,9 @@ class Session:
         self.current: list[FrameKey] = [(id, pid, 0) for id, pid, _ in memory.current]
         self.hands = Hands(desktop)
         self.secrets = Secrets()
+        self.confided, self._share = Confided(), share
+        # The password field that is being typed into key by key, and what it has been sent.
+        self.typed_password: tuple[Hashable, str] | None = None
         self.overlay = memory.overlay
         self.trace = memory.trace
         # What writes it, which belongs to the layer above.
@@ -83,10 +99,21 @@ class Session:
         counters = dict(self.refs.counters)
         return Memory(counters, windows, list(self.current), self.overlay, self.trace)
 
+    async def confide(self, frame: Frame, *secrets: Secret) -> None:
+        """Say that a window's app is being given these."""
+        self.secrets.add(*secrets)
+        known, pids = self.confided
+        self.confided = Confided(known | set(secrets), pids | {frame.pid})
+        await self.share_secrets()
+
+    async def share_secrets(self) -> None:
+        if self._share:
+            secrets, pids = await self._share(self.confided)
+            self.confided = Confided(secrets | self.confided.secrets, pids | self.confided.pids)
+            self.secrets.add(*secrets)
+
     async def frames(self) -> list[Frame]:
         frames = await self.desktop.windows.frames()
-        if self.secrets:
-            frames = [replace(it, title=self.secrets.mask(it.title)) for it in frames]
         living = {frame.key for frame in frames}
         self.refs.keep_only(living)
         self.read_by_ocr &= living
@@ -102,8 +129,10 @@ class Session:
         root = await self.desktop.tree.read(
             frame, scope._replace(ocr=frame.key in self.read_by_ocr)
         )
-        if root and self.secrets:
-            self.secrets.mask_nodes(root.walk_parts())
+        for node in root.walk_parts() if root and self.secrets else ():
+            # A misspelt secret would get past the masking of answers.
+            if node.source == "ocr" and self.secrets.resembles(node.name):
+                node.name = MASK
         view = View(frame, root, scope)
         self.refs.observe(view)
         self.latest[frame.key] = view

@@ -54,7 +54,6 @@ async def cells_at(
                 cells = await call.desktop.tree.cells(
                     table, range(row, row + 1), range(column, column + 1)
                 )
-                call.session.secrets.mask_nodes(cells)
                 found += [view.adopt(cell, table) for cell in cells]
         elif not table.omitted:
             await slots.learn_spans(call, [table])
@@ -172,7 +171,7 @@ async def _by_position(call: Call, table: Node, rows: range, columns: range) -> 
         raise DeskhandError("too_large", message, "deskhand table --range A1:C1000")
     texts = {}
     for cell in await call.desktop.tree.cells(table, rows, columns):
-        call.session.secrets.mask_nodes(prune(cell))
+        prune(cell)
         texts[cell.position] = cell_text(cell)
     # A table that has hidden rows ends sooner than its size says.
     end = max((position[0] + 1 for position in texts if position), default=rows.start)

@@ -1,9 +1,11 @@
 """Writes and reads a trace's folder. All in it is for its user's eyes only."""
 
+import math
 import os
 import re
 import secrets
 import time
+from bisect import bisect_left
 from pathlib import Path
 
 import msgspec
@@ -13,9 +15,11 @@ from deskhand.engine import files
 from deskhand.engine.options import Caller
 from deskhand.model.errors import DeskhandError, check_size
 from deskhand.model.quoting import quote
-from deskhand.model.traces import FILE, FORMAT, VERSION, Header, Step, Trace
+from deskhand.model.traces import FILE, FORMAT, VERSION, Header, Hole, Step, Trace
 
 LARGEST = 256 << 20
+_BEGUN = "unwritten_"
+_MARK = re.compile(_BEGUN + r"(\d+\.\d+)_([a-z.-]*)")
 _PICTURE = re.compile(r"[0-9a-f]{16}\.png")
 
 
@@ -33,19 +37,28 @@ def create(folder: Path, session: str) -> None:
         ) from None
 
 
+def begin(folder: Path, step: Step) -> None:
+    """Mark a step as missing, until it is appended. An empty file fits on a full disk."""
+    _mark(folder, step.started, step.command).touch(0o600)
+
+
 def append(folder: Path, step: Step) -> None:
+    own = _mark(folder, step.started, step.command)
     with (folder / FILE).open("r+b") as file:
         file.seek(-1, os.SEEK_END)
         if file.read(1) != b"\n":
             # A crash or a full disk has left a part of a step.
+            if set(folder.glob(f"{_BEGUN}*")) <= {own}:
+                _mark(folder, math.nextafter(step.started, 0), "").touch(0o600)
             file.seek(0)
             file.seek(file.read().rfind(b"\n") + 1)
             file.truncate()
         file.write(_line(step))
+    own.unlink(missing_ok=True)
 
 
-def rewrite(folder: Path, trace: Trace) -> None:
-    data = _line(trace.header) + b"".join(map(_line, trace.steps))
+def rewrite(folder: Path, header: Header, steps: list[Step]) -> None:
+    data = _line(header) + b"".join(map(_line, steps))
     files.save(Caller(str(folder)), FILE, data, ".new")
 
 
@@ -83,7 +96,20 @@ def read(folder: Path) -> Trace:
             if number < len(lines):
                 raise _unreadable(folder, f"line {number} is damaged") from None
             rest = line
-    return Trace(header, steps, torn=bool(rest))
+    holes = _holes(folder, steps)
+    return Trace(header, steps, holes or [Hole(len(steps), None)] * bool(rest))
+
+
+def _mark(folder: Path, started: float, command: str) -> Path:
+    return folder / f"{_BEGUN}{started!r}_{command.replace(' ', '.')}"
+
+
+def _holes(folder: Path, steps: list[Step]) -> list[Hole]:
+    starts = sorted(step.started for step in steps)
+    marks = (_MARK.fullmatch(name) for name in os.listdir(folder))
+    begun = sorted((float(it[1]), it[2].replace(".", " ")) for it in marks if it)
+    # A crash may have come between writing a step and removing its mark.
+    return [Hole(bisect_left(starts, at), name or None) for at, name in begun if at not in starts]
 
 
 def _line(record: Header | Step) -> bytes:

@@ -12,11 +12,14 @@ from deskhand.engine.finder import Finder
 from deskhand.engine.pulse import POLL, Pulse, persist
 from deskhand.engine.selectors import Selector, Term
 from deskhand.model.durations import format_duration
-from deskhand.model.elements import Element, Window
+from deskhand.model.elements import Diff, Element, Window
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import quote
 
 Result = TypeVar("Result")
+
+_TICKING_LIMIT = 0.6
+_MOST_TICKING = 12
 
 
 async def until(call: Call, awaited: str, attempt: Callable[[Finder], Awaitable[Result]]) -> Result:
@@ -92,11 +95,14 @@ async def for_window(call: Call, *, gone: bool, focused: bool) -> Window | None:
     return await until(call, f"the window {quote(selector or app or '')}", attempt)
 
 
-async def for_rest(call: Call, idle: float) -> bool:
-    """Wait until the front window has looked the same for a while. False if time runs out."""
+async def for_rest(call: Call, idle: float, *, despite_clocks: bool = False) -> bool:
+    """Wait until the front window has looked the same for a while. False if it does not.
+
+    With `despite_clocks`, the wait ends once only text that keeps changing is left.
+    """
     deadline = time.monotonic() + call.options.timeout_or()
     last: list[Element] | None = None
-    since = time.monotonic()
+    since = steady_since = time.monotonic()
     with Pulse(call.desktop) as pulse:
         while True:
             beats = pulse.beats
@@ -108,11 +114,20 @@ async def for_rest(call: Call, idle: float) -> bool:
                     raise
                 last = None
                 continue
-            if last is None or diff.compare(last, now):
+            if (changes := diff.compare(last or [], now)) or last is None:
                 since = time.monotonic()
+                steady_since = steady_since if _is_ticking(changes) else since
             last = now
+            if despite_clocks and since > steady_since + _TICKING_LIMIT:
+                return False
             left = since + idle - time.monotonic()
             if left <= 0 or time.monotonic() >= deadline:
                 return left <= 0
             if await pulse.after(beats, min(left, POLL)):
                 await asyncio.sleep(min(left, POLL) / 4)
+
+
+def _is_ticking(changes: Diff) -> bool:
+    """Whether a few elements have only changed, or been made anew, as a clock's digits are."""
+    is_same_shape = [it.role for it in changes.added] == [it.role for it in changes.removed]
+    return is_same_shape and 0 < len(changes.changed) + len(changes.added) <= _MOST_TICKING

@@ -146,7 +146,8 @@ def _checked(term: Term) -> Term:
 
 def _holds(call: Call, frame: Frame, term: Term) -> bool:
     key, value = term
-    titled = value.casefold() in " ".join(frame.title.split()).casefold()
+    title = call.session.secrets.for_selectors(frame.title)
+    titled = value.casefold() in " ".join(title.split()).casefold()
     if key == "ref":
         return call.refs.windows.get(frame.key) == parse_ref(value)
     if key in ("pid", "id"):

@@ -16,7 +16,6 @@ import msgspec
 
 from deskhand.engine import files
 from deskhand.engine.options import Caller
-from deskhand.engine.secrets import PREFIX
 from deskhand.fleet import job, journal, rows, summary
 from deskhand.fleet.journal import Journal, Result
 from deskhand.fleet.summary import RESULTS
@@ -24,6 +23,7 @@ from deskhand.fleet.workers import Workers
 from deskhand.flows.reading import Flow
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape, quote
+from deskhand.model.secrets import PREFIX
 
 _COLUMNS = ("row", "status", "delivered", "code", "message", "seconds", "output", "trace")
 

@@ -14,9 +14,9 @@ from deskhand.commands.batch import MOST_STEPS, check_step
 from deskhand.commands.declare import Command
 from deskhand.engine import files
 from deskhand.engine.options import Caller
-from deskhand.engine.secrets import Secrets
 from deskhand.model.errors import DeskhandError, check_size
 from deskhand.model.quoting import escape, quote
+from deskhand.model.secrets import named_secret
 
 LARGEST = 1 << 20
 _KEYS = ("version", "name", "vars", "steps")
@@ -63,7 +63,7 @@ class Flow:
                 request = binding.bind(binding.command_named(step.command), given, {})
                 check_step(request.command, request.arguments, request.options)
                 if (secret := request.arguments.get("secret")) is not None:
-                    Secrets().take(secret, env)
+                    named_secret(secret, env)
             steps.append(replace(step, given=given))
         return steps
 
@@ -89,7 +89,7 @@ def parse(text: str, path: str = "flow") -> Flow:
         with _at(path, _line(key)):
             name = _text(key).lower()
             if name not in _KEYS or name in top:
-                raise _malformed(f"{quote(name[:40])}: a flow has {', '.join(_KEYS)}, each once")
+                raise _malformed(f"{quote(name, 40)}: a flow has {', '.join(_KEYS)}, each once")
             if name == "version" and _text(node) != str(schema.FLOW_VERSION):
                 raise _malformed(f"this deskhand reads flows of version {schema.FLOW_VERSION}")
             if name == "name" and not _is_empty(node):

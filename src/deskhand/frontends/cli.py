@@ -16,6 +16,7 @@ from deskhand.daemon.places import Place
 from deskhand.engine.options import Caller
 from deskhand.frontends.terminal import Printed, printed, refused
 from deskhand.model.errors import DeskhandError
+from deskhand.model.secrets import Secrets
 
 # With --host, these stay on this machine and send their steps over.
 _DRIVEN_FROM_HERE = ("run", "observe")
@@ -31,6 +32,7 @@ def run(argv: list[str], last: str = "unsent") -> int:
 
 
 def _answer(argv: list[str], env: dict[str, str], last: str = "unsent") -> Printed:
+    (secrets := Secrets()).enter(env)
     try:
         request = command_line.parse(argv, env)
         if request.options.host is None:
@@ -39,13 +41,13 @@ def _answer(argv: list[str], env: dict[str, str], last: str = "unsent") -> Print
         if request.options.host is not None and request.command.name not in _DRIVEN_FROM_HERE:
             return _on_host(request.options.host, request, Caller(line[2], env))
         if request.command.local:
-            return asyncio.run(_run_here(request, Caller(line[2], env, _read_input)))
+            return asyncio.run(_run_here(request, Caller(line[2], env, _read_input), secrets))
         _, status, out, err = lifecycle.ask(Place.of(request.options.session, env), line, env, last)
     except DeskhandError as error:
-        return refused(argv, env, error)
+        return refused(argv, env, error, secrets)
     except OSError as error:
         hint = "check that the disk has room, and that the folder is yours"
-        return refused(argv, env, DeskhandError("permission", str(error), hint))
+        return refused(argv, env, DeskhandError("permission", str(error), hint), secrets)
     return status, out, err
 
 
@@ -73,13 +75,15 @@ def _on_host(host: str, request: Request, caller: Caller) -> Printed:
     return told.status, told.out, told.err
 
 
-async def _run_here(request: Request, caller: Caller) -> Printed:
+async def _run_here(request: Request, caller: Caller, secrets: Secrets) -> Printed:
     command = request.command
     # These commands block, so asyncio's own handler would leave Ctrl-C unheeded until they end.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     enforce_policy(command, caller)
     result = await command.run(Local(request.options, caller), **request.arguments)
-    return printed(Answer(command.name, result, request=request), request.options.json)
+    return printed(
+        Answer(command.name, result, request=request).mask(secrets), request.options.json
+    )
 
 
 async def _read_input() -> bytes:

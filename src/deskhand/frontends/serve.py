@@ -24,10 +24,11 @@ async def handle(session: Session, message: Message, read_input: ReadInput) -> M
     if message[0] == "call":
         return "done", *await _call(session, *message[1:])
     _, argv, cwd, env = message
+    session.secrets.enter(env)
     try:
         request = command_line.parse(argv, env)
     except DeskhandError as error:
-        return "done", *refused(argv, env, error)
+        return "done", *refused(argv, env, error, session.secrets)
     if request.command.local or client.session_name(request.options.session, env) != session.name:
         return ("not mine",)
     answer = await execute(session, request, Caller(cwd, env, read_input))
@@ -44,10 +45,11 @@ async def _call(
     confined: bool,
 ) -> Reply:
     """What `daemon.link` sends."""
+    session.secrets.enter(env)
     try:
         request = binding.bind(binding.command_named(name), given | {"json": form != "text"}, env)
     except DeskhandError as error:
-        return Answer(name, error=error).reply(form)
+        return Answer(name, error=error).mask(session.secrets).reply(form)
     return (await execute(session, request, Caller(cwd, env, confined=confined))).reply(form)
 
 

@@ -13,6 +13,7 @@ from deskhand.commands import argv as command_line
 from deskhand.commands.answers import Answer
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape_json
+from deskhand.model.secrets import Secrets
 
 Printed = tuple[int, bytes, bytes]
 
@@ -27,6 +28,8 @@ def printed(answer: Answer, as_json: bool) -> Printed:
     return answer.status, out.encode(), err.encode()
 
 
-def refused(argv: Sequence[str], env: Mapping[str, str], error: DeskhandError) -> Printed:
-    answer = Answer(command_line.name_in(argv)[:40], error=error)
-    return printed(answer, command_line.wants_json(argv, env))
+def refused(
+    argv: Sequence[str], env: Mapping[str, str], error: DeskhandError, secrets: Secrets
+) -> Printed:
+    answer = Answer(secrets.mask(command_line.name_in(argv))[:40], error=error)
+    return printed(answer.mask(secrets), command_line.wants_json(argv, env))

@@ -3,6 +3,7 @@
 import re
 
 from deskhand.model.errors import DeskhandError
+from deskhand.model.quoting import quote
 
 _ADDRESS = re.compile(r"\$?([A-Z]{1,3})\$?([1-9][0-9]{0,7})")
 
@@ -12,7 +13,7 @@ def parse_cell(text: str) -> tuple[int, int]:
     match = _ADDRESS.fullmatch(text.strip().upper())
     if not match:
         raise DeskhandError(
-            "usage", f"{text[:40]!r} is not a cell", "write a column and a row, such as B2"
+            "usage", f"{quote(text, 40)} is not a cell", "write a column and a row, such as B2"
         )
     column = 0
     for letter in match[1]:

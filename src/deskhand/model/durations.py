@@ -3,6 +3,7 @@
 import re
 
 from deskhand.model.errors import DeskhandError
+from deskhand.model.quoting import quote
 
 _DURATION = re.compile(r"\s*(\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})\s*(ms|s|m|h)?\s*", re.ASCII | re.I)
 _SECONDS = {"ms": 0.001, "s": 1.0, "m": 60.0, "h": 3600.0}
@@ -13,7 +14,7 @@ def parse_duration(text: str, least_bare: float = 100) -> float:
     match = _DURATION.fullmatch(text)
     if not match:
         raise DeskhandError(
-            "usage", f"{text[:40]!r} is not a length of time", "write it as 500ms, 5s or 2m"
+            "usage", f"{quote(text, 40)} is not a length of time", "write it as 500ms, 5s or 2m"
         )
     number, unit = match.groups()
     if not unit and float(number) < least_bare:

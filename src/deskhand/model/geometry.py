@@ -46,6 +46,18 @@ class Rect(Struct, frozen=True):
         width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y
         return Rect(x, y, width, height) if width > 0 and height > 0 else None
 
+    def without(self, cover: "Rect") -> list["Rect"]:
+        """The largest rectangles that are left. They may overlap."""
+        if not (hole := self.overlap(cover)):
+            return [self]
+        sides = (
+            Rect(self.x, self.y, self.width, hole.y - self.y),
+            Rect(self.x, hole.bottom, self.width, self.bottom - hole.bottom),
+            Rect(self.x, self.y, hole.x - self.x, self.height),
+            Rect(hole.right, self.y, self.right - hole.right, self.height),
+        )
+        return [it for it in sides if it.width and it.height]
+
     def joined(self, *others: "Rect") -> "Rect":
         """The smallest rectangle that holds them all."""
         every = (self, *others)

@@ -6,6 +6,7 @@ import sys
 from typing import NamedTuple
 
 from deskhand.model.errors import DeskhandError
+from deskhand.model.quoting import quote
 
 MODIFIERS = ("ctrl", "alt", "shift", "super")
 END_OF_TEXT = "super+down" if sys.platform == "darwin" else "ctrl+end"
@@ -56,6 +57,13 @@ class Chord(NamedTuple):
     modifiers: tuple[str, ...]
     key: str
 
+    @property
+    def character(self) -> str:
+        """What it types, if anything."""
+        if len(self.key) > 1 or set(self.modifiers) - {"shift"}:
+            return ""
+        return self.key.upper() if self.modifiers else self.key
+
     def __str__(self) -> str:
         return "+".join((*self.modifiers, {" ": "space", "+": "plus"}.get(self.key, self.key)))
 
@@ -70,7 +78,8 @@ def parse_key(word: str) -> str:
     near = difflib.get_close_matches(plain[:40], [*sorted(NAMED_KEYS), *_SYNONYMS], 1)
     raise DeskhandError(
         "usage",
-        f"there is no key named {word[:40]!r}" + (f"; the nearest is {near[0]}" if near else ""),
+        f"there is no key named {quote(word, 40)}"
+        + (f"; the nearest is {near[0]}" if near else ""),
         "deskhand press --help (text goes to `deskhand type`)",
     )
 

@@ -2,6 +2,11 @@
 
 import json
 import re
+from collections.abc import Callable
+from contextvars import ContextVar
+
+# Takes the present command's secrets out of a text, which `quote` does before it cuts or escapes.
+MASKING: ContextVar[Callable[[str], str]] = ContextVar("masking", default=str)
 
 _SHORT = {"\n": "\\n", "\t": "\\t", "\r": "\\r"}
 # Characters that Python calls printable, but that draw nothing: fillers and variation selectors.
@@ -19,7 +24,13 @@ def escape(text: str) -> str:
     return text if text.isascii() else _BLANK.sub(lambda match: _spelt(match[0]), text)
 
 
-def quote(text: str) -> str:
+def quote(text: str, most: int | None = None) -> str:
+    """For a message: without secrets, and cut to `most` characters."""
+    return literal(MASKING.get()(text)[:most])
+
+
+def literal(text: str) -> str:
+    """Exactly this text, in quotes that a selector reads back."""
     return '"' + escape(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
 
 

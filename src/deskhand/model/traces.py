@@ -1,5 +1,7 @@
 """The format of a trace: a folder with `trace.jsonl`, which is a header and then a step a line.
 
+While a step is under way, an empty file in the folder is named after it.
+
 A field may be added, with a default. Any other change needs a new VERSION.
 """
 
@@ -66,8 +68,20 @@ class Step(Struct, omit_defaults=True):
     grab: str | None = None
 
 
+class Hole(Struct):
+    """A step that began and was never written, as when the daemon is killed or the disk is full."""
+
+    # How many of the steps that were written began before it.
+    after: int
+    # Null if it is not known.
+    command: str | None
+
+    def __str__(self) -> str:
+        where = f"after step {self.after}" if self.after else "at the start"
+        return f"a step{f' ({self.command})' if self.command else ''} is missing {where}"
+
+
 class Trace(Struct):
     header: Header
     steps: list[Step]
-    # Whether it ends in a part of a step, as a crash leaves it.
-    torn: bool
+    holes: list[Hole]

@@ -15,10 +15,10 @@ from deskhand.commands.common import FROM_ENVIRONMENT
 from deskhand.commands.dispatch import enforce_policy
 from deskhand.engine import files, policy
 from deskhand.engine.options import Caller
-from deskhand.engine.secrets import PREFIX
 from deskhand.model.elements import Diff, Element
 from deskhand.model.errors import Code, Delivered, DeskhandError, check_size
 from deskhand.model.quoting import escape_lines
+from deskhand.model.secrets import PREFIX
 from deskhand.remote import ssh
 from deskhand.remote.messages import VERSION, Ask, Told
 

@@ -15,8 +15,8 @@ from typing import IO
 import msgspec
 
 from deskhand.daemon.places import Place
-from deskhand.engine.secrets import without_secrets
 from deskhand.model.errors import DeskhandError
+from deskhand.model.secrets import without_secrets
 from deskhand.remote.messages import GREETING, LARGEST, Ask, Told
 
 # The only line that the remote shell is ever given. A login without a terminal lacks this folder.

@@ -9,7 +9,7 @@ from deskhand.commands.look import Elements, Prose, Rows, Value
 from deskhand.engine.screenshot import Screenshot
 from deskhand.model.elements import Outcome
 from deskhand.model.geometry import Rect
-from deskhand.model.quoting import quote
+from deskhand.model.quoting import literal
 from deskhand.sdk.modes import Acting, AnyPath, Duration, Line, Mode, Part, Waiting, either
 
 Reading = TypeVar("Reading", Prose, Rows)
@@ -26,15 +26,15 @@ class Container(Part[Mode]):
 
     def get_by_role(self, role: str, *, name: str | None = None) -> "Locator[Mode]":
         """The name is taken literally, whatever it holds."""
-        return self.locator(f"role={quote(role)}" + (f" name={quote(name)}" if name else ""))
+        return self.locator(f"role={literal(role)}" + (f" name={literal(name)}" if name else ""))
 
     def get_by_label(self, name: str) -> "Locator[Mode]":
         """By its whole name, taken literally."""
-        return self.locator(f"name={quote(name)}")
+        return self.locator(f"name={literal(name)}")
 
     def get_by_text(self, part: str) -> "Locator[Mode]":
         """By a part of its name, taken literally."""
-        return self.locator(f"name~={quote(part)}")
+        return self.locator(f"name~={literal(part)}")
 
     async def _read(self, kind: type[Reading], command: str, **given: Any) -> Reading:
         """Warns if the app has told only a part."""

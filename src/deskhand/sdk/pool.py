@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-from deskhand.engine.secrets import PREFIX
+from deskhand.model.secrets import PREFIX
 from deskhand.sdk.desktop import Desktop
 
 Params = ParamSpec("Params")

@@ -12,10 +12,10 @@ from deskhand.commands.declare import Arg, command
 from deskhand.daemon.commands import Local
 from deskhand.engine import files, tracefile
 from deskhand.engine.call import Call
-from deskhand.engine.secrets import PREFIX
 from deskhand.engine.session import Tracing
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape, quote
+from deskhand.model.secrets import PREFIX
 
 Source = Annotated[
     str | None,
@@ -27,6 +27,8 @@ class Recording(Struct):
     folder: str
     recording: bool
     steps: int
+    # Where steps are missing.
+    notes: list[str] = []
 
 
 class Written(Struct):
@@ -60,7 +62,7 @@ async def start(
 ) -> Recording:
     """Record this session's commands, with their outcomes and times.
 
-    Secrets, and text that goes into a password field, are left out.
+    Secrets, and typed text that the app was not seen to show, are left out.
     """
     session = call.session
     if session.trace and session.trace.on:
@@ -79,18 +81,24 @@ async def start(
     name="trace stop",
     exempt=True,
     example="trace stop",
-    text=lambda it: [f"recorded {_count(it.steps)} in {escape(it.folder)}"],
+    text=lambda it: [
+        f"recorded {_count(it.steps)} in {escape(it.folder)}",
+        *(f"note: {note}" for note in it.notes),
+    ],
 )
 async def stop(call: Call) -> Recording:
     """Stop recording."""
     session = call.session
     if not (trace := session.trace) or not trace.on:
         raise DeskhandError("usage", "this session is not recording", "deskhand trace start")
+    if session.recorder:
+        session.recorder.mark_missing()
     session.trace, session.recorder = structs.replace(trace, on=False), None
     if trace.lost:
         message = f"stopped, but {_count(trace.lost)} could not be written to {quote(trace.folder)}"
         raise DeskhandError("permission", message, "check that it exists, and the disk has room")
-    return Recording(trace.folder, False, len(tracefile.read(Path(trace.folder)).steps))
+    written = tracefile.read(Path(trace.folder))
+    return Recording(trace.folder, False, len(written.steps), [*map(str, written.holes)])
 
 
 @command(name="trace report", local=True, example="trace report out.html", text=_written_text)
@@ -104,7 +112,8 @@ async def report(
     from deskhand.traces.report import page
 
     trace = tracefile.read(folder := _folder(local, source))
-    return Written(_save(local, path, page(trace, folder), ".html", ".htm"), len(trace.steps))
+    saved = _save(local, path, page(trace, folder), ".html", ".htm")
+    return Written(saved, len(trace.steps), notes=[*map(str, trace.holes)])
 
 
 @command(name="trace export", local=True, example="trace export flow.yaml", text=_written_text)
@@ -113,11 +122,15 @@ async def export(
     path: Annotated[str, Arg("the flow to write", metavar="OUT.yaml")],
     *,
     source: Source = None,
+    mark_holes: Annotated[
+        bool, Arg("where a step was lost, write one that stops the flow")
+    ] = False,
 ) -> Written:
     """Write a trace as a flow for `run`, with selectors in place of refs."""
     from deskhand.traces import exporting
 
-    text, steps, secrets, notes = exporting.export(tracefile.read(_folder(local, source)))
+    trace = tracefile.read(_folder(local, source))
+    text, steps, secrets, notes = exporting.export(trace, mark_holes=mark_holes)
     return Written(_save(local, path, text, ".yaml", ".yml"), steps, secrets, notes)
 
 

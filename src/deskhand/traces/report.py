@@ -25,7 +25,7 @@ def page(trace: Trace, folder: Path) -> str:
         f"{len(steps)} step{'s' * (len(steps) != 1)}",
         f"{failed} failed",
         f"{_duration(sum(it.seconds for it in steps))} in commands",
-        *["ends in a part of a step"] * trace.torn,
+        *[f"{len(trace.holes)} missing"] * bool(trace.holes),
     ]
     longest = max((it.seconds for it in steps), default=0) or 1
     timeline = "".join(
@@ -34,7 +34,10 @@ def page(trace: Trace, folder: Path) -> str:
         f'<i style="width:{it.seconds / longest:.1%}"></i></a>'
         for number, it in enumerate(steps, 1)
     )
-    sections = "".join(_section(number, it, began, folder) for number, it in enumerate(steps, 1))
+    sections = _holes(trace, 0) + "".join(
+        _section(number, it, began, folder) + _holes(trace, number)
+        for number, it in enumerate(steps, 1)
+    )
     style = resources.files(__package__).joinpath("report.css").read_text("utf-8")
     title = f"Trace of session {_text(trace.header.session)}"
     return (
@@ -45,6 +48,15 @@ def page(trace: Trace, folder: Path) -> str:
         f"<header><h1>{title}</h1><p>{' · '.join(facts)}</p></header>"
         f'<nav aria-label="Timeline">{timeline}</nav>'
         f"<main>{sections or '<p>No command was recorded.</p>'}</main></html>\n"
+    )
+
+
+def _holes(trace: Trace, after: int) -> str:
+    return "".join(
+        f'<section class="failed"><p class="error">The trace is not whole: {_text(str(it))}.</p>'
+        "</section>"
+        for it in trace.holes
+        if it.after == after
     )
 
 

@@ -1,5 +1,6 @@
 """The calls about one element of a page. Those that act do so with trusted input events."""
 
+import asyncio
 import contextlib
 import functools
 import math
@@ -166,21 +167,11 @@ class Elements(Tree):
 
     @_while_there
     async def set_text(self, node: Node, text: str) -> bool:
-        step = await _prepare("write", node, True)
-        if step == "assign":
-            return await _assign(node, text)
-        if step == "SelectAll":
-            # An editor keeps its own idea of the selection, and may draw only part of its text.
-            await _send(node, *_key(_SELECT_ALL, commands=["selectAll"]))
-        if step:
-            await _send(node, *([("insertText", {"text": text})] if text else _named("Backspace")))
-        return bool(step)
+        return await _write(node, text, replace=True)
 
     @_while_there
     async def insert_text(self, node: Node, text: str) -> bool:
-        if ready := bool(await _prepare("write", node, False)):
-            await _send(node, ("insertText", {"text": text}))
-        return ready
+        return await _write(node, text, replace=False)
 
     @_while_there
     async def set_number(self, node: Node, number: float) -> bool:
@@ -269,6 +260,42 @@ async def _prepare(action: str, node: Node, *arguments: Any) -> Any:
     return step
 
 
+async def _write(node: Node, text: str, *, replace: bool) -> bool:
+    try:
+        step = await _prepare("write", node, text, replace)
+    except DeskhandError as error:
+        if error.code == "blocked_by_dialog":
+            return True
+        error.delivered = "unknown" if error.code == "app_unresponsive" else "no"
+        raise
+    if step == "assign":
+        return await _assign(node, text)
+    if step in ("SelectAll", "ready"):
+        step = await _write_in_editor(node, text, step == "SelectAll")
+    if step == "unfocused":
+        message = f"the page moved the focus away from the {_named_role(node)}; nothing was written"
+        raise DeskhandError("no_effect", message, "deskhand focused")
+    return bool(step)
+
+
+async def _write_in_editor(node: Node, text: str, replace: bool) -> str:
+    own = handle(node).document
+    others = [it for it in (await own.page.top()).family() if it is not own]
+
+    async def tell_others(what: str) -> list[object]:
+        return [*await asyncio.gather(*(it.answer(what) for it in others), return_exceptions=True)]
+
+    await tell_others("refuseText")
+    try:
+        if replace:
+            # An editor keeps its own idea of the selection, and may draw only part of its text.
+            await _send(node, *_key(_SELECT_ALL, commands=["selectAll"]))
+        await _send(node, *([("insertText", {"text": text})] if text else _named("Backspace")))
+    finally:
+        outcomes = [await _conclude(node), *await tell_others("conclude")]
+    return "unfocused" if "unfocused" in outcomes else "done"
+
+
 async def _conclude(node: Node) -> str | None:
     """None if the page can no longer say, as after a click on a link."""
     with contextlib.suppress(RefusedError, DeskhandError):
@@ -330,7 +357,9 @@ def _key(key: Json, **going_down: Any) -> list[tuple[str, Json]]:
 
 
 def _covered(node: Node) -> DeskhandError:
-    what = f"{node.role} {quote(node.name[:80])}".removesuffix(' ""')
-    return DeskhandError(
-        "covered", f"something else on the page covers the {what}", "deskhand screenshot"
-    )
+    message = f"something else on the page covers the {_named_role(node)}"
+    return DeskhandError("covered", message, "deskhand screenshot")
+
+
+def _named_role(node: Node) -> str:
+    return f"{node.role} {quote(node.name, 80)}".removesuffix(' ""')

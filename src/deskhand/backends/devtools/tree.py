@@ -100,7 +100,7 @@ class DevToolsTree(Grafting):
             with contextlib.suppress(RefusedError):
                 found = await document.answer("query", css, has_secrets)
                 if found == "malformed":
-                    message = f"{quote(css[:200])} is not a CSS selector"
+                    message = f"{quote(css, 200)} is not a CSS selector"
                     raise DeskhandError("usage", message, "deskhand help selectors")
                 if found == "secret":
                     message = "css= may not test `value` on a page that may hold a secret in one"

@@ -1,8 +1,10 @@
 """Wraps a tree, and grafts into it the text that is read from a window's pixels."""
 
+import asyncio
 import contextlib
 from collections.abc import Collection, Hashable
 from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
 
 from deskhand.backends.base import Pace, Scope, Sight, Tree, Wake
 from deskhand.backends.grafting import Grafting
@@ -13,6 +15,9 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame, Node
 from deskhand.model.quoting import quote
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 SOURCE = "ocr"
 
@@ -29,6 +34,9 @@ class OcrTree(Grafting):
     def keep_only(self, windows: Collection[Hashable]) -> None:
         for key in self._pages.keys() - windows:
             del self._pages[key]
+
+    async def recognize(self, image: "Image") -> list[tuple[str, Rect]]:
+        return await asyncio.to_thread(self._recognizer.read, image, [])
 
     async def read(self, frame: Frame, scope: Scope) -> Node | None:
         if not scope.ocr or not (page := self._pages.get(frame.key)):

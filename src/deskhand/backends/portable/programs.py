@@ -158,7 +158,7 @@ def _named(app: str, known: Sequence[Installed]) -> Installed:
     near = [shown[it] for it in difflib.get_close_matches(app[:80].lower(), shown, 4)]
     raise DeskhandError(
         "not_found",
-        f"there is no program or app named {quote(app[:80])}",
+        f"there is no program or app named {quote(app, 80)}",
         f"deskhand launch {quote(near[0])}" if near else "check its name, or install it",
         candidates=near,
     )

@@ -7,17 +7,15 @@ from pathlib import Path
 from typing import Literal
 
 from deskhand.backends.base import Scope
-from deskhand.engine import camera, tracefile
-from deskhand.engine.outline import MASK
-from deskhand.engine.secrets import Secrets
+from deskhand.engine import camera, redaction, tracefile
 from deskhand.engine.session import Session
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.native import Frame
+from deskhand.model.secrets import Secrets
 from deskhand.model.traces import Picture
 
 _LONGEST_SIDE = 1400
 _RADIUS = 12
-_TITLE_HEIGHT = 48
 
 
 async def take(
@@ -33,21 +31,17 @@ async def take(
     place = None
     if isinstance(target, Point):
         place = Rect(target.x, target.y, 0, 0).grown(*[_RADIUS] * 4)
-    if MASK in secrets.mask(frame.title) and (whole := frame.bounds):
-        picture.blank(Rect(whole.x, whole.y, whole.width, _TITLE_HEIGHT))
     root = await session.desktop.tree.read(frame, Scope(bounds=True))
-    if not root and (secrets or session.secrets):
+    blanks = redaction.showing(secrets, frame, root)
+    if not root and secrets:
         # Nothing says where in this window a secret may stand.
-        picture.blank(picture.area)
+        blanks.append(picture.area)
     for node in list(root.walk_parts())[1:] if root else ():
-        for known in (session.secrets, secrets):
-            known.mask_nodes([node])
-        if "offscreen" in node.states:
-            continue
-        if node.key == target:
-            place = node.bounds
-        if "password" in node.states or MASK in f"{node.name} {node.value}":
-            picture.blank(node.bounds or picture.area)
+        if "offscreen" not in node.states:
+            place = node.bounds if node.key == target else place
+            blanks += [node.bounds or picture.area] if "password" in node.states else []
+    for blank in blanks:
+        picture.blank(blank)
 
     def save() -> str:
         picture.image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))

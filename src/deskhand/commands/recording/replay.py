@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from deskhand.commands.binding import Request, options_of
+from deskhand.commands.declare import Command
 from deskhand.engine import naming, windows
 from deskhand.engine.finder import Finder
 from deskhand.engine.selectors import Selector, Target, parse_ref, parse_target
@@ -35,8 +36,7 @@ def as_given(request: Request) -> dict[str, Any]:
     return given
 
 
-def is_replayed(request: Request) -> bool:
-    command = request.command
+def is_replayed(command: Command) -> bool:
     return not command.hidden and (command.effect != "reads" or command.name in _KEPT_READS)
 
 

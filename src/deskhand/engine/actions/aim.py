@@ -60,7 +60,7 @@ async def reveal(act: Act, node: Node, *, must: bool = True) -> None:
 async def _check_unchanged(act: Act, node: Node) -> None:
     """Time has passed since the node was read, and some lists refill their rows as they scroll."""
     fresh = await act.current(node) if node.parent else None
-    if fresh and fresh.name and act.call.session.secrets.mask(fresh.name) != node.name:
+    if fresh and fresh.name and fresh.name != node.name:
         message = f"{act.describe(node)} now shows something else"
         raise DeskhandError("stale_ref", message, "deskhand snapshot")
 

@@ -143,8 +143,8 @@ async def _judge(
         # The field has completed it, which only keys can undo.
         return False
     elif last or value != old:
-        shown = act.call.session.secrets.mask_value(value or "")[:200]
-        now = "" if hidden else f"; it holds {quote(shown)}"
+        shown = act.call.session.secrets.mask_content(value or "")
+        now = "" if hidden else f"; it holds {quote(shown, 200)}"
         raise act.fail("no_effect", f"did not take the text{now}")
     else:
         return False

@@ -134,6 +134,8 @@ async def _read_back(act: Act, field: Node, old: str, text: str) -> None:
 
     if await act.settle(arrived, patience=1.0):
         act.verified = True if value is not None and value != old and text in value else None
+        if value is not None and value.count(text) > old.count(text):
+            act.echoes.add(text)
     elif field.role == "terminal":
         # It shows nothing of a password, and a program may take keys as commands.
         return

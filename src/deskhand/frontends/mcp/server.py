@@ -38,7 +38,7 @@ async def serve(link: Link, *, every_tool: bool, confined: bool) -> None:
     async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             if params.name not in offered:
-                message = f"there is no tool {quote(params.name[:40])}"
+                message = f"there is no tool {quote(params.name, 40)}"
                 raise DeskhandError("usage", message, f"the tool `{tools.ANY_OTHER}`")
             command, given = _asked(offered[params.name][1], params.arguments or {})
         except DeskhandError as error:

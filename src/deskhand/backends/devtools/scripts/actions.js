@@ -90,6 +90,29 @@ function oneStepShort(control, property, step) {
   return step();
 }
 
+// The page gets no turn between the last check of the focus and the insertion.
+function insertAtOnce(field, text) {
+  const facts = {bubbles: true, cancelable: true, composed: true, data: text || null};
+  const inputType = text ? "insertText" : "deleteContentBackward";
+  if (!field.dispatchEvent(new InputEvent("beforeinput", {...facts, inputType}))) return "done";
+  if (focusedElement() !== field) return "unfocused";
+  document.execCommand(text ? "insertText" : "delete", false, text);
+  return "done";
+}
+
+// Editors take only real input, which goes to whatever has the focus by then. If that is not the
+// editor it is stopped. With no editor, as in the page's other frames, all of it is.
+function guardText(editor) {
+  let outcome = "unheard";
+  listen(["keydown", "beforeinput", "textInput"], event => {
+    if (!event.isTrusted) return;
+    if (editor && outcome !== "unfocused" && holds(editor, focusedElement())) return void (outcome = "landed");
+    outcome = "unfocused";
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }, () => outcome);
+}
+
 // Each of these answers with the next step: a key's name, or what its caller knows.
 Object.assign(about, {
   focus: node => focus(elementOf(node)),
@@ -132,20 +155,20 @@ Object.assign(about, {
     return key;
   },
 
-  write(field, replace) {
+  write(field, text, replace) {
     if (!isField(field) && !field.isContentEditable && !field.editContext) return null;
     if (isCovered(field)) return "covered";
     const hadFocus = field === focusedElement();
     if (!focus(field)) return null;
     if (PICKERS.has(field.type)) return replace ? "assign" : null;
-    if (replace) {
-      if (!isField(field)) return "SelectAll";
-      field.select();
-    } else if (!hadFocus) {
+    if (replace && isField(field)) field.select();
+    if (!replace && !hadFocus) {
       if (!isField(field)) getSelection().selectAllChildren(field);
       getSelection().modify("move", "forward", "documentboundary");
     }
-    return "ready";
+    if (isField(field)) return insertAtOnce(field, text);
+    guardText(field);
+    return replace ? "SelectAll" : "ready";
   },
 
   assign(field, text) {
@@ -190,6 +213,7 @@ Object.assign(about, {
 });
 
 answers.conclude = () => conclude();
+answers.refuseText = () => guardText(null);
 
 // Says whether anything has changed since it was last asked, waiting a while for that.
 let changed = false, wake = null, idle = null;
