@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import deskhand.frontends.terminal  # noqa: F401
-from deskhand.commands import argv
+from deskhand.commands.core import argv
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -35,7 +35,7 @@ def test_paste_puts_back_what_was_there(desktop, hand, open_app, toolkit):
 
 
 def keepers(desktop):
-    wanted = ["deskhand.backends.x11.keeper", desktop.env["DISPLAY"]]
+    wanted = ["deskhand.backends.linux.x11.clipboard_owner", desktop.env["DISPLAY"]]
     return [
         it for it in psutil.process_iter(["cmdline"]) if (it.info["cmdline"] or [])[-2:] == wanted
     ]

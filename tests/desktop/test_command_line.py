@@ -8,8 +8,8 @@ import sys
 import pytest
 
 import deskhand.frontends.terminal  # noqa: F401
-from deskhand.commands import argv
-from deskhand.commands.declare import COMMANDS
+from deskhand.commands.core import argv
+from deskhand.commands.core.declare import COMMANDS
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -167,10 +167,10 @@ def test_react_and_editors_take_text_behind_the_users_window(
 def test_the_pipe_opens_no_port_and_is_held_for_as_long_as_the_app_lives(desktop, hand, launch):
     page = launch("--devtools")
     assert listening(page.pid) == []
-    (door,) = (desktop.home / "run").glob("deskhand/devtools+*")
-    assert [stat.S_IMODE(it.stat().st_mode) for it in (door, door.parent)] == [0o600, 0o700]
+    (endpoint,) = (desktop.home / "run").glob("deskhand/devtools+*")
+    assert [stat.S_IMODE(it.stat().st_mode) for it in (endpoint, endpoint.parent)] == [0o600, 0o700]
     everyone = psutil.process_iter(["cmdline"])
-    (holder,) = (it for it in everyone if str(door) in (it.info["cmdline"] or ()))
+    (holder,) = (it for it in everyone if str(endpoint) in (it.info["cmdline"] or ()))
     os.kill(hand("daemon", "status")["pid"], signal.SIGKILL)
     assert until(lambda: not hand("daemon", "status")["running"])
     hand("click", "css=#mark")
@@ -179,7 +179,7 @@ def test_the_pipe_opens_no_port_and_is_held_for_as_long_as_the_app_lives(desktop
     hand("click", "css=.closed")
     page.reaches(hit="Shadow closed")
     hand("quit", "chromium")
-    assert until(lambda: not door.exists())
+    assert until(lambda: not endpoint.exists())
     assert until(lambda: not holder.is_running() or holder.status() == psutil.STATUS_ZOMBIE)
 
 
@@ -302,10 +302,10 @@ def test_an_app_without_accessibility_says_so_and_is_read_over_its_port(desktop,
 @slow
 def test_a_lost_connection_leaves_the_native_tree(desktop, hand, launch):
     page = launch("--devtools")
-    (door,) = (desktop.home / "run").glob("deskhand/devtools+*")
-    door.unlink()
+    (endpoint,) = (desktop.home / "run").glob("deskhand/devtools+*")
+    endpoint.unlink()
     with socket.socket(socket.AF_UNIX) as dead:
-        dead.bind(str(door))
+        dead.bind(str(endpoint))
     hand("daemon", "restart")
     assert "lost" in hand.fails("app_unresponsive", "click", "css=#mark")["message"]
     assert sources(hand, "Mark") == ["native"]

@@ -7,11 +7,11 @@ import subprocess
 
 import pytest
 
-from deskhand.backends.atspi import grids, longlists
-from deskhand.backends.atspi.reader import Reader
-from deskhand.backends.base import Reach, Scope
 from deskhand.backends.compose import open_desktop
-from deskhand.engine.view import View
+from deskhand.backends.linux.atspi import grids, longlists
+from deskhand.backends.linux.atspi.walk import Walk
+from deskhand.backends.seam.reading import Reach, Scope
+from deskhand.engine.tree.view import View
 
 from rig.apps import SYSTEM_PYTHON
 
@@ -44,7 +44,7 @@ async def read_twice(desktop, monkeypatch):
     (frame,) = await parts.windows.frames()
 
     async def read():
-        nodes = View(frame, await parts.tree.read(frame, Scope()), Scope()).nodes
+        nodes = View(frame, await parts.tree.windows.read(frame, Scope()), Scope()).nodes
         return [
             (it.role, it.name, it.value, it.states, it.parent and it.parent.role) for it in nodes
         ]
@@ -52,7 +52,7 @@ async def read_twice(desktop, monkeypatch):
     await read()
     fast = await read()
     with monkeypatch.context() as plainly:
-        plainly.setattr(Reader, "load_cache", lambda _: asyncio.sleep(0))
+        plainly.setattr(Walk, "load_cache", lambda _: asyncio.sleep(0))
         plainly.setitem(longlists._LONGEST, Reach.SCREEN, 10**6)
         plainly.setitem(grids._ALL_UP_TO, Reach.SCREEN, 10**6)
         return fast, await read()

@@ -6,7 +6,7 @@ from textual.widgets import Tree
 
 import deskhand.frontends.terminal  # noqa: F401
 from deskhand.daemon.commands import Local
-from deskhand.engine.options import Caller, Options
+from deskhand.engine.session.options import Caller, Options
 from deskhand.frontends import observe
 from deskhand.frontends.inspector import Inspector
 

@@ -11,8 +11,8 @@ from mcp.client.stdio import stdio_client
 from PIL import Image
 
 import deskhand.frontends.terminal  # noqa: F401
-from deskhand.commands import confinement
-from deskhand.commands.declare import COMMANDS
+from deskhand.commands.core import confinement
+from deskhand.commands.core.declare import COMMANDS
 from deskhand.frontends.mcp import tools
 
 from rig.leftovers import leftovers

@@ -6,7 +6,7 @@ from typing import get_args
 import yaml
 
 import deskhand.frontends.terminal  # noqa: F401
-from deskhand.commands import argv, binding
+from deskhand.commands.core import argv, binding
 from deskhand.model.errors import Code
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -3,7 +3,7 @@ from pathlib import Path
 import psutil
 
 import deskhand.frontends.terminal  # noqa: F401
-from deskhand.commands.declare import COMMANDS
+from deskhand.commands.core.declare import COMMANDS
 
 
 def test_no_two_commands_share_a_spelling():

@@ -151,7 +151,7 @@ class Gnome(Wayland):
         self._start_system_bus()
         self._start_buses()
         if self.has_ids:
-            from deskhand.backends.wayland.gnome import install
+            from deskhand.backends.linux.wayland.gnome import install
 
             version = self.run("gnome-shell", "--version").split()[-1]
             install.write(self.home / ".local/share", version)

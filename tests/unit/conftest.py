@@ -5,10 +5,10 @@ import pytest
 import deskhand.commands  # noqa: F401
 from deskhand.backends.mock import mock_desktop
 from deskhand.backends.mock.screen import MockScreen
-from deskhand.commands import argv
-from deskhand.commands.dispatch import execute
-from deskhand.engine.options import Caller
-from deskhand.engine.session import Memory, Session
+from deskhand.commands.core import argv
+from deskhand.commands.core.dispatch import execute
+from deskhand.engine.session.options import Caller
+from deskhand.engine.session.state import Memory, Session
 
 
 class Bench:

@@ -3,9 +3,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.backends.mock.screen import Widget
-from deskhand.commands import lines
-from deskhand.engine import diff
+from deskhand.backends.mock.widgets import Widget
+from deskhand.commands.core import lines
+from deskhand.engine.tree import diff
 from deskhand.model.elements import Element
 
 ELEMENTS = st.lists(

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from deskhand.engine import labels
+from deskhand.engine.pictures import labels
 from deskhand.model.geometry import Rect
 
 CANVAS = Rect(0, 0, 300, 200)

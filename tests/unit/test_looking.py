@@ -5,10 +5,10 @@ import json
 
 import pytest
 
-from deskhand.backends.mock.screen import Widget
-from deskhand.commands import argv
-from deskhand.commands.dispatch import execute
-from deskhand.engine.options import Caller
+from deskhand.backends.mock.widgets import Widget
+from deskhand.commands.core import argv
+from deskhand.commands.core.dispatch import execute
+from deskhand.engine.session.options import Caller
 
 
 def box(*parts, name=""):

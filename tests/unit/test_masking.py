@@ -5,7 +5,7 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deskhand.backends.mock.screen import Widget
+from deskhand.backends.mock.widgets import Widget
 
 ODD = st.text(st.sampled_from("\"'\\\n\t é\u200b/%"), max_size=4)
 

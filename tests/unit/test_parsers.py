@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.engine.selectors import Term, parse_selector, parse_target
 from deskhand.model.cells import cell_name, parse_cell, parse_range
 from deskhand.model.durations import parse_duration
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.keys import MODIFIERS, NAMED_KEYS, Chord, parse_chord
 from deskhand.model.quoting import escape_lines, quote
+from deskhand.model.selectors import Term, parse_selector, parse_target
 
 PIECES = [
     "name",

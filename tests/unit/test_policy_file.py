@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskhand.backends.mock.screen import Widget
+from deskhand.backends.mock.widgets import Widget
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deskhand.backends.mock.screen import Widget
+from deskhand.backends.mock.widgets import Widget
 
 EDITS = st.lists(
     st.tuples(

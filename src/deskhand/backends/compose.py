@@ -7,8 +7,8 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from deskhand.backends.base import Tree
-from deskhand.backends.desktop import Desktop
+from deskhand.backends.seam.desktop import Desktop
+from deskhand.backends.seam.tree import Tree
 from deskhand.model.errors import DeskhandError
 
 
@@ -33,7 +33,7 @@ async def open_desktop(
         raise DeskhandError("unsupported", "the xa11y library is not installed", hint)
     # Through DISPLAY only some of its windows would be seen, and none that covers them.
     if env.get("WAYLAND_DISPLAY"):
-        from deskhand.backends.wayland.desktop import wayland_desktop
+        from deskhand.backends.linux.wayland.desktop import wayland_desktop
 
         return await _with_session_bus(await wayland_desktop(env, folder), virtual)
     if env.get("DISPLAY"):
@@ -46,10 +46,10 @@ async def open_desktop(
 
 
 async def _with_session_bus(desktop: Desktop, virtual: bool) -> Desktop:
-    from deskhand.backends.freedesktop.bus import SessionBus
-    from deskhand.backends.freedesktop.notifications import FreedesktopNotifications
-    from deskhand.backends.freedesktop.tray import StatusNotifierTray
-    from deskhand.backends.freedesktop.watcher import Watcher
+    from deskhand.backends.linux.freedesktop.bus import SessionBus
+    from deskhand.backends.linux.freedesktop.notifications import FreedesktopNotifications
+    from deskhand.backends.linux.freedesktop.tray import StatusNotifierTray
+    from deskhand.backends.linux.freedesktop.watcher import Watcher
 
     if address := desktop.env.get("DBUS_SESSION_BUS_ADDRESS"):
         bus = SessionBus(address)
@@ -66,18 +66,20 @@ async def _with_session_bus(desktop: Desktop, virtual: bool) -> Desktop:
 
 
 async def _x11(env: Mapping[str, str], folder: Path, backend: str) -> Desktop:
-    from deskhand.backends.atspi.bus import address_from_session
-    from deskhand.backends.atspi.tree import AtspiTree
     from deskhand.backends.devtools.tree import DevToolsTree
-    from deskhand.backends.linux_apps import LinuxApps
-    from deskhand.backends.linux_checks import LinuxHealth
+    from deskhand.backends.linux.apps import LinuxApps
+    from deskhand.backends.linux.atspi.bus import address_from_session
+    from deskhand.backends.linux.atspi.parts.places import AtspiGeometry
+    from deskhand.backends.linux.atspi.parts.reader import AtspiReader
+    from deskhand.backends.linux.atspi.tree import atspi_tree
+    from deskhand.backends.linux.checks import LinuxHealth
+    from deskhand.backends.linux.x11.checks import checks, refuse_xwayland
+    from deskhand.backends.linux.x11.clipboard import X11Clipboard
+    from deskhand.backends.linux.x11.connection import Connection
+    from deskhand.backends.linux.x11.input import X11Input
+    from deskhand.backends.linux.x11.screen import X11Screen
+    from deskhand.backends.linux.x11.windows import X11Windows
     from deskhand.backends.ocr.tree import OcrTree
-    from deskhand.backends.x11.checks import checks, refuse_xwayland
-    from deskhand.backends.x11.clipboard import X11Clipboard
-    from deskhand.backends.x11.connection import Connection
-    from deskhand.backends.x11.input import X11Input
-    from deskhand.backends.x11.screen import X11Screen
-    from deskhand.backends.x11.windows import X11Windows
 
     display = env["DISPLAY"]
     x = Connection(display)
@@ -96,10 +98,11 @@ async def _x11(env: Mapping[str, str], folder: Path, backend: str) -> Desktop:
         from deskhand.backends.xa11y.linux import AtspiPlatform
         from deskhand.backends.xa11y.tree import Xa11yTree
 
-        tree = Xa11yTree(windows, AtspiPlatform(find_bus))
+        tree = Xa11yTree(windows, AtspiPlatform(find_bus)).as_tree()
     else:
-        tree = AtspiTree(find_bus, windows.frames)
-        await tree.connect()
+        reader = AtspiReader(find_bus, windows.frames)
+        await reader.connect()
+        tree = atspi_tree(reader, AtspiGeometry())
     devtools = DevToolsTree(tree, folder)
     ocr = OcrTree(devtools.as_tree())
     lock_file = folder / f"input-{display.rpartition(':')[2].partition('.')[0]}.lock"

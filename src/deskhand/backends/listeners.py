@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from deskhand.backends.base import Wake
+from deskhand.backends.seam.waiting import Wake
 
 
 class Listeners:

@@ -8,13 +8,13 @@ from typing import Annotated, Protocol
 from msgspec import Struct
 
 from deskhand import __version__
-from deskhand.commands import helptext, lines
-from deskhand.commands.common import FROM_ENVIRONMENT
-from deskhand.commands.declare import Arg, command
-from deskhand.commands.look import Prose
+from deskhand.commands.core import helptext, lines
+from deskhand.commands.core.common import FROM_ENVIRONMENT
+from deskhand.commands.core.declare import Arg, command
+from deskhand.commands.look import PlainText
 from deskhand.commands.windows import current_of
-from deskhand.engine.call import Call
-from deskhand.engine.options import Caller
+from deskhand.engine.session.call import Call
+from deskhand.engine.session.options import Caller
 from deskhand.model.elements import Window
 
 
@@ -68,7 +68,7 @@ async def status(call: Call) -> Status:
         desktop.virtual,
         call.session.name,
         call.window(current) if current else None,
-        {"accessibility": await desktop.tree.is_available()},
+        {"accessibility": await desktop.tree.windows.is_available()},
         ["tree", "windows", *(part for part in parts if getattr(desktop, part))],
     )
 
@@ -100,6 +100,6 @@ async def version(_: object) -> Version:
 )
 async def help(
     _: object, topic: Annotated[Sequence[str], Arg("a command, selectors, windows or errors")] = ()
-) -> Prose:
+) -> PlainText:
     """Explain a command or a topic."""
-    return Prose(helptext.about(" ".join(topic)))
+    return PlainText(helptext.about(" ".join(topic)))

@@ -7,12 +7,13 @@ from typing import Annotated
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from deskhand.backends.base import Debugging
-from deskhand.commands import lines
-from deskhand.commands.common import PORTS
-from deskhand.commands.declare import Arg, command
-from deskhand.engine import apps, arrange, closing, launch, snapshot
-from deskhand.engine.call import Call
+from deskhand.backends.seam.apps import Debugging
+from deskhand.commands.core import lines
+from deskhand.commands.core.common import PORTS
+from deskhand.commands.core.declare import Arg, command
+from deskhand.engine.desktop import apps, arrange, closing, launch
+from deskhand.engine.find import snapshot
+from deskhand.engine.session.call import Call
 from deskhand.model.elements import Snapshot, Window
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import quote

@@ -7,13 +7,15 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from deskhand.commands import lines
-from deskhand.commands.declare import Arg, command
+from deskhand.commands.core import lines
+from deskhand.commands.core.declare import Arg, command
 from deskhand.commands.windows import probed
-from deskhand.engine import arrange, closing, windows
-from deskhand.engine.call import Call
-from deskhand.engine.options import TARGET_WAIT
-from deskhand.engine.pulse import Pulse, persist
+from deskhand.engine.act.judge import Unverifiable, Verdict
+from deskhand.engine.desktop import arrange, closing
+from deskhand.engine.find import windows
+from deskhand.engine.session.activity import Activity, persist
+from deskhand.engine.session.call import Call
+from deskhand.engine.session.options import TARGET_WAIT
 from deskhand.model.elements import Window
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
@@ -71,9 +73,9 @@ async def _chosen(call: Call, selector: str | None, *, acting: bool = True) -> F
             windows.chosen(call, frames, acting=acting), frames
         )
 
-    with Pulse(call.desktop) as pulse:
+    with Activity(call.desktop) as activity:
         seconds = call.options.timeout_or(TARGET_WAIT) if acting else 0
-        return await persist(pulse, attempt, seconds, "not_found")
+        return await persist(activity, attempt, seconds, "not_found")
 
 
 async def _changed(
@@ -82,11 +84,9 @@ async def _changed(
     return Arranged(call.window(await change(call, await _chosen(call, selector))))
 
 
-def _placed(call: Call, frame: Frame, goal: Rect) -> Arranged:
-    if frame.bounds == goal:
-        return Arranged(call.window(frame))
-    note = f"asked for {goal}; the window or the window manager allows only this"
-    return Arranged(call.window(frame), False, [note])
+def _placed(call: Call, frame: Frame, verdict: Verdict) -> Arranged:
+    notes = [verdict.reason] if isinstance(verdict, Unverifiable) else []
+    return Arranged(call.window(frame), not notes, notes)
 
 
 @command(name="window get", example="window get title=Settings", text=_text)

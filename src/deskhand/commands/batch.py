@@ -6,14 +6,14 @@ from typing import Annotated, Any
 
 from msgspec import Struct
 
-from deskhand.commands import argv, confinement
-from deskhand.commands.answers import Answer
-from deskhand.commands.binding import Request
-from deskhand.commands.declare import Arg, Command, command
-from deskhand.commands.dispatch import execute, read_text
-from deskhand.engine import files
-from deskhand.engine.call import Call
-from deskhand.engine.options import Options
+from deskhand.commands.core import argv, confinement
+from deskhand.commands.core.answers import Answer
+from deskhand.commands.core.binding import Request
+from deskhand.commands.core.declare import Arg, Command, command
+from deskhand.commands.core.dispatch import execute, read_text
+from deskhand.engine.session import files
+from deskhand.engine.session.call import Call
+from deskhand.engine.session.options import Options
 from deskhand.model.errors import DeskhandError, check_size
 from deskhand.model.secrets import named_secret
 

@@ -5,21 +5,22 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from deskhand.backends.base import Button, Direction
-from deskhand.commands import lines
-from deskhand.commands.common import TargetArg
-from deskhand.commands.declare import Arg, command
-from deskhand.engine import windows
-from deskhand.engine.act import Act
-from deskhand.engine.actions import pointer
-from deskhand.engine.call import Call
-from deskhand.engine.perform import Action, perform
-from deskhand.engine.selectors import Target, parse_target
+from deskhand.backends.seam.input import Button, Direction
+from deskhand.commands.core import lines
+from deskhand.commands.core.common import TargetArg
+from deskhand.commands.core.declare import Arg, command
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.kinds import pointer
+from deskhand.engine.act.pipeline import Action, perform
+from deskhand.engine.find import windows
+from deskhand.engine.session.call import Call
 from deskhand.model.durations import parse_duration
 from deskhand.model.elements import Outcome
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.keys import parse_modifiers
+from deskhand.model.selectors import Target, parse_target
 
 ButtonArg = Annotated[Button, Arg("the button (default: left)")]
 InImage = Annotated[bool, Arg("X,Y is a point of the last screenshot")]
@@ -85,12 +86,12 @@ async def _click_in_image(
     # The click is for the window in the picture, whatever has come on top of it since.
     call.options = replace(call.options, app=None, window=call.refs.of_window(frame))
 
-    async def run(act: Act) -> None:
-        await act.device()
+    async def run(act: Act) -> Goal:
+        await act.send.device()
         _, point = spot.now(await call.session.frames())
-        await pointer.click(act, point, button, count, modifiers)
+        return await pointer.click(act, point, button, count, modifiers)
 
-    return await perform(call, point, Action(run))
+    return await perform(call, point, Action(run, presses=True))
 
 
 @command(
@@ -189,8 +190,9 @@ async def _at_pointer(call: Call) -> Point:
 async def mouse_down(call: Call, button: ButtonArg = "left") -> Outcome:
     """Press a button where the pointer is, and hold it until `mouse up`."""
 
-    async def run(act: Act) -> None:
-        await act.by_input("pointer", lambda device: device.button(act.frame, button, True))
+    async def run(act: Act) -> Goal:
+        await act.send.by_input("pointer", lambda device: device.button(act.frame, button, True))
+        return NoGoal()
 
     return await perform(call, await _at_pointer(call), Action(run))
 
@@ -206,11 +208,12 @@ async def mouse_up(call: Call, button: ButtonArg = "left") -> Outcome:
     """Let go of a button."""
     device = call.desktop.need(call.desktop.input, "real input")
 
-    async def run(act: Act) -> None:
-        await act.device(activate=False)
-        await act.by_input("pointer", lambda _: device.button(None, button, False))
-        assert act.loan
-        act.loan.keep_pointer = True
+    async def run(act: Act) -> Goal:
+        await act.send.device(activate=False)
+        await act.send.by_input("pointer", lambda _: device.button(None, button, False))
+        assert act.send.loan
+        act.send.loan.keep_pointer = True
+        return NoGoal()
 
     try:
         return await perform(call, None, Action(run))

@@ -11,18 +11,20 @@ from urllib.parse import unquote_to_bytes, urlsplit
 
 from msgspec import Struct
 
-from deskhand.backends.base import TEXT, Clipboard
+from deskhand.backends.seam.clipboard import TEXT, Clipboard
 from deskhand.client import MOST_INPUT
-from deskhand.commands import lines
-from deskhand.commands.declare import Arg, command
-from deskhand.commands.dispatch import read_text
+from deskhand.commands.core import lines
+from deskhand.commands.core.declare import Arg, command
+from deskhand.commands.core.dispatch import read_text
 from deskhand.commands.text import Into
-from deskhand.engine import files
-from deskhand.engine.act import Act
-from deskhand.engine.actions import focus, keys, writing
-from deskhand.engine.call import Call
-from deskhand.engine.perform import Action, perform
-from deskhand.engine.screenshot import format_of
+from deskhand.engine.act import keys
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.kinds import focus, writing
+from deskhand.engine.act.pipeline import Action, perform
+from deskhand.engine.pictures.screenshot import format_of
+from deskhand.engine.session import files
+from deskhand.engine.session.call import Call
 from deskhand.model.elements import Outcome
 from deskhand.model.errors import DeskhandError, check_size
 from deskhand.model.quoting import escape, escape_lines, quote
@@ -154,10 +156,10 @@ async def clear(call: Call) -> Held:
 async def copy(call: Call) -> Content:
     """Copy what is selected in the current window, and show it."""
 
-    async def run(act: Act) -> None:
+    async def run(act: Act) -> Goal:
         await focus.return_to_filled(act)
-        await act.device()
-        focused = (await act.look()) and act.now.focused
+        await act.send.device()
+        focused = (await act.watch.look()) and act.watch.now.focused
         if focused and (
             "password" in focused.states or call.session.secrets.is_in(focused.value or "")
         ):
@@ -172,8 +174,9 @@ async def copy(call: Call) -> Content:
             raise DeskhandError(
                 "no_effect", "the app copied nothing; is anything selected?", "deskhand select-all"
             )
+        return NoGoal()
 
-    await perform(call, None, Action(run, reports=False))
+    await perform(call, None, Action(run, reports=False, sends_keys=True))
     return await get(call)
 
 
@@ -184,7 +187,9 @@ async def paste(call: Call, *, into: Into = None) -> Outcome:
     """Paste what is on the clipboard, of whatever kind, at the current window's focus."""
     if not await _clipboard(call).formats():
         raise DeskhandError("not_found", "the clipboard is empty", "deskhand clipboard set TEXT")
-    return await perform(call, into, Action(writing.paste_clipboard, writing.EDITABLE))
+    return await perform(
+        call, into, Action(writing.paste_clipboard, writing.EDITABLE, sends_keys=True)
+    )
 
 
 async def _write(call: Call, content: dict[str, bytes]) -> Held:

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from deskhand.commands import binding, helptext
-from deskhand.commands.common import GLOBAL_OPTIONS
-from deskhand.commands.declare import Arg, Command, Param, command
+from deskhand.commands.core import binding, helptext
+from deskhand.commands.core.common import GLOBAL_OPTIONS
+from deskhand.commands.core.declare import Arg, Command, Param, command
 
 # Each script asks `deskhand complete`, so that it is never behind the installed version.
 _SCRIPTS = {

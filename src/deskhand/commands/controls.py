@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from deskhand.commands import lines
-from deskhand.commands.common import OptionalTarget, TargetArg
-from deskhand.commands.declare import Arg, command
-from deskhand.engine.actions import choose
-from deskhand.engine.actions.toggle import set_checked, set_expanded
-from deskhand.engine.call import Call
-from deskhand.engine.perform import Action, perform
+from deskhand.commands.core import lines
+from deskhand.commands.core.common import OptionalTarget, TargetArg
+from deskhand.commands.core.declare import Arg, command
+from deskhand.engine.act.kinds import choose
+from deskhand.engine.act.kinds.toggle import set_checked, set_expanded
+from deskhand.engine.act.pipeline import Action, perform
+from deskhand.engine.session.call import Call
 from deskhand.model import roles
 from deskhand.model.elements import Outcome
 
@@ -37,14 +37,16 @@ async def select(
 ) -> Outcome:
     """Choose an option of a drop-down, list, tab list or group of radio buttons."""
     return await perform(
-        call, target, Action(lambda act: choose.select(act, option), choose.HOLDERS)
+        call, target, Action(lambda act: choose.select(act, option), choose.HOLDERS, edits=True)
     )
 
 
 @command(effect="action", example="select-all @t1", text=lines.outcome("selected all"))
 async def select_all(call: Call, target: OptionalTarget = None) -> Outcome:
     """Select all the text of a field, or all the items of a list."""
-    return await perform(call, target, Action(choose.select_all, roles.FIELDS | roles.COLLECTIONS))
+    return await perform(
+        call, target, Action(choose.select_all, roles.FIELDS | roles.COLLECTIONS, sends_keys=True)
+    )
 
 
 @command(effect="action", example="expand @o2", text=lines.outcome("expanded"))

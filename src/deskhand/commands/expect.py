@@ -2,17 +2,20 @@
 
 from typing import Annotated
 
-from deskhand.backends.base import Reach
-from deskhand.commands import lines
-from deskhand.commands.declare import Arg, command
+from deskhand.backends.seam.reading import Reach
+from deskhand.commands.core import lines
+from deskhand.commands.core.declare import Arg, command
 from deskhand.commands.look import OneElement
-from deskhand.engine import matching, prose, waits
-from deskhand.engine.call import Call
-from deskhand.engine.finder import Finder
-from deskhand.engine.selectors import Selector, parse_selector, parse_state
+from deskhand.engine.content import plain_text
+from deskhand.engine.find import matching
+from deskhand.engine.find.finder import Finder
+from deskhand.engine.session.call import Call
+from deskhand.engine.wait import waits
+from deskhand.engine.wait.census import Census
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
 from deskhand.model.quoting import quote
+from deskhand.model.selectors import Selector, parse_selector, parse_state
 
 _SHOWN = 200
 
@@ -45,19 +48,29 @@ async def expect(
     kind, wanted = given[0] if given else ("state", "visible")
     absence_will_do = (kind, wanted, negate) == ("state", "visible", True)
 
+    census = Census(target, loose=False, only_visible=absence_will_do)
+
     async def attempt(finder: Finder) -> OneElement:
         if kind == "count" or absence_will_do:
-            nodes = await _matches(finder, target)
-            seen = [it for it in nodes if kind == "count" or matching.has_state(it, "visible")]
+            seen = await census.take(finder)
             if (len(seen) == count if kind == "count" else bool(seen)) == negate:
                 raise DeskhandError("not_found", f"{len(seen)} found", "deskhand snapshot")
+            if not (negate and count is not None and len(seen) > count):
+                census.check_complete()
             return OneElement(None)
         reach = Reach.EVERYTHING if kind in ("text", "part") else Reach.SCREEN
-        view, node = await finder.one(target, reach=reach)
-        holds, found = await _judge(finder, node, kind, wanted)
+        view, node = await (finder if kind == "state" else finder.thorough()).one(
+            target, reach=reach
+        )
+        holds, found = await _compare(finder, node, kind, wanted)
         (element,) = call.shown(view, [node])
         if holds == negate:
             raise DeskhandError("not_found", found, "deskhand snapshot", candidates=[element])
+        if (kind, holds) in (("text", True), ("part", False)):
+            for note in call.notes_on(view, view.gaps_in([node])):
+                raise DeskhandError(
+                    "not_found", f"it cannot be told, since {note}", "deskhand text"
+                )
         return OneElement(element)
 
     goal = {
@@ -68,19 +81,7 @@ async def expect(
     return await waits.until(call, f"{quote(target.text)} {'not ' * negate}to {goal}", attempt)
 
 
-async def _matches(finder: Finder, target: Selector) -> list[Node]:
-    try:
-        view, nodes = await finder.all(target, loose=False, reach=Reach.EVERYTHING)
-    except DeskhandError as error:
-        if error.code in ("stale_ref", "window_gone"):
-            return []
-        raise
-    if not view.has_tree:
-        raise DeskhandError("not_found", "the window has no tree to tell by", "deskhand snapshot")
-    return nodes
-
-
-async def _judge(finder: Finder, node: Node, kind: str, wanted: str) -> tuple[bool, str]:
+async def _compare(finder: Finder, node: Node, kind: str, wanted: str) -> tuple[bool, str]:
     """Whether it is as wanted, and how it is."""
     if kind == "state":
         holds = matching.has_state(node, wanted)
@@ -88,8 +89,7 @@ async def _judge(finder: Finder, node: Node, kind: str, wanted: str) -> tuple[bo
     if "password" in node.states:
         message = "a password field does not tell what it holds"
         raise DeskhandError("unsupported", message, "expect what the app does with it")
-    await finder.complete_values(list(node.walk()))
-    whole = (node.value or "") if kind == "value" else prose.readable(node)
+    whole = (node.value or "") if kind == "value" else plain_text.readable(node, {})
     found = finder.call.session.secrets.for_selectors(whole)
     if kind != "value":
         found, wanted = " ".join(found.split()), " ".join(wanted.split())

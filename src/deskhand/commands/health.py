@@ -4,9 +4,10 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from deskhand.commands.declare import Arg, command
-from deskhand.engine import checkup, policy
-from deskhand.engine.call import Call
+from deskhand.commands.core.declare import Arg, command
+from deskhand.engine.desktop import checkup
+from deskhand.engine.session import policy
+from deskhand.engine.session.call import Call
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape
 from deskhand.model.shell import Check
@@ -67,7 +68,7 @@ async def permissions(call: Call) -> Permissions:
     asked = await desktop.health.permission() if desktop.health else None
     refused = await desktop.health.refusals() if desktop.health else {}
     granted = {
-        "accessibility": await desktop.tree.is_available() and (not asked or asked.ok),
+        "accessibility": await desktop.tree.windows.is_available() and (not asked or asked.ok),
         "input": desktop.input is not None and "input" not in refused,
         "capture": desktop.screen is not None and "capture" not in refused,
     }

@@ -7,21 +7,24 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from deskhand.backends.base import Reach
-from deskhand.commands import lines
-from deskhand.commands.common import DevToolsPort, Inside, OptionalTarget, TargetArg
-from deskhand.commands.declare import Arg, command
-from deskhand.engine import matching, prose, slots, snapshot, tables, waits, windows
-from deskhand.engine.call import Call
-from deskhand.engine.finder import Finder, Found
-from deskhand.engine.ocr import reading_pixels
-from deskhand.engine.selectors import Selector, Target, Term, parse_selector
+from deskhand.backends.seam.reading import Reach
+from deskhand.commands.core import lines
+from deskhand.commands.core.common import DevToolsPort, Inside, OptionalTarget, TargetArg
+from deskhand.commands.core.declare import Arg, command
+from deskhand.engine.content import merged_cells, plain_text, tables
+from deskhand.engine.find import matching, snapshot, windows
+from deskhand.engine.find.finder import Finder, Found
+from deskhand.engine.pictures.ocr import reading_pixels
+from deskhand.engine.session.call import Call
+from deskhand.engine.wait import waits
+from deskhand.engine.wait.census import Census
 from deskhand.model import roles
 from deskhand.model.cells import parse_range
 from deskhand.model.elements import Diff, Element, Snapshot
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.quoting import escape, escape_lines
+from deskhand.model.selectors import Selector, Target, Term, parse_selector
 
 _SETTLE_IDLE = 0.3
 
@@ -30,6 +33,8 @@ class Elements(Struct, omit_defaults=True):
     elements: list[Element]
     # How many match, listed or not.
     count: int
+    # False when something exists that was not read; `notes` says how to get it.
+    complete: bool
     # Set by --first.
     ref: str | None = None
     notes: list[str] = []
@@ -44,13 +49,19 @@ class Value(Struct, omit_defaults=True):
     notes: list[str] = []
 
 
-class Prose(Struct, omit_defaults=True):
+class PlainText(Struct):
     text: str
+
+
+class Text(Struct, omit_defaults=True):
+    text: str
+    complete: bool
     notes: list[str] = []
 
 
 class Rows(Struct, omit_defaults=True):
     rows: list[list[str]]
+    complete: bool
     notes: list[str] = []
     csv: str | None = None
 
@@ -99,7 +110,7 @@ async def snapshot_(
     return result
 
 
-def _notes(result: Elements | Value | Prose) -> list[str]:
+def _notes(result: Elements | Value | Text) -> list[str]:
     return result.notes
 
 
@@ -131,7 +142,7 @@ async def find(
         selector = selector.narrowed(*by_role.steps[0]) if selector else by_role
     if not selector:
         raise DeskhandError("usage", "find needs a selector or --role", "deskhand find --help")
-    finder = await Finder.begin(call)
+    finder = (await Finder.begin(call)).thorough()
     if inside and selector.ref:
         raise DeskhandError("usage", "a ref needs no --in", f"deskhand find {selector.ref}")
     if inside:
@@ -142,12 +153,10 @@ async def find(
     if not nodes and not count:
         raise await finder.missing(view, selector)
     elements = [] if count else call.shown(view, nodes[: 1 if first else limit])
+    gaps = await finder.gaps(view, selector)
     if elements and first:
-        return Elements(elements, len(nodes), elements[0].ref)
-    around = (it for node in nodes for it in node.ancestors()) if nodes else view.nodes
-    is_exact = selector.is_ref or selector.uses("cell")
-    notes = [] if is_exact else await tables.unread(call, view, around)
-    return Elements(elements, len(nodes), notes=notes)
+        return Elements(elements, len(nodes), not gaps, elements[0].ref)
+    return Elements(elements, len(nodes), not gaps, notes=call.notes_on(view, gaps))
 
 
 def _value_text(result: Value) -> list[str]:
@@ -174,15 +183,17 @@ async def get(
     finder = await Finder.begin(call)
     if what == "bounds":
         view, node = await finder.one(target)
-        place = await call.desktop.tree.locate(view.frame, node) if node.parent else node.bounds
+        place = (
+            await call.of(node).geometry.locate(view.frame, node) if node.parent else node.bounds
+        )
         return Value(place)
     _, node = await (finder.one if what == "states" else finder.glance)(target)
     if what == "states":
         return Value([state for state in roles.STATES if state in node.states])
     if what == "value":
-        await finder.complete_values([node])
         if node.value is None and node.role in roles.ITEMS:
             return Value(tables.cell_text(node))
+        return Value(await call.session.whole_value(node))
     return Value(getattr(node, what))
 
 
@@ -212,7 +223,11 @@ async def is_(
             not isinstance(target, Selector) or not target.ref or call.refs.was_issued(target.ref)
         )
         absent = error.code in ("not_found", "stale_ref") and is_known
-        if state == "visible" and absent:
+        if state == "visible" and absent and isinstance(target, Selector):
+            census = Census(target, loose=False, only_visible=True)
+            if await census.take(finder):
+                return Value(True)
+            census.check_complete()
             return Value(False)
         raise
     return Value(matching.has_state(node, state))
@@ -232,16 +247,16 @@ async def _whole(
 
 
 @command(example="text", text=lambda result: escape_lines(result.text), asides=_notes)
-async def text(call: Call, target: OptionalTarget = None) -> Prose:
+async def text(call: Call, target: OptionalTarget = None) -> Text:
     """Give all that can be read in a window or an element, as plain text."""
-    finder = await Finder.begin(call)
+    finder = (await Finder.begin(call)).thorough()
     view, node = await _whole(finder, target)
     if omitted := sum(it.omitted for it in node.walk()):
         message = f"there are {omitted:,} more rows here than can be read at once"
         raise DeskhandError("too_large", message, "deskhand table --range A1:C1000")
-    await finder.complete_values(list(node.walk()))
-    await slots.learn_spans(call, node.walk())
-    return Prose(prose.readable(node), await tables.unread(call, view, node.walk()))
+    call.tell(view)
+    spans, gaps = await merged_cells.spans_in(call, node.walk()), view.gaps_in([node])
+    return Text(plain_text.readable(node, spans), not gaps, call.notes_on(view, gaps))
 
 
 def _rows_text(result: Rows) -> list[str]:
@@ -269,10 +284,10 @@ async def table(
 
     Row 1 is the headers, if there are any. Of a spreadsheet, the default is the part on screen.
     """
-    finder = await Finder.begin(call)
+    finder = (await Finder.begin(call)).thorough()
     found = await (finder.one(target, roles.COLLECTIONS) if target else _look(finder))
     rows, notes = await tables.read(call, found.view, found.node, range)
-    return Rows(rows, notes, _as_csv(rows) if csv else None)
+    return Rows(rows, not notes, notes, _as_csv(rows) if csv else None)
 
 
 async def _look(finder: Finder) -> Found:

@@ -1,17 +1,21 @@
 """Menus and dialogs"""
 
+from collections.abc import Awaitable, Callable
 from typing import Annotated
 
 from msgspec import Struct
 
-from deskhand.commands import lines
-from deskhand.commands.declare import Arg, command
-from deskhand.engine.act import Act
-from deskhand.engine.actions import dialogs, menus
-from deskhand.engine.actions.menus import MenuItem, parse_path
-from deskhand.engine.call import Call
-from deskhand.engine.finder import Finder
-from deskhand.engine.perform import Action, perform
+from deskhand.commands.core import lines
+from deskhand.commands.core.declare import Arg, command
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.kinds import dialogs as answering
+from deskhand.engine.act.kinds import menus
+from deskhand.engine.act.kinds.menus import MenuItem, parse_path
+from deskhand.engine.act.pipeline import Action, perform
+from deskhand.engine.find import dialogs
+from deskhand.engine.find.finder import Finder
+from deskhand.engine.session.call import Call
 from deskhand.model.elements import Element, Outcome, Window
 from deskhand.model.quoting import escape_lines, quote
 
@@ -56,8 +60,9 @@ async def menu_list(call: Call, path: Annotated[tuple[str, ...], _PATH] = ()) ->
     """List a window's menus, or what is in one. A menu that had to be opened is closed again."""
     items: list[MenuItem] = []
 
-    async def run(act: Act) -> None:
+    async def run(act: Act) -> Goal:
         items.extend(await menus.items(act, path))
+        return NoGoal()
 
     await perform(call, None, Action(run, reports=False))
     return Items(items)
@@ -78,8 +83,15 @@ async def dialog(call: Call) -> Dialog:
     view = await finder.look(dialogs.frame_of(finder), call.scope())
     if not (top := dialogs.inside(view)):
         return Dialog(None)
+    call.tell(view)
     buttons = call.shown(view, dialogs.buttons_of(top))
     return Dialog(call.window(view.frame), top.name, dialogs.words_of(top), buttons)
+
+
+async def _answer(call: Call, how: Callable[[Act], Awaitable[Goal]]) -> Outcome:
+    return await perform(
+        call, await dialogs.awaited(call), Action(how, presses=True, commits=False)
+    )
 
 
 @command(
@@ -87,7 +99,7 @@ async def dialog(call: Call) -> Dialog:
 )
 async def dialog_accept(call: Call) -> Outcome:
     """Press the dialog's OK button, in any language. It never guesses which that is."""
-    return await dialogs.answer(call, dialogs.accept)
+    return await _answer(call, answering.accept)
 
 
 @command(
@@ -99,7 +111,7 @@ async def dialog_accept(call: Call) -> Outcome:
 )
 async def dialog_cancel(call: Call) -> Outcome:
     """Cancel the dialog."""
-    return await dialogs.answer(call, dialogs.cancel)
+    return await _answer(call, answering.cancel)
 
 
 @command(
@@ -112,5 +124,5 @@ async def dialog_file(
     call: Call, path: Annotated[str, Arg("from the folder that you are in")]
 ) -> Outcome:
     """Enter a path in a file chooser, and confirm. An overwrite question is left to you."""
-    full = dialogs.full_path(call.caller.cwd, path)
-    return await dialogs.answer(call, lambda act, top: dialogs.choose_file(act, top, full))
+    full = answering.full_path(call.caller.cwd, path)
+    return await _answer(call, lambda act: answering.choose_file(act, full))

@@ -1,11 +1,11 @@
 """For the inspector"""
 
-from deskhand.commands.common import TargetArg
-from deskhand.commands.declare import COMMANDS, command
+from deskhand.commands.core.common import TargetArg
+from deskhand.commands.core.declare import COMMANDS, command
 from deskhand.commands.look import Value
-from deskhand.engine import naming
-from deskhand.engine.call import Call
-from deskhand.engine.finder import Finder
+from deskhand.engine.find import naming
+from deskhand.engine.find.finder import Finder
+from deskhand.engine.session.call import Call
 from deskhand.model.errors import DeskhandError
 
 

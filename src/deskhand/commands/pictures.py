@@ -5,21 +5,22 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from deskhand.commands import lines
-from deskhand.commands.common import TargetArg
-from deskhand.commands.declare import Arg, command
-from deskhand.engine import camera, overlay
-from deskhand.engine.act import Act
-from deskhand.engine.actions import aim
-from deskhand.engine.call import Call
-from deskhand.engine.perform import Action, perform
-from deskhand.engine.screenshot import Screenshot, Take, format_of
-from deskhand.engine.selectors import Target, parse_target
+from deskhand.commands.core import lines
+from deskhand.commands.core.common import TargetArg
+from deskhand.commands.core.declare import Arg, command
+from deskhand.engine.act import goals, overlay, scrolling
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.pipeline import Action, perform
+from deskhand.engine.pictures import capture
+from deskhand.engine.pictures.screenshot import Screenshot, Take, format_of
+from deskhand.engine.session.call import Call
 from deskhand.model.durations import parse_duration
 from deskhand.model.elements import Outcome
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Rect
 from deskhand.model.quoting import escape
+from deskhand.model.selectors import Target, parse_target
 
 
 class Overlay(Struct):
@@ -84,7 +85,7 @@ async def screenshot(
 
 async def _monitor(call: Call, number: int) -> Rect:
     if not number:
-        return await camera.screen_of(call.session).bounds()
+        return await capture.screen_of(call.session).bounds()
     displays = await call.desktop.windows.displays()
     if found := next((it for it in displays if it.number == number), None):
         return found.bounds
@@ -105,11 +106,11 @@ async def highlight(
 ) -> Outcome:
     """Draw a ring around an element, for a person who is watching. It is in no screenshot."""
 
-    async def run(act: Act) -> None:
-        await aim.reveal(act, act.node)
+    async def run(act: Act) -> Goal:
+        await scrolling.reveal(act, act.node)
         if not await overlay.ring(act, target, duration):
             raise act.fail("covered", "is not on the screen", "deskhand window focus")
-        act.verified = True
+        return goals.InView(act.node)
 
     return await perform(call, target, Action(run, needs_enabled=False))
 

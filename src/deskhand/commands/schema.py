@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, get_args
 import msgspec
 
 from deskhand import __version__
-from deskhand.commands import binding
-from deskhand.commands.declare import COMMANDS, STDIN, Arg, Command, Param, command
+from deskhand.commands.core import binding
+from deskhand.commands.core.declare import COMMANDS, STDIN, Arg, Command, Param, command
 from deskhand.model.errors import Code
 
 FLOW_VERSION = 1

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from deskhand.commands import lines
-from deskhand.commands.declare import Arg, command
-from deskhand.engine import notices, tray
-from deskhand.engine.call import Call
-from deskhand.engine.tray import TrayOutcome
+from deskhand.commands.core import lines
+from deskhand.commands.core.declare import Arg, command
+from deskhand.engine.desktop import notifications, tray
+from deskhand.engine.desktop.tray import TrayOutcome
+from deskhand.engine.session.call import Call
 from deskhand.model.errors import DeskhandError
 from deskhand.model.shell import Notification, TrayItem
 
@@ -54,7 +54,7 @@ async def notifications_list(
     call: Call, *, all: Annotated[bool, Arg("also those that have closed")] = False
 ) -> Notifications:
     """List the notifications. Only those sent since the session's daemon started are known."""
-    seen = await notices.seen(call)
+    seen = await notifications.seen(call)
     listed = [it for it in seen if all or it.open]
     return Notifications(listed, len(seen) - len(listed))
 
@@ -77,8 +77,8 @@ async def notifications_dismiss(
         raise DeskhandError(
             "usage", "name a notification, or give --all", "deskhand notifications list"
         )
-    chosen = [await notices.named(call, which)] if which else await notices.seen(call)
-    return Notifications([await notices.dismiss(call, it) for it in chosen if it.open])
+    chosen = [await notifications.named(call, which)] if which else await notifications.seen(call)
+    return Notifications([await notifications.dismiss(call, it) for it in chosen if it.open])
 
 
 @command(
@@ -94,7 +94,9 @@ async def notifications_act(
     action: Annotated[str | None, Arg("its label or key (default: the default one)")] = None,
 ) -> Notifications:
     """Choose one of a notification's actions."""
-    return Notifications([await notices.act(call, await notices.named(call, which), action)])
+    return Notifications(
+        [await notifications.act(call, await notifications.named(call, which), action)]
+    )
 
 
 @command(

@@ -1,10 +1,11 @@
 """Other tools' commands that are one of ours with an argument filled in."""
 
-from deskhand.commands import arrange, lines, look
-from deskhand.commands.common import TargetArg
-from deskhand.commands.declare import COMMANDS, command
+from deskhand.commands import arrange, look
+from deskhand.commands.core import lines
+from deskhand.commands.core.common import TargetArg
+from deskhand.commands.core.declare import COMMANDS, command
 from deskhand.commands.look import Value
-from deskhand.engine.call import Call
+from deskhand.engine.session.call import Call
 from deskhand.model.elements import Snapshot
 
 _VALUE = COMMANDS["get"].text

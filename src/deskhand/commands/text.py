@@ -4,18 +4,20 @@ import re
 from collections.abc import Sequence
 from typing import Annotated
 
-from deskhand.commands import lines
-from deskhand.commands.common import TargetArg, TextArg, parse_short_duration
-from deskhand.commands.declare import Arg, Text, command
-from deskhand.engine.act import Act
-from deskhand.engine.actions import fill, focus, keys, writing
-from deskhand.engine.call import Call
-from deskhand.engine.passwords import Written
-from deskhand.engine.perform import Action, perform
-from deskhand.engine.selectors import Target, parse_target
+from deskhand.commands.core import lines
+from deskhand.commands.core.common import TargetArg, TextArg, parse_short_duration
+from deskhand.commands.core.declare import Arg, Text, command
+from deskhand.engine.act import keys
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.kinds import fill, focus, writing
+from deskhand.engine.act.passwords import Written
+from deskhand.engine.act.pipeline import Action, perform
+from deskhand.engine.session.call import Call
 from deskhand.model.elements import Outcome
 from deskhand.model.errors import DeskhandError, check_size
 from deskhand.model.keys import Chord, parse_chord, parse_key
+from deskhand.model.selectors import Target, parse_target
 
 MOST_KEYS = 100_000
 Into = Annotated[Target | None, Arg("focus this first", parse_target, "TARGET")]
@@ -38,12 +40,12 @@ async def fill_(call: Call, target: TargetArg, text: TextArg) -> Outcome:
 
     value = _with_plain_newlines(text)
 
-    async def run(act: Act) -> None:
+    async def run(act: Act) -> Goal:
         is_line = text.piped and "multiline" not in act.node.states
-        await fill.fill(act, value.removesuffix("\n") if is_line else value, text.secret)
+        return await fill.fill(act, value.removesuffix("\n") if is_line else value, text.secret)
 
     written = Written(value, text.secret, replaces=True)
-    return await perform(call, target, Action(run, fill.FILLABLE, writes=written))
+    return await perform(call, target, Action(run, fill.FILLABLE, edits=True, writes=written))
 
 
 @command(effect="action", example="clear @t1", text=lines.outcome("cleared"))
@@ -77,8 +79,9 @@ async def type_(
             "deskhand press KEY, or deskhand paste TEXT",
         )
     action = Action(
-        lambda act: writing.type_text(act, value, submit, delay),
+        lambda act: writing.type_text(act, value, text.secret, submit, delay),
         writing.EDITABLE,
+        sends_keys=True,
         writes=Written(value, text.secret),
     )
     return await perform(call, into, action)
@@ -91,7 +94,10 @@ async def paste(call: Call, text: TextArg, *, into: Into = None) -> Outcome:
         return await type_(call, text, into=into)
     value = _with_plain_newlines(text)
     action = Action(
-        lambda act: writing.paste_text(act, value), writing.EDITABLE, writes=Written(value)
+        lambda act: writing.paste_text(act, value),
+        writing.EDITABLE,
+        sends_keys=True,
+        writes=Written(value),
     )
     return await perform(call, into, action)
 
@@ -112,13 +118,16 @@ async def press(
     """Press keys in the current window. `mod` is cmd on macOS, and ctrl elsewhere."""
     check_size("the sequence", len(chords) * repeat, MOST_KEYS, "keys")
 
-    async def run(act: Act) -> None:
+    async def run(act: Act) -> Goal:
         keys.check_allowed(act, chords, force)
         await focus.return_to_filled(act)
         await keys.press_chords(act, [*chords] * repeat, force)
+        return NoGoal()
 
     typed = "".join(it.character or "\t" * (it.key in ("tab", "enter")) for it in chords) * repeat
-    return await perform(call, None, Action(run, writes=Written(typed if typed.strip() else "")))
+    return await perform(
+        call, None, Action(run, sends_keys=True, writes=Written(typed if typed.strip() else ""))
+    )
 
 
 @command(
@@ -126,7 +135,13 @@ async def press(
 )
 async def key_down(call: Call, key: Key) -> Outcome:
     """Hold a key down until `key-up`, or until the session ends."""
-    return await perform(call, None, Action(lambda act: keys.hold(act, key)))
+
+    async def run(act: Act) -> Goal:
+        await focus.return_to_filled(act)
+        await keys.hold(act, key)
+        return NoGoal()
+
+    return await perform(call, None, Action(run, sends_keys=True))
 
 
 @command(
@@ -136,9 +151,10 @@ async def key_up(call: Call, key: Key) -> Outcome:
     """Let go of a key."""
     device = call.desktop.need(call.desktop.input, "real input")
 
-    async def run(act: Act) -> None:
-        await act.device(activate=False)
-        await act.by_input("keys", lambda _: device.key(None, key, False))
+    async def run(act: Act) -> Goal:
+        await act.send.device(activate=False)
+        await act.send.by_input("keys", lambda _: device.key(None, key, False))
+        return NoGoal()
 
     try:
         return await perform(call, None, Action(run))

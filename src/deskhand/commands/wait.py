@@ -6,14 +6,15 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from deskhand.commands import lines
-from deskhand.commands.declare import Arg, command
-from deskhand.engine import notices, waits
-from deskhand.engine.call import Call
-from deskhand.engine.selectors import Term, parse_selector, parse_state, words
+from deskhand.commands.core import lines
+from deskhand.commands.core.declare import Arg, command
+from deskhand.engine.desktop import notifications
+from deskhand.engine.session.call import Call
+from deskhand.engine.wait import waits
 from deskhand.model.durations import format_duration, parse_duration
 from deskhand.model.elements import Element, Window
 from deskhand.model.errors import DeskhandError
+from deskhand.model.selectors import Term, parse_selector, parse_state, words
 from deskhand.model.shell import Notification
 
 _LOOKS_LIKE_TIME = re.compile(r"[\d.]+\s*(ms|s|m|h)?", re.I)
@@ -78,7 +79,7 @@ async def wait(
     if notification is not None:
         if conditions or focused:
             raise _misuse("--notification goes only with --gone")
-        return Waited(notification=await notices.wait_for(call, notification, gone=gone))
+        return Waited(notification=await notifications.wait_for(call, notification, gone=gone))
     if of_window:
         return Waited(window=await waits.for_window(call, gone=gone, focused=focused))
     if stable:

@@ -6,13 +6,13 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from deskhand.commands import lines
-from deskhand.commands.common import DevToolsPort
-from deskhand.commands.declare import Arg, command
-from deskhand.engine import windows
-from deskhand.engine.call import Call
-from deskhand.engine.options import TARGET_WAIT
-from deskhand.engine.pulse import Pulse, persist
+from deskhand.commands.core import lines
+from deskhand.commands.core.common import DevToolsPort
+from deskhand.commands.core.declare import Arg, command
+from deskhand.engine.find import windows
+from deskhand.engine.session.activity import Activity, persist
+from deskhand.engine.session.call import Call
+from deskhand.engine.session.options import TARGET_WAIT
 from deskhand.model.elements import Display, Window
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Frame
@@ -95,8 +95,8 @@ async def grab(
         call.session.make_current(frame, frames)
         return OneWindow(call.window(frame))
 
-    with Pulse(call.desktop) as pulse:
-        return await persist(pulse, attempt, call.options.timeout_or(TARGET_WAIT), "not_found")
+    with Activity(call.desktop) as activity:
+        return await persist(activity, attempt, call.options.timeout_or(TARGET_WAIT), "not_found")
 
 
 @command(example="ungrab", text=lambda _: ["there is no current window now"])

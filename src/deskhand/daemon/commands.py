@@ -11,13 +11,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskhand import client
-from deskhand.commands.declare import Arg, command
+from deskhand.commands.core.declare import Arg, command
 from deskhand.commands.health import Checkup, Fix, Quick, checkup_text
 from deskhand.daemon import doctor, lifecycle, viewer
 from deskhand.daemon import virtual as desktops
 from deskhand.daemon.places import Place, Record
-from deskhand.engine.options import Caller, Options
-from deskhand.engine.session import Memory
+from deskhand.engine.session.options import Caller, Options
+from deskhand.engine.session.state import Memory
 from deskhand.model.errors import DeskhandError
 
 Name = Annotated[str | None, Arg("the session (default: the one of this desktop)")]

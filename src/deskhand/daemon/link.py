@@ -12,16 +12,16 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from deskhand import client
-from deskhand.commands import binding, confinement
-from deskhand.commands.answers import Answer, Form, Reply
-from deskhand.commands.declare import Command
-from deskhand.commands.dispatch import enforce_policy
-from deskhand.commands.failures import internal
+from deskhand.commands.core import binding, confinement
+from deskhand.commands.core.answers import Answer, Form, Reply
+from deskhand.commands.core.declare import Command
+from deskhand.commands.core.dispatch import enforce_policy
+from deskhand.commands.core.failures import internal
 from deskhand.daemon import lifecycle
 from deskhand.daemon.commands import Local
 from deskhand.daemon.places import Place
 from deskhand.daemon.private import PrivateSession
-from deskhand.engine.options import Caller
+from deskhand.engine.session.options import Caller
 from deskhand.model.errors import DeskhandError, check_size
 
 _MOST_AT_ONCE = 64

@@ -13,7 +13,7 @@ import msgspec
 
 from deskhand import client
 from deskhand.backends import processes
-from deskhand.engine.session import Memory
+from deskhand.engine.session.state import Memory
 from deskhand.model.errors import DeskhandError
 
 Stored = TypeVar("Stored", bound=msgspec.Struct)

@@ -15,7 +15,7 @@ from deskhand.daemon import virtual
 from deskhand.daemon.places import Place, Record
 from deskhand.daemon.shared_secrets import SharedSecrets
 from deskhand.daemon.transport import STOP, is_own_user, listen, on_stop_signal
-from deskhand.engine.session import Session
+from deskhand.engine.session.state import Session
 from deskhand.model.durations import parse_duration
 from deskhand.model.errors import DeskhandError
 

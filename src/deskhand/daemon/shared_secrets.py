@@ -11,7 +11,7 @@ import zlib
 from deskhand import client
 from deskhand.backends.processes import start_detached
 from deskhand.daemon.places import Place, Record
-from deskhand.engine.session import Confided
+from deskhand.engine.session.state import Confided
 from deskhand.model.errors import DeskhandError
 from deskhand.model.secrets import Secret
 

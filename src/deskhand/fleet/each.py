@@ -14,13 +14,13 @@ from typing import Any
 
 import msgspec
 
-from deskhand.engine import files
-from deskhand.engine.options import Caller
+from deskhand.engine.session import files
+from deskhand.engine.session.options import Caller
 from deskhand.fleet import job, journal, rows, summary
 from deskhand.fleet.journal import Journal, Result
 from deskhand.fleet.summary import RESULTS
 from deskhand.fleet.workers import Workers
-from deskhand.flows.reading import Flow
+from deskhand.flows.parsing import Flow
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape, quote
 from deskhand.model.secrets import PREFIX

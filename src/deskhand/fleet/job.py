@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import deskhand.traces.commands  # noqa: F401
-from deskhand.commands.answers import Reply
-from deskhand.commands.binding import command_named
+from deskhand.commands.core.answers import Reply
+from deskhand.commands.core.binding import command_named
 from deskhand.daemon.link import Link
 from deskhand.fleet.journal import Result
 from deskhand.flows import running
-from deskhand.flows.reading import Flow, Step
+from deskhand.flows.parsing import Flow, Step
 from deskhand.model.errors import DeskhandError
 
 # A spreadsheet's cell holds little more.

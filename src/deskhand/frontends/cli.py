@@ -6,14 +6,14 @@ import signal
 import sys
 
 from deskhand import client
-from deskhand.commands import argv as command_line
-from deskhand.commands.answers import Answer
-from deskhand.commands.binding import Request
-from deskhand.commands.dispatch import enforce_policy
+from deskhand.commands.core import argv as command_line
+from deskhand.commands.core.answers import Answer
+from deskhand.commands.core.binding import Request
+from deskhand.commands.core.dispatch import enforce_policy
 from deskhand.daemon import lifecycle, login
 from deskhand.daemon.commands import Local
 from deskhand.daemon.places import Place
-from deskhand.engine.options import Caller
+from deskhand.engine.session.options import Caller
 from deskhand.frontends.terminal import Printed, printed, refused
 from deskhand.model.errors import DeskhandError
 from deskhand.model.secrets import Secrets

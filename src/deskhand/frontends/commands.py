@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 
-from deskhand.commands.declare import Arg, command
+from deskhand.commands.core.declare import Arg, command
 from deskhand.daemon.commands import Local
 from deskhand.daemon.link import Link
-from deskhand.engine import files
+from deskhand.engine.session import files
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape
 
@@ -84,11 +84,11 @@ async def run(
     Values are taken as typed: 007 and no stay text. `deskhand schema flow` gives the format.
     With --each the columns are the variables, and the same command goes on after an interruption.
     """
-    from deskhand.flows import reading, running
+    from deskhand.flows import parsing, running
     from deskhand.frontends.progress import Progress
 
     options, caller = local.options, local.caller
-    loaded = reading.load(flow, caller.cwd)
+    loaded = parsing.load(flow, caller.cwd)
     progress = Progress(len(loaded.steps), live=sys.stderr.isatty() and not options.json)
     if each is None and (parallel > 1 or ray is not None or results or again):
         message = "--parallel, --ray, --results and --again go with --each"

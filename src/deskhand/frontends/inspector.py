@@ -12,7 +12,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Footer, Input, Select, Static, Tree
 from textual.widgets.tree import TreeNode
 
-from deskhand.commands import lines
+from deskhand.commands.core import lines
 from deskhand.flows.running import Line
 from deskhand.model.elements import Element, Snapshot, Window
 from deskhand.model.errors import DeskhandError

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from deskhand.commands.declare import command
+from deskhand.commands.core.declare import command
 from deskhand.commands.look import Value
 from deskhand.daemon import lifecycle
 from deskhand.daemon.commands import Local

@@ -4,9 +4,9 @@ import os
 import sys
 import time
 
-from deskhand.commands.answers import Reply
-from deskhand.commands.binding import command_named
-from deskhand.flows.reading import Step
+from deskhand.commands.core.answers import Reply
+from deskhand.commands.core.binding import command_named
+from deskhand.flows.parsing import Step
 from deskhand.model.quoting import escape
 
 _WIPE = "\r\x1b[K"

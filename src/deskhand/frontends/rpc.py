@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from deskhand import client
-from deskhand.commands import argv, binding
+from deskhand.commands.core import argv, binding
 from deskhand.daemon.link import Link
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape_json

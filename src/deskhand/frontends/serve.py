@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from deskhand import client
-from deskhand.commands import argv as command_line
-from deskhand.commands import binding
-from deskhand.commands.answers import Answer, Form, Reply
-from deskhand.commands.dispatch import execute
+from deskhand.commands.core import argv as command_line
+from deskhand.commands.core import binding
+from deskhand.commands.core.answers import Answer, Form, Reply
+from deskhand.commands.core.dispatch import execute
 from deskhand.daemon.places import Place
 from deskhand.daemon.server import Message, ReadInput, serve
-from deskhand.engine.options import Caller
-from deskhand.engine.session import Session
+from deskhand.engine.session.options import Caller
+from deskhand.engine.session.state import Session
 from deskhand.frontends.terminal import printed, refused
 from deskhand.model.errors import DeskhandError
 

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from deskhand.commands.declare import Arg, command
-from deskhand.commands.look import Prose
+from deskhand.commands.core.declare import Arg, command
+from deskhand.commands.look import PlainText
 from deskhand.daemon.commands import Local
-from deskhand.engine import files
+from deskhand.engine.session import files
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape, quote
 
@@ -26,9 +26,9 @@ def _skill() -> str:
 
 
 @command(local=True, aliases=["skills"], example="skill", text=lambda it: it.text.splitlines())
-async def skill(_: Local) -> Prose:
+async def skill(_: Local) -> PlainText:
     """Print a short guide for an agent that has a shell."""
-    return Prose(_skill())
+    return PlainText(_skill())
 
 
 @command(

@@ -9,8 +9,8 @@ import deskhand.frontends.commands
 import deskhand.frontends.observe
 import deskhand.frontends.skill
 import deskhand.traces.commands  # noqa: F401
-from deskhand.commands import argv as command_line
-from deskhand.commands.answers import Answer
+from deskhand.commands.core import argv as command_line
+from deskhand.commands.core.answers import Answer
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape_json
 from deskhand.model.secrets import Secrets

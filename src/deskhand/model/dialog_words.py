@@ -22,9 +22,26 @@ CANCELLING = _words(
     скасувати, i̇ptal, iptal, zrušit, avbryt, peru, mégse,
     キャンセル, 取り消し, 取消, 취소, إلغاء, ألغ, ביטול"""
 )
-# These cancel only where the one other choice is to go on.
+# These answer the question, and so do not cancel it.
 REFUSING = _words(
-    "no, nein, non, não, nee, nie, нет, ні, hayır, ne, nej, いいえ, 否, 아니요, 아니오, لا, לא"
+    "no, nein, non, não, nee, nie, нет, ні, hayır, ne, nej, いいえ, 否, 아니요, 아니오, لا, لא"
+)
+# A button that starts with one of these gives up the user's work.
+DISCARDING = _words(
+    """discard, don't, do not, close without, quit without, exit without, verwerfen, nicht,
+    ne pas, abandonner, descartar, no guardar, scarta, non salvare, não salvar, не сохранять"""
+)
+# A button that starts with one of these goes on with what the dialog was opened for.
+PROCEEDING = _words(
+    """export, import, apply, print, create, add, insert, rename, set, change, next, finish, start,
+    connect, install, send, upload, download, extract, convert, find, search, go, log, sign,
+    unlock, authenticate, allow, submit, run, attach, load, use, update, copy, move, pick"""
+)
+# These are pressed only when the question itself names them.
+DESTROYING = _words(
+    """delete, erase, remove, destroy, wipe, format, overwrite, replace, reset, revert, clear,
+    empty, löschen, entfernen, supprimer, effacer, eliminar, borrar, elimina, excluir,
+    удалить, 删除, 削除"""
 )
 HELPING = _words(
     """help, hilfe, aide, ayuda, aiuto, ajuda, hulp, pomoc, справка, довідка, yardım, nápověda,

@@ -83,6 +83,8 @@ class Outcome(Struct):
     diff: Diff
     # What the app changed by itself between the last answer and this action.
     earlier: Diff | None = None
+    # Why an action that has a goal could not be verified.
+    unverified: str | None = None
 
 
 class Snapshot(Struct):

@@ -10,6 +10,7 @@ from deskhand.model.quoting import quote
 
 MODIFIERS = ("ctrl", "alt", "shift", "super")
 END_OF_TEXT = "super+down" if sys.platform == "darwin" else "ctrl+end"
+START_OF_TEXT = "super+up" if sys.platform == "darwin" else "ctrl+home"
 NAMED_KEYS = frozenset(
     {
         *MODIFIERS,

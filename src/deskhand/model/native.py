@@ -2,9 +2,17 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from operator import attrgetter
+from typing import Any, Literal
+
+from msgspec import Struct
 
 from deskhand.model.geometry import Rect
+
+NATIVE = "native"
+# A list that makes its rows only as they are shown; a spreadsheet; a document that tells only the
+# paragraphs on screen; and what is nested too deeply to be read.
+GapKind = Literal["lazy", "sheet", "paged", "deep"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,16 +44,57 @@ class Frame:
 
 
 @dataclass(slots=True, eq=False)
-class Node:
-    """One element of one reading of a window, in the vocabulary of `roles`."""
+class Draft:
+    """An element as a backend is putting it together. `Node` explains the fields."""
 
-    # The same in every reading, for as long as the element lives.
     key: Hashable
     role: str
     name: str = ""
     value: str | None = None
     states: set[str] = field(default_factory=set)
-    parts: list["Node"] = field(default_factory=list)
+    parts: list["Draft"] = field(default_factory=list)
+    omitted: int = 0
+    length: int | None = None
+    description: str = ""
+    bounds: Rect | None = None
+    id: str | None = None
+    position: tuple[int, int] | None = None
+    shares_text: bool = False
+    checkable: bool = False
+    editable: bool = False
+    has_popup: bool = False
+    floating: bool = False
+    is_default: bool = False
+    number: float | None = None
+    indent: int | None = None
+    gap: GapKind | None = None
+    source: str = NATIVE
+    native: Any = None
+    # On a window: how many its app has by its own count, which runs ahead of the system's.
+    siblings: int = 0
+    # On a window: how many calls to its app this reading took.
+    calls: int = 0
+
+    def walk_parts(self) -> Iterator["Draft"]:
+        pending = [self]
+        while pending:
+            draft = pending.pop()
+            yield draft
+            pending += reversed(draft.parts)
+
+    def frozen(self, parts: tuple["Node", ...] = ()) -> "Node":
+        fields: tuple[Any, ...] = (*_SHARED_FIELDS(self), frozenset(self.states), parts)
+        return Node(*fields)
+
+
+class Node(Struct, frozen=True, eq=False):
+    """One element of one reading of a window, in the vocabulary of `roles`."""
+
+    # The toolkit's object, which is the same in every reading, and may be used for another row.
+    key: Hashable
+    role: str
+    name: str = ""
+    value: str | None = None
     # Parts that exist, and were not read because they are scrolled away.
     omitted: int = 0
     # The whole length of a value that was cut, or of a password.
@@ -65,20 +114,26 @@ class Node:
     has_popup: bool = False
     # Whether it floats above its window, as an open menu does.
     floating: bool = False
-    # On a window: how many its app has by its own count, which runs ahead of the system's.
-    siblings: int = 0
-    # On a window: how many calls to its app this reading took.
-    calls: int = 0
-    source: str = "native"
+    # Whether it is the button that Enter presses.
+    is_default: bool = False
+    # The number that the app has taken, whatever the field shows.
+    number: float | None = None
+    # How far in a row stands, in a tree that lists its rows one after another.
+    indent: int | None = None
+    # Why it holds more than any reading shows.
+    gap: GapKind | None = None
+    source: str = NATIVE
     # The backend's own record; nothing else looks inside.
     native: Any = None
+    states: frozenset[str] = frozenset()
+    # `parts` and `whole` are the tree as the backend gave it; `children` and `parent` as pruned.
+    parts: tuple["Node", ...] = ()
+    whole: "Node | None" = None
+    children: tuple["Node", ...] = ()
+    parent: "Node | None" = None
 
-    # Set by the engine: `whole` undoes `parts`; `parent` and `children` are the pruned tree.
-    whole: "Node | None" = field(default=None, repr=False)
-    parent: "Node | None" = field(default=None, repr=False)
-    children: list["Node"] = field(default_factory=list, repr=False)
-    # The rows and columns that a cell covers, once they have been asked for.
-    span: tuple[int, int] = (1, 1)
+    def __repr__(self) -> str:
+        return f"Node({self.role!r}, {self.name!r})"
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it in the pruned tree, in reading order."""
@@ -101,3 +156,6 @@ class Node:
         while node:
             yield node
             node = node.parent
+
+
+_SHARED_FIELDS = attrgetter(*Node.__struct_fields__[: Node.__struct_fields__.index("states")])

@@ -8,13 +8,13 @@ from typing import Any, Self
 import msgspec
 
 from deskhand import client
-from deskhand.commands import argv, binding
-from deskhand.commands.answers import Answer, Form, Reply
-from deskhand.commands.binding import Request
-from deskhand.commands.common import FROM_ENVIRONMENT
-from deskhand.commands.dispatch import enforce_policy
-from deskhand.engine import files, policy
-from deskhand.engine.options import Caller
+from deskhand.commands.core import argv, binding
+from deskhand.commands.core.answers import Answer, Form, Reply
+from deskhand.commands.core.binding import Request
+from deskhand.commands.core.common import FROM_ENVIRONMENT
+from deskhand.commands.core.dispatch import enforce_policy
+from deskhand.engine.session import files, policy
+from deskhand.engine.session.options import Caller
 from deskhand.model.elements import Diff, Element
 from deskhand.model.errors import Code, Delivered, DeskhandError, check_size
 from deskhand.model.quoting import escape_lines

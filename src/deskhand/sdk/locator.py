@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar, Unpack
 
-from deskhand.commands.look import Elements, Prose, Rows, Value
-from deskhand.engine.screenshot import Screenshot
+from deskhand.commands.look import Elements, Rows, Text, Value
+from deskhand.engine.pictures.screenshot import Screenshot
 from deskhand.model.elements import Outcome
 from deskhand.model.geometry import Rect
 from deskhand.model.quoting import literal
 from deskhand.sdk.modes import Acting, AnyPath, Duration, Line, Mode, Part, Waiting, either
 
-Reading = TypeVar("Reading", Prose, Rows)
+Reading = TypeVar("Reading", Text, Rows, Elements)
 
 
 class Container(Part[Mode]):
@@ -174,7 +174,7 @@ class Locator(Container[Mode]):
 
     @either
     async def text(self) -> str:
-        return (await self._read(Prose, "text", target=self.selector)).text
+        return (await self._read(Text, "text", target=self.selector)).text
 
     @either
     async def value(self) -> str | None:
@@ -211,7 +211,7 @@ class Locator(Container[Mode]):
         return await self._ask(Outcome, command, target=self.selector, **given)
 
     async def _count(self) -> int:
-        found = await self._ask(Elements, "find", selector=self.selector, exact=True, count=True)
+        found = await self._read(Elements, "find", selector=self.selector, exact=True, count=True)
         return found.count
 
     async def _get(self, what: str) -> Any:

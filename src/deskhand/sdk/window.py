@@ -2,9 +2,9 @@
 
 from typing import Any, Unpack
 
-from deskhand.commands import lines
 from deskhand.commands.arrange import Arranged
-from deskhand.commands.look import Prose
+from deskhand.commands.core import lines
+from deskhand.commands.look import Text
 from deskhand.commands.menus import Dialog
 from deskhand.model import elements
 from deskhand.model.elements import Outcome, Snapshot
@@ -42,7 +42,7 @@ class Window(Container[Mode]):
 
     @either
     async def text(self) -> str:
-        return (await self._read(Prose, "text")).text
+        return (await self._read(Text, "text")).text
 
     @either
     async def screenshot(self, path: AnyPath | None = None, *, annotate: bool = False) -> bytes:

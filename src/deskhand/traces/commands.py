@@ -8,11 +8,12 @@ from typing import Annotated, Literal
 import platformdirs
 from msgspec import Struct, structs
 
-from deskhand.commands.declare import Arg, command
+from deskhand.commands.core.declare import Arg, command
+from deskhand.commands.core.recording import tracefile
 from deskhand.daemon.commands import Local
-from deskhand.engine import files, tracefile
-from deskhand.engine.call import Call
-from deskhand.engine.session import Tracing
+from deskhand.engine.session import files
+from deskhand.engine.session.call import Call
+from deskhand.engine.session.state import Tracing
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape, quote
 from deskhand.model.secrets import PREFIX

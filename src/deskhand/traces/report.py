@@ -6,8 +6,8 @@ import time
 from importlib import resources
 from pathlib import Path
 
-from deskhand.commands import lines
-from deskhand.engine import tracefile
+from deskhand.commands.core import lines
+from deskhand.commands.core.recording import tracefile
 from deskhand.model.quoting import escape
 from deskhand.model.traces import Picture, Step, Trace
 

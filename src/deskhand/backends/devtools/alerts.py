@@ -8,7 +8,7 @@ from deskhand.backends.devtools.nodes import SOURCE
 from deskhand.backends.devtools.page import Page
 from deskhand.backends.devtools.vocabulary import tidy
 from deskhand.model.errors import DeskhandError
-from deskhand.model.native import Node
+from deskhand.model.native import Draft
 
 
 class Choice(NamedTuple):
@@ -32,13 +32,19 @@ class Choice(NamedTuple):
         raise DeskhandError("stale_ref", "the dialog has gone", "deskhand snapshot", candidates=[])
 
 
-def node_of(page: Page, dialog: Json) -> Node:
-    def node(role: str, name: str, native: Choice | None = None) -> Node:
-        return Node((SOURCE, dialog["since"], role, name), role, name, source=SOURCE, native=native)
+def node_of(page: Page, dialog: Json) -> Draft:
+    def node(role: str, name: str, native: Choice | None = None) -> Draft:
+        return Draft(
+            (SOURCE, dialog["since"], role, name), role, name, source=SOURCE, native=native
+        )
 
-    whole = node("dialog", dialog["type"])
+    # The browser does not let a page word the question that it asks before it is left.
+    is_leaving = dialog["type"] == "beforeunload"
+    title, yes = ("Leave site?", "Leave") if is_leaving else (dialog["type"], "OK")
+    message = "Changes that you made may not be saved." if is_leaving else dialog["message"]
+    whole = node("dialog", title)
     whole.states.add("modal")
-    whole.parts.append(node("text", tidy(dialog["message"])))
-    for name in ("OK",) if dialog["type"] == "alert" else ("Cancel", "OK"):
-        whole.parts.append(node("button", name, Choice(page, dialog, name == "OK")))
+    whole.parts.append(node("text", tidy(message)))
+    for name in (yes,) if dialog["type"] == "alert" else ("Cancel", yes):
+        whole.parts.append(node("button", name, Choice(page, dialog, name == yes)))
     return whole

@@ -4,21 +4,17 @@ import asyncio
 import itertools
 from functools import cache
 from importlib import resources
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from deskhand.backends.base import Reach
 from deskhand.backends.devtools.link import Json, RefusedError, decode
+from deskhand.backends.seam.reading import IN_PASSING, Reach, Scope
 from deskhand.model.errors import check_size
-
-if TYPE_CHECKING:
-    from deskhand.backends.devtools.page import Page
 
 # Left, top, right and bottom, in CSS pixels.
 Box = list[float]
 
 # Of a list with more rows than this, only those in view are read.
 _LONGEST = {Reach.SCREEN: 150, Reach.SCROLLED: 1000, Reach.EVERYTHING: 250_000}
-_IN_PASSING = 4000
 _IN_FLIGHT = 200
 _MOST_ASKED = 50_000
 _DEEPEST_CLOSED = 8
@@ -28,6 +24,22 @@ _HOSTS = frozenset(
     | {"section", "span", "h1", "h2", "h3", "h4", "h5", "h6"}
 )
 _serials = itertools.count(1)
+
+
+class Tab(Protocol):
+    """What a document needs of the page that it is in."""
+
+    target: str
+
+    async def call(self, session: str, method: str, /, **params: Any) -> Json: ...
+
+    async def send_input(self, session: str, *events: tuple[str, Json]) -> None: ...
+
+    def tell(self, session: str, method: str, /, **params: Any) -> None: ...
+
+    async def attach(self, target: str) -> str: ...
+
+    async def top(self) -> "Document": ...
 
 
 class Survey(NamedTuple):
@@ -51,7 +63,7 @@ def _source() -> str:
 class Document:
     """Every method raises `RefusedError` once the document has been left."""
 
-    def __init__(self, page: "Page", session: str, world: int, script: str) -> None:
+    def __init__(self, page: Tab, session: str, world: int, script: str) -> None:
         self.page, self.session = page, session
         # Part of each key, so that no ref outlives its document.
         self.serial = next(_serials)
@@ -62,7 +74,7 @@ class Document:
         self._adopted: set[int] = set()
 
     @classmethod
-    async def enter(cls, page: "Page", session: str, frame: str) -> "Document":
+    async def enter(cls, page: Tab, session: str, frame: str) -> "Document":
         made = await page.call(
             session, "Page.createIsolatedWorld", frameId=frame, worldName="deskhand"
         )
@@ -88,13 +100,14 @@ class Document:
             raise RefusedError("the element is gone")
         return result["value"][0]
 
-    async def survey(self, number: int, reach: Reach, view: Box | None = None) -> Survey:
+    async def survey(self, number: int, scope: Scope, view: Box | None = None) -> Survey:
         """An element and all below it, or with number 0 the whole document."""
         limits = {
             "view": view,
-            "onScreen": reach is Reach.SCREEN,
-            "longest": _LONGEST[reach],
-            "cutAt": _IN_PASSING,
+            "onScreen": scope.reach is Reach.SCREEN,
+            "longest": _LONGEST[scope.reach],
+            "gaps": scope.gaps,
+            "cutAt": IN_PASSING,
         }
         for _ in range(_DEEPEST_CLOSED):
             result = await self._run(

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from deskhand.backends.base import Tree
 from deskhand.backends.devtools.document import Box, Document
 from deskhand.backends.devtools.nodes import Handle, Lens, Mount
+from deskhand.backends.seam.tree import Tree
 from deskhand.model.geometry import Rect
-from deskhand.model.native import Frame
+from deskhand.model.native import Draft, Frame
 
 _BORDER = 24
 
@@ -74,9 +74,14 @@ async def screen_lens(native: Tree, mount: Mount, frame: Frame, document: Docume
     return Lens.of_screen(view, await document.answer("lens")) if view else None
 
 
+async def place_of_pane(native: Tree, frame: Frame, pane: Draft) -> Rect | None:
+    node = pane.frozen()
+    return await native.of(node).geometry.locate(frame, node)
+
+
 async def view_of(native: Tree, mount: Mount, frame: Frame, top: Document) -> Rect | None:
     if mount.pane:
-        return await native.locate(frame, mount.pane)
+        return await place_of_pane(native, frame, mount.pane)
     if not (content := frame.content):
         return None
     # With no native document to go by, a page as wide as its window lies at the bottom of it.

@@ -5,22 +5,23 @@ import contextlib
 import time
 from collections.abc import Hashable
 
-from deskhand.backends.base import Scope, Tree
 from deskhand.backends.devtools import alerts, geometry
 from deskhand.backends.devtools.browser import Browser, Opening
 from deskhand.backends.devtools.document import Document, Survey
 from deskhand.backends.devtools.link import RefusedError
 from deskhand.backends.devtools.nodes import SOURCE, Lens, Maker, Mount
 from deskhand.backends.devtools.page import Page
+from deskhand.backends.seam.reading import Scope
+from deskhand.backends.seam.tree import Tree
 from deskhand.model.errors import DeskhandError
-from deskhand.model.native import Frame, Node
+from deskhand.model.native import Draft, Frame
 
 # A page may be left again while it is being read, as in a chain of redirects.
 _TRIES = 3
 _DIALOG_LIMIT, _DIALOG_POLL = 0.7, 0.03
 
 
-async def read(native: Tree, browser: Browser, frame: Frame, scope: Scope) -> Node | None:
+async def read(native: Tree, browser: Browser, frame: Frame, scope: Scope) -> Draft | None:
     root = await _read(native, browser, frame, scope)
     # The window's own dialog comes a moment after the page has asked for it, if it comes at all.
     while root and _is_young_alert(root, browser, frame):
@@ -29,15 +30,15 @@ async def read(native: Tree, browser: Browser, frame: Frame, scope: Scope) -> No
     return root
 
 
-def _is_young_alert(root: Node, browser: Browser, frame: Frame) -> bool:
+def _is_young_alert(root: Draft, browser: Browser, frame: Frame) -> bool:
     since = [it.dialog["since"] for it in browser.shown.get(frame.key, ()) if it.dialog]
     young = any(time.monotonic() < it + _DIALOG_LIMIT for it in since)
     return young and any(it.source == SOURCE and it.role == "dialog" for it in root.walk_parts())
 
 
-async def _read(native: Tree, browser: Browser, frame: Frame, scope: Scope) -> Node | None:
+async def _read(native: Tree, browser: Browser, frame: Frame, scope: Scope) -> Draft | None:
     # The list of an open drop-down is a window of the browser's, which the page cannot place.
-    root = await native.read(frame, scope._replace(pages=bool(frame.popups)))
+    root = await native.windows.read(frame, scope._replace(pages=bool(frame.popups)))
     shell, documents = _split(root)
     if not documents:
         # Chromium publishes nothing but the dialog while one is open, `alert` among them.
@@ -46,12 +47,12 @@ async def _read(native: Tree, browser: Browser, frame: Frame, scope: Scope) -> N
         return await _without_document(native, browser, frame, scope, root)
     has_rivals = any(it.role == "textbox" for it in shell)
     shown: list[Page] = []
-    grafts: dict[Hashable, Node] = {}
+    grafts: dict[Hashable, Draft] = {}
     for document in documents:
         # On a scaled screen Chromium counts a document in other units than the view that holds it.
         pane = next((it for it in shell[1:] if document in it.parts), document)
         if not (page := browser.known.get(document.key)):
-            place = await native.locate(frame, pane)
+            place = await geometry.place_of_pane(native, frame, pane)
             opening = Opening(document.key, document.name, place)
             page = await browser.page_at(frame, opening) if place else None
         if page:
@@ -60,7 +61,7 @@ async def _read(native: Tree, browser: Browser, frame: Frame, scope: Scope) -> N
                 grafts[document.key] = graft
     browser.show(frame, shown)
     if len(grafts) < len(documents) and not frame.popups:
-        root = await native.read(frame, scope)
+        root = await native.windows.read(frame, scope)
         shell, _ = _split(root)
     focus_is_outside = any("focused" in it.states for it in shell)
     for holder in shell:
@@ -74,8 +75,8 @@ async def _read(native: Tree, browser: Browser, frame: Frame, scope: Scope) -> N
 
 
 async def _without_document(
-    native: Tree, browser: Browser, frame: Frame, scope: Scope, root: Node | None
-) -> Node | None:
+    native: Tree, browser: Browser, frame: Frame, scope: Scope, root: Draft | None
+) -> Draft | None:
     """For an app whose accessibility is off, and for the moment before a document is published."""
     last = browser.shown.get(frame.key, [])
     page = next((it for it in last if it.dialog), None)
@@ -84,12 +85,12 @@ async def _without_document(
     graft = page and await _read_page(native, page, Mount(frame, None, False), scope)
     if graft:
         # The key is the one that the engine gives a window that has no tree.
-        root = root or Node("window", "window")
+        root = root or Draft("window", "window")
         root.parts.append(graft)
     return root
 
 
-async def _read_page(native: Tree, page: Page, mount: Mount, scope: Scope) -> Node | None:
+async def _read_page(native: Tree, page: Page, mount: Mount, scope: Scope) -> Draft | None:
     """None leaves the page to the native tree. Only the first read of a frozen page fails."""
     if page.dialog:
         return alerts.node_of(page, page.dialog)
@@ -103,7 +104,7 @@ async def _read_page(native: Tree, page: Page, mount: Mount, scope: Scope) -> No
         for _ in range(_TRIES):
             with contextlib.suppress(RefusedError):
                 left = document = await page.top(left)
-                survey = await document.survey(0, scope.reach)
+                survey = await document.survey(0, scope)
                 lens = await _lens(native, mount, document, survey) if scope.bounds else None
                 if not survey.record:
                     return None
@@ -123,10 +124,10 @@ async def _lens(native: Tree, mount: Mount, document: Document, survey: Survey) 
     return Lens.of_screen(view, survey.lens) if view else None
 
 
-def _split(root: Node | None) -> tuple[list[Node], list[Node]]:
+def _split(root: Draft | None) -> tuple[list[Draft], list[Draft]]:
     """The app's own parts of a window, and the outermost documents."""
-    shell: list[Node] = []
-    documents: list[Node] = []
+    shell: list[Draft] = []
+    documents: list[Draft] = []
     pending = [root] if root else []
     while pending:
         node = pending.pop()
@@ -138,8 +139,8 @@ def _split(root: Node | None) -> tuple[list[Node], list[Node]]:
     return shell, documents
 
 
-def _take_popups(native: Node, graft: Node) -> None:
-    def open_ones(top: Node) -> list[Node]:
+def _take_popups(native: Draft, graft: Draft) -> None:
+    def open_ones(top: Draft) -> list[Draft]:
         return [it for it in top.walk_parts() if it.role == "combobox" and "expanded" in it.states]
 
     if lists := [part for it in open_ones(native) for part in it.parts if part.floating]:

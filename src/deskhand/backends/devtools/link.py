@@ -10,9 +10,9 @@ from typing import Any
 
 import msgspec
 
-from deskhand.backends.base import STALL_LIMIT
-from deskhand.backends.devtools.doors import Door, Port
-from deskhand.backends.devtools.holder import LONGEST
+from deskhand.backends.devtools.endpoints import Endpoint, Port
+from deskhand.backends.devtools.pipe_relay import LONGEST
+from deskhand.backends.seam.waiting import STALL_LIMIT
 from deskhand.model.errors import Delivered, DeskhandError
 
 Json = dict[str, Any]
@@ -48,10 +48,12 @@ class Link:
         self._reading = asyncio.create_task(self._read(messages))
 
     @classmethod
-    async def open(cls, door: Door) -> "Link":
+    async def open(cls, endpoint: Endpoint) -> "Link":
         try:
             async with asyncio.timeout(STALL_LIMIT.get()):
-                return await (_to_holder(door) if isinstance(door, Path) else _to_port(door))
+                return await (
+                    _to_holder(endpoint) if isinstance(endpoint, Path) else _to_port(endpoint)
+                )
         except (OSError, EOFError, ValueError, LookupError, TypeError):
             raise lost() from None
 

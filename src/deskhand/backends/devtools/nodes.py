@@ -1,16 +1,16 @@
-"""Turns the surveys of a page's documents into nodes."""
+"""InputLock the surveys of a page's documents into nodes."""
 
 import asyncio
 import contextlib
 from typing import NamedTuple
 
-from deskhand.backends.base import Scope
 from deskhand.backends.devtools import vocabulary
 from deskhand.backends.devtools.document import Box, Document, Survey
 from deskhand.backends.devtools.link import Json, RefusedError
+from deskhand.backends.seam.reading import Scope
 from deskhand.model import roles
 from deskhand.model.geometry import Rect
-from deskhand.model.native import Frame, Node
+from deskhand.model.native import Draft, Frame
 
 SOURCE = "devtools"
 _DEEPEST_FRAME = 12
@@ -25,7 +25,7 @@ class Mount(NamedTuple):
 
     frame: Frame
     # The native node that is just as large as the page, if the window publishes one.
-    pane: Node | None
+    pane: Draft | None
     # Whether the window has fields of its own, which may have the keyboard in the page's stead.
     has_rivals: bool
 
@@ -83,9 +83,9 @@ class Maker:
     ) -> None:
         self._mount, self._document, self._survey = mount, document, survey
         self._scope, self._lens = scope, lens
-        self._frames: list[tuple[Node, Json]] = []
+        self._frames: list[tuple[Draft, Json]] = []
 
-    async def whole(self, depth: int = 0) -> Node:
+    async def whole(self, depth: int = 0) -> Draft:
         """The document's node. It always has a name, so that it stays, and holds its refs in."""
         survey = self._survey
         if not survey.record:
@@ -96,25 +96,28 @@ class Maker:
         node.bounds = self._lens and self._lens.rect(survey.view)
         return node
 
-    async def part(self, role: str, depth: int = 0) -> Node:
+    async def part(self, role: str, depth: int = 0) -> Draft:
         """`role` is what the element was, which tells what holds it."""
         assert self._survey.record
         node = self._node(self._survey.record, _HOLDERS.get(role, ""), False)
         if depth < _DEEPEST_FRAME:
             await asyncio.gather(*(self._fill(*frame, depth + 1) for frame in self._frames))
+        else:
+            for frame, _ in self._frames:
+                frame.gap = "deep"
         return node
 
-    async def _fill(self, node: Node, record: Json, depth: int) -> None:
+    async def _fill(self, node: Draft, record: Json, depth: int) -> None:
         inset, shown = Lens(*record["frame"][:3]), record["frame"][3:]
         view, number = inset.inverse().box(shown), record["number"]
         with contextlib.suppress(RefusedError):
             try:
                 inner = self._document.frames[number]
-                survey = await inner.survey(0, self._scope.reach, view)
+                survey = await inner.survey(0, self._scope, view)
             except (KeyError, RefusedError):
                 self._document.frames.pop(number, None)
                 inner = await self._document.frame(number, self._survey.asked[record["asked"]][0])
-                survey = await inner.survey(0, self._scope.reach, view)
+                survey = await inner.survey(0, self._scope, view)
             lens = self._lens and self._lens.through(inset)
             content = await Maker(self._mount, inner, survey, self._scope, lens).whole(depth)
             content.name, node.name = node.name or content.name, ""
@@ -125,15 +128,16 @@ class Maker:
                 for part in content.walk_parts():
                     part.states.discard("focused")
 
-    def _node(self, record: Json, holder: str, floating: bool) -> Node:
+    def _node(self, record: Json, holder: str, floating: bool) -> Draft:
         """`holder` is the role of the nearest table, list or menu around it."""
         number = record["number"]
-        node = Node(
+        node = Draft(
             # What is hidden from assistive technology is not the element that it was.
             (SOURCE, self._document.serial, -number if record.get("mute") else number),
             "generic",
             omitted=record.get("omitted", 0),
             id=record.get("id"),
+            gap="lazy" if record.get("lazy") else None,
             source=SOURCE,
             native=Handle(self._mount, self._document, number),
         )
@@ -166,7 +170,7 @@ def _plain_role(word: str, holder: str) -> str:
     return vocabulary.role_of(word) if _HOLDERS.get(word, holder) == holder else "generic"
 
 
-def _add_facts(node: Node, record: Json) -> None:
+def _add_facts(node: Draft, record: Json) -> None:
     """What the element itself knows better than the accessibility tree."""
     if record.get("focused") and node.role in roles.CONTROLS:
         node.states.add("focused")
@@ -183,13 +187,13 @@ def _add_facts(node: Node, record: Json) -> None:
         node.value, node.length = None, record["length"]
 
 
-def _fold_text(node: Node, record: Json) -> None:
+def _fold_text(node: Draft, record: Json) -> None:
     """An element that holds only text is that text, so that its id and selectors lead to it."""
     parts = record.get("parts", ())
     texts = sum(part.get("role") == "text" for part in parts)
     if node.name or record.get("mute") or "frame" in record:
         node.role = "generic"
-    elif texts == len(parts) == 1 and not node.omitted:
+    elif texts == len(parts) == 1 and not node.omitted and not node.gap:
         (text,) = node.parts
         node.role, node.name, node.parts = "text", text.name, []
         node.states |= text.states

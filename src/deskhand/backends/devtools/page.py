@@ -7,10 +7,10 @@ from collections.abc import Coroutine
 from functools import partial
 from typing import Any
 
-from deskhand.backends.base import STALL_LIMIT
 from deskhand.backends.devtools.document import Document
 from deskhand.backends.devtools.link import Json, Link, RefusedError
 from deskhand.backends.listeners import Listeners
+from deskhand.backends.seam.waiting import STALL_LIMIT
 from deskhand.model.errors import DeskhandError
 
 _WATCH_MILLISECONDS = 500

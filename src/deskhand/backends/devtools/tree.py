@@ -8,17 +8,19 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 
-from deskhand.backends.base import Scope, Tree, Wake
-from deskhand.backends.devtools import doors, graft
+from deskhand.backends.devtools import endpoints, graft
+from deskhand.backends.devtools.actor import PageActor
 from deskhand.backends.devtools.browser import Browser
-from deskhand.backends.devtools.elements import Elements, handle
+from deskhand.backends.devtools.elements import PageFacts, PageGeometry, handle
 from deskhand.backends.devtools.link import Link, RefusedError, lost
 from deskhand.backends.devtools.nodes import SOURCE
-from deskhand.backends.grafting import Grafting
-from deskhand.backends.linux_apps import is_chromium
+from deskhand.backends.linux.apps import is_chromium
 from deskhand.backends.listeners import Listeners
+from deskhand.backends.seam.reading import Scope, WindowReader
+from deskhand.backends.seam.tree import Source, Tree
+from deskhand.backends.seam.waiting import Wake
 from deskhand.model.errors import DeskhandError
-from deskhand.model.native import Frame, Node
+from deskhand.model.native import Draft, Frame, Node
 from deskhand.model.quoting import quote
 
 _RELAUNCH = "quit the app, and start it with `deskhand launch APP --devtools`"
@@ -31,10 +33,10 @@ _MOST_REMEMBERED = 2000
 _RETRY_AFTER = 5.0
 
 
-class DevToolsTree(Grafting):
+class DevToolsTree(WindowReader):
     def __init__(self, inner: Tree, folder: Path, *, knows_places: bool = True) -> None:
         """`knows_places` is whether an app can tell where on the screen its windows are."""
-        super().__init__(inner, SOURCE, Elements(inner))
+        self._tree, self._inner = inner, inner.windows
         self._folder, self._knows_places = folder, knows_places
         # The windows that are known to have no DevTools, and so cost nothing more.
         self._plain: set[Hashable] = set()
@@ -45,10 +47,18 @@ class DevToolsTree(Grafting):
         self._listeners: defaultdict[int | None, Listeners] = defaultdict(Listeners)
         self._connecting: defaultdict[int | None, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def read(self, frame: Frame, scope: Scope) -> Node | None:
+    def as_tree(self) -> Tree:
+        native, facts = self._tree, PageFacts(self._tree)
+        source = Source(facts, PageGeometry(native), facts, facts, facts, PageActor(native))
+        return native.grafted(self, SOURCE, source)
+
+    async def is_available(self) -> bool:
+        return await self._inner.is_available()
+
+    async def read(self, frame: Frame, scope: Scope) -> Draft | None:
         if frame.key in self._plain or not (browser := await self._browser(frame)):
             return await self._inner.read(frame, scope)
-        return await graft.read(self._inner, browser, frame, scope)
+        return await graft.read(self._tree, browser, frame, scope)
 
     @contextlib.contextmanager
     def follow(self, frame: Frame, wake: Wake) -> Iterator[None]:
@@ -58,14 +68,14 @@ class DevToolsTree(Grafting):
             yield
 
     async def attach(self, frames: Sequence[Frame], port: int) -> None:
-        pids = {it.pid for it in frames if it.pid and doors.own_port(it.pid, [port])}
+        pids = {it.pid for it in frames if it.pid and endpoints.own_port(it.pid, [port])}
         frame = next((it for it in frames if it.pid in pids), None)
         # No other program is sent a request that it may take for something else.
         if not frame or not _is_chromium(frame):
             raise DeskhandError(
                 "not_found",
                 f"no Chromium-based app with a window here listens on port {port} of loopback",
-                f"start the app with {doors.PORT_FLAG}={port}, or {_RELAUNCH}",
+                f"start the app with {endpoints.PORT_FLAG}={port}, or {_RELAUNCH}",
                 candidates=[],
             )
         self._ports[frame.pid] = port
@@ -78,7 +88,7 @@ class DevToolsTree(Grafting):
             )
 
     async def is_on(self, frame: Frame, port: int | None) -> bool:
-        if port and not (frame.pid and doors.own_port(frame.pid, [port])):
+        if port and not (frame.pid and endpoints.own_port(frame.pid, [port])):
             return False
         self._plain.discard(frame.key)
         self._failed_at.pop(frame.pid, None)
@@ -137,10 +147,10 @@ class DevToolsTree(Grafting):
                 return browser
             if time.monotonic() < self._failed_at.get(pid, -_RETRY_AFTER) + _RETRY_AFTER:
                 return None
-            if not (door := self._door(frame)):
+            if not (endpoint := self._endpoint(frame)):
                 return None
             try:
-                link = await Link.open(door)
+                link = await Link.open(endpoint)
             except DeskhandError:
                 self._failed_at[pid] = time.monotonic()
                 return None
@@ -149,13 +159,13 @@ class DevToolsTree(Grafting):
             browser = self._browsers[pid] = Browser(link, self._listeners[pid], self._knows_places)
             return browser
 
-    def _door(self, frame: Frame) -> doors.Door | None:
+    def _endpoint(self, frame: Frame) -> endpoints.Endpoint | None:
         if pid := frame.pid:
-            if held := doors.held_door(pid, self._folder):
+            if held := endpoints.held_endpoint(pid, self._folder):
                 return held
-            port = self._ports.get(pid) or doors.asked_port(pid)
+            port = self._ports.get(pid) or endpoints.asked_port(pid)
             if port is not None and _is_chromium(frame):
-                return doors.own_port(pid, [port])
+                return endpoints.own_port(pid, [port])
         if len(self._plain) > _MOST_REMEMBERED:
             self._plain.clear()
         self._plain.add(frame.key)

@@ -4,7 +4,7 @@ from functools import cache
 
 from deskhand.backends.devtools.link import Json
 from deskhand.model import roles
-from deskhand.model.native import Node
+from deskhand.model.native import Draft
 
 _ROLES = {
     "button": "DisclosureTriangle DisclosureTriangleGrouped PopUpButton ToggleButton",
@@ -32,7 +32,7 @@ def role_of(word: str) -> str:
     return _ROLE_OF.get(word) or roles.role_named(word) or "generic"
 
 
-def describe(node: Node, told: Json, is_editor: bool) -> None:
+def describe(node: Draft, told: Json, is_editor: bool) -> None:
     """Give a node what the accessibility tree says of its element."""
     if told.get("ignored"):
         return

@@ -7,17 +7,17 @@ from pathlib import Path
 import HIServices
 import Quartz
 
-from deskhand.backends.base import Layer
-from deskhand.backends.desktop import Desktop
 from deskhand.backends.macos.apps import MacApps
-from deskhand.backends.macos.board import MacBoard
 from deskhand.backends.macos.device import MacDevice
 from deskhand.backends.macos.extras import MenuExtras
+from deskhand.backends.macos.pasteboard import MacPasteboard
 from deskhand.backends.macos.windows import MacWindows
 from deskhand.backends.ocr.tree import OcrTree
-from deskhand.backends.portable.clipboard import BoardClipboard
+from deskhand.backends.portable.clipboard import PortableClipboard
 from deskhand.backends.portable.input import DeviceInput
 from deskhand.backends.portable.screen import NO_MARKS, GrabbedScreen
+from deskhand.backends.seam.desktop import Desktop
+from deskhand.backends.seam.screen import Layer
 from deskhand.backends.xa11y.tree import Platform, Xa11yTree
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Frame
@@ -75,7 +75,7 @@ class _System(Platform):
 
 def macos_desktop(folder: Path) -> Desktop:
     windows, system = MacWindows(), _System()
-    ocr = OcrTree(Xa11yTree(windows, system))
+    ocr = OcrTree(Xa11yTree(windows, system).as_tree())
 
     async def layers() -> list[Layer]:
         # Without it, a picture shows the wallpaper and no error.
@@ -92,7 +92,7 @@ def macos_desktop(folder: Path) -> Desktop:
         apps=MacApps(),
         tray=MenuExtras(),
         health=system,
-        clipboard=BoardClipboard(MacBoard(), windows),
+        clipboard=PortableClipboard(MacPasteboard(), windows),
         screen=GrabbedScreen(windows, layers),
         ocr=ocr,
         never={

@@ -5,8 +5,8 @@ from typing import Any
 import HIServices
 import Quartz
 
-from deskhand.backends.base import Button, Direction
 from deskhand.backends.macos.windows import MacWindows
+from deskhand.backends.seam.input import Button, Direction
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.native import Frame

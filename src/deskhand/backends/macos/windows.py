@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 import AppKit
 import HIServices
 
-from deskhand.backends.base import Layer, Pose, Wake
 from deskhand.backends.macos import ax, stack
 from deskhand.backends.macos.stack import Top
 from deskhand.backends.portable.programs import end_process
-from deskhand.backends.portable.seniority import Seniority
 from deskhand.backends.portable.waiting import soon
+from deskhand.backends.portable.window_order import WindowOrder
+from deskhand.backends.seam.screen import Layer
+from deskhand.backends.seam.waiting import Wake
+from deskhand.backends.seam.windows import Pose
 from deskhand.model.elements import Display
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
@@ -36,7 +38,7 @@ class _Known(NamedTuple):
 class MacWindows:
     def __init__(self) -> None:
         ax.limit_waiting()
-        self._seniority = Seniority()
+        self._order = WindowOrder()
         self._known: dict[int, _Known] = {}
         self._silent_until: dict[int, float] = {}
         self._turn = asyncio.Lock()
@@ -185,7 +187,7 @@ class MacWindows:
             told = any(it.id in known for it in by_app.get(top.pid, ()))
             if top.id in known or (top.shown and top.level == 0 and not told):
                 frames.append(self._frame(top, shown))
-        return self._seniority.sort(frames, {it.id for it in listed})
+        return self._order.sort(frames, {it.id for it in listed})
 
     def _ask_app(self, pid: int, own: list[Top]) -> dict[int, _Known]:
         if time.monotonic() >= self._silent_until.get(pid, 0):

@@ -2,13 +2,19 @@
 
 import asyncio
 
-from deskhand.backends.desktop import Desktop
-from deskhand.backends.mock.screen import MockScreen, Widget
+from deskhand.backends.mock.elements import MockElements
+from deskhand.backends.mock.input import MockInput
+from deskhand.backends.mock.screen import MockScreen
+from deskhand.backends.mock.widgets import Widget
+from deskhand.backends.seam.desktop import Desktop
+from deskhand.backends.seam.tree import Source, Tree
 
 
 def mock_desktop(screen: MockScreen | None = None) -> Desktop:
     screen = screen or _to_do_list()
-    return Desktop("mock", None, tree=screen, windows=screen, ended=asyncio.Event().wait)
+    parts = MockElements(screen)
+    tree = Tree.native(screen, Source(screen, parts, controls=parts, tables=parts, actor=parts))
+    return Desktop("mock", None, tree, screen, asyncio.Event().wait, input=MockInput(screen))
 
 
 def _to_do_list() -> MockScreen:

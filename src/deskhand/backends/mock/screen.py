@@ -1,46 +1,23 @@
-"""Windows and widgets as plain objects that can be edited."""
+"""Windows that live in memory."""
 
 import itertools
-from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from deskhand.backends.base import Pace, Pose, Scope, Tree, Wake
 from deskhand.backends.listeners import Listeners
-from deskhand.model import roles
+from deskhand.backends.mock.widgets import Widget
+from deskhand.backends.seam.reading import Pace, Reader, Scope, WindowReader
+from deskhand.backends.seam.waiting import Wake
+from deskhand.backends.seam.windows import Pose
 from deskhand.model.elements import Display
 from deskhand.model.geometry import Point, Rect
-from deskhand.model.native import Frame, Node
+from deskhand.model.native import Draft, Frame, Node
+
+_LINE = 20
 
 
-@dataclass(eq=False)
-class Widget:
-    role: str
-    name: str = ""
-    value: str | None = None
-    states: set[str] = field(default_factory=set)
-    parts: list["Widget"] = field(default_factory=list)
-    on_press: Callable[[], object] | None = None
-
-    def walk(self) -> list["Widget"]:
-        return [self, *(widget for part in self.parts for widget in part.walk())]
-
-    def node(self) -> Node:
-        masked = "password" in self.states
-        return Node(
-            self,
-            self.role,
-            self.name,
-            None if masked else self.value,
-            set(self.states),
-            [part.node() for part in self.parts],
-            length=len(self.value or "") if masked else None,
-            native=self,
-        )
-
-
-class MockScreen(Tree):
-    """Both the `Tree` and the `Windows` of the mock desktop."""
+class MockScreen(WindowReader, Reader):
+    """The windows of the mock desktop. Each widget has a line of its own, in reading order."""
 
     def __init__(self) -> None:
         self.windows: dict[Frame, Widget] = {}
@@ -75,7 +52,7 @@ class MockScreen(Tree):
         )
 
     async def activate(self, frame: Frame) -> bool:
-        return "focused" in frame.states
+        return self.top_of(frame) is not None
 
     async def responds(self, frame: Frame, within: float) -> bool | None:
         return None
@@ -104,43 +81,34 @@ class MockScreen(Tree):
     def follow(self, frame: Frame, wake: Wake) -> AbstractContextManager[None]:
         return self.listeners.add(wake)
 
-    def pace(self, node: Node | None) -> Pace:
+    def pace(self, node: Node) -> Pace:
         return Pace(quiet=0, patience=0)
 
-    async def read(self, frame: Frame, scope: Scope) -> Node | None:
-        return next((top.node() for it, top in self.windows.items() if it.id == frame.id), None)
+    async def read(self, frame: Frame, scope: Scope) -> Draft | None:
+        top = self.top_of(frame)
+        return top.node() if top else None
 
-    async def reread(self, node: Node, scope: Scope) -> Node | None:
+    async def reread(self, node: Node, scope: Scope) -> Draft | None:
         widget: Widget = node.native
-        return widget.node() if widget in self._widgets() else None
+        return widget.node() if widget in self.widgets() else None
 
-    async def locate(self, frame: Frame, node: Node) -> Rect | None:
-        return None
+    def top_of(self, frame: Frame) -> Widget | None:
+        return next((top for it, top in self.windows.items() if it.id == frame.id), None)
 
-    async def press(self, node: Node) -> bool:
-        widget: Widget = node.native
-        if widget.role in roles.TOGGLES:
-            widget.states ^= {"checked"}
-        if widget.on_press:
-            widget.on_press()
-        return widget.role in roles.CONTROLS
+    def places(self, frame: Frame) -> dict[Widget, Rect]:
+        top, area = self.top_of(frame), frame.bounds
+        assert area
+        widgets = enumerate(top.walk() if top else ())
+        return {it: Rect(area.x, area.y + at * _LINE, area.width, _LINE) for at, it in widgets}
 
-    async def set_text(self, node: Node, text: str) -> bool:
-        node.native.value = text
-        return True
+    def widgets(self) -> list[Widget]:
+        return [widget for top in self.windows.values() for widget in top.walk()]
 
-    async def insert_text(self, node: Node, text: str) -> bool:
-        return await self.set_text(node, (node.native.value or "") + text)
-
-    async def focus(self, node: Node) -> bool:
-        for widget in self._widgets():
-            widget.states.discard("focused")
-        node.native.states.add("focused")
-        return True
+    def focus(self, widget: Widget) -> None:
+        for other in self.widgets():
+            other.states.discard("focused")
+        widget.states.add("focused")
 
     def _become(self, frame: Frame) -> None:
         self.windows = {frame if it.id == frame.id else it: top for it, top in self.windows.items()}
         self.listeners.wake()
-
-    def _widgets(self) -> list[Widget]:
-        return [widget for top in self.windows.values() for widget in top.walk()]

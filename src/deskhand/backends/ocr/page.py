@@ -4,8 +4,8 @@ import asyncio
 import itertools
 from typing import TYPE_CHECKING, NamedTuple
 
-from deskhand.backends.base import Sight
 from deskhand.backends.ocr.recognizer import Recognizer
+from deskhand.backends.seam.screen import PixelSource
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame
 
@@ -29,8 +29,8 @@ class Word(NamedTuple):
 
 
 class Page:
-    def __init__(self, recognizer: Recognizer, sight: Sight) -> None:
-        self._recognizer, self._sight = recognizer, sight
+    def __init__(self, recognizer: Recognizer, pixels_of: PixelSource) -> None:
+        self._recognizer, self._pixels = recognizer, pixels_of
         self._words: list[Word] = []
         self._seen: tuple[Rect, Image] | None = None
         self._turn = asyncio.Lock()
@@ -57,7 +57,7 @@ class Page:
 
     async def _look(self, frame: Frame) -> tuple[Rect, "Image"]:
         assert frame.content
-        area, image = await self._sight(frame)
+        area, image = await self._pixels(frame)
         return area.moved(-frame.content.x, -frame.content.y), image
 
     def _changed(self, area: Rect, image: "Image") -> list[Rect]:

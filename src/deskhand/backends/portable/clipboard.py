@@ -5,7 +5,8 @@ import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from typing import Protocol, TypeVar
 
-from deskhand.backends.base import TEXT, Windows
+from deskhand.backends.seam.clipboard import TEXT
+from deskhand.backends.seam.windows import Windows
 from deskhand.model.native import Frame
 
 FILES, PNG = "text/uri-list", "image/png"
@@ -16,7 +17,7 @@ _POLL = 0.02
 _READING_TIME = 0.5
 
 
-class Board(Protocol[Saved]):
+class SystemClipboard(Protocol[Saved]):
     """Its calls may block, while the app that copied makes the data."""
 
     def changes(self) -> int: ...
@@ -33,25 +34,25 @@ class Board(Protocol[Saved]):
     def restore(self, saved: Saved) -> None: ...
 
 
-class BoardClipboard:
-    def __init__(self, board: Board[Saved], windows: Windows) -> None:
-        self._board, self._windows = board, windows
+class PortableClipboard:
+    def __init__(self, board: SystemClipboard[Saved], windows: Windows) -> None:
+        self._system, self._windows = board, windows
 
     async def formats(self) -> list[str]:
-        return await asyncio.to_thread(self._board.formats)
+        return await asyncio.to_thread(self._system.formats)
 
     async def read(self, format: str) -> bytes | None:
-        return await asyncio.to_thread(self._board.read, format)
+        return await asyncio.to_thread(self._system.read, format)
 
     async def write(self, content: Mapping[str, bytes]) -> None:
-        await asyncio.to_thread(self._board.write, content, False)
+        await asyncio.to_thread(self._system.write, content, False)
 
     @contextlib.asynccontextmanager
     async def watch(self) -> AsyncIterator[asyncio.Event]:
-        copied, before = asyncio.Event(), self._board.changes()
+        copied, before = asyncio.Event(), self._system.changes()
 
         async def poll() -> None:
-            while self._board.changes() == before:
+            while self._system.changes() == before:
                 await asyncio.sleep(_POLL)
             copied.set()
 
@@ -67,12 +68,12 @@ class BoardClipboard:
             await asyncio.sleep(min(_READING_TIME, seconds))
             return await self._windows.responds(frame, seconds) is not False
 
-        saved = await asyncio.to_thread(self._board.save)
-        self._board.write({TEXT: text.encode()}, True)
-        ours = self._board.changes()
+        saved = await asyncio.to_thread(self._system.save)
+        self._system.write({TEXT: text.encode()}, True)
+        ours = self._system.changes()
         try:
             yield was_read
         finally:
             # What the user has copied meanwhile stays.
-            if self._board.changes() == ours or self._board.read(TEXT) == text.encode():
-                self._board.restore(saved)
+            if self._system.changes() == ours or self._system.read(TEXT) == text.encode():
+                self._system.restore(saved)

@@ -7,8 +7,8 @@ from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Protocol
 
-from deskhand.backends.base import Button, Direction
-from deskhand.backends.turns import Turns
+from deskhand.backends.input_lock import InputLock
+from deskhand.backends.seam.input import Button, Direction
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.keys import Chord
@@ -48,12 +48,12 @@ class Device(Protocol):
 
 class DeviceInput:
     def __init__(self, device: Device, lock_file: Path) -> None:
-        self._device, self._turns = device, Turns(lock_file)
+        self._device, self._lock = device, InputLock(lock_file)
         self._keys: dict[str, int] = {}
         self._buttons: set[Button] = set()
 
     def exclusive(self) -> AbstractAsyncContextManager[None]:
-        return self._turns.take()
+        return self._lock.take()
 
     async def pointer(self) -> Point:
         return self._device.pointer()

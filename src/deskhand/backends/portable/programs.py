@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 import psutil
 
-from deskhand.backends.base import Debugging, Vet
 from deskhand.backends.processes import start_detached
+from deskhand.backends.seam.apps import Debugging, Vet
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import quote
 

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
-from deskhand.backends.base import Layer, Windows
+from deskhand.backends.seam.screen import Layer
+from deskhand.backends.seam.windows import Windows
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame

@@ -10,14 +10,14 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from deskhand import pipes
-from deskhand.backends.desktop import Desktop
 from deskhand.backends.ocr.tree import OcrTree
-from deskhand.backends.portable.clipboard import BoardClipboard
+from deskhand.backends.portable.clipboard import PortableClipboard
 from deskhand.backends.portable.input import DeviceInput
 from deskhand.backends.portable.screen import NO_MARKS, GrabbedScreen
+from deskhand.backends.seam.desktop import Desktop
 from deskhand.backends.windows import stack
 from deskhand.backends.windows.apps import Win32Apps
-from deskhand.backends.windows.board import Win32Board
+from deskhand.backends.windows.clipboard import Win32Clipboard
 from deskhand.backends.windows.device import Win32Device
 from deskhand.backends.windows.windows import Win32Windows
 from deskhand.backends.xa11y.link import load_failure
@@ -56,7 +56,7 @@ class _System(Platform):
 
 def windows_desktop(folder: Path) -> Desktop:
     windows, system = Win32Windows(), _System()
-    ocr = OcrTree(Xa11yTree(windows, system))
+    ocr = OcrTree(Xa11yTree(windows, system).as_tree())
     return Desktop(
         backend="windows",
         display=None,
@@ -66,7 +66,7 @@ def windows_desktop(folder: Path) -> Desktop:
         input=DeviceInput(Win32Device(), folder / "input-windows.lock"),
         apps=Win32Apps(),
         health=system,
-        clipboard=BoardClipboard(Win32Board(), windows),
+        clipboard=PortableClipboard(Win32Clipboard(), windows),
         screen=GrabbedScreen(windows, windows.layers),
         ocr=ocr,
         never={

@@ -8,7 +8,7 @@ import struct
 from ctypes import byref
 from ctypes.wintypes import POINT
 
-from deskhand.backends.base import Button, Direction
+from deskhand.backends.seam.input import Button, Direction
 from deskhand.backends.windows import api, stack
 from deskhand.backends.windows.api import KEYBDINPUT, MOUSEINPUT, user
 from deskhand.model.errors import DeskhandError

@@ -11,10 +11,12 @@ from contextlib import AbstractContextManager
 from ctypes import byref
 from ctypes.wintypes import UINT
 
-from deskhand.backends.base import Layer, Pose, Wake
 from deskhand.backends.portable.programs import end_process
-from deskhand.backends.portable.seniority import Seniority
 from deskhand.backends.portable.waiting import soon
+from deskhand.backends.portable.window_order import WindowOrder
+from deskhand.backends.seam.screen import Layer
+from deskhand.backends.seam.waiting import Wake
+from deskhand.backends.seam.windows import Pose
 from deskhand.backends.windows import api, stack
 from deskhand.backends.windows.api import user
 from deskhand.model.elements import Display
@@ -29,7 +31,7 @@ _QUIETLY = api.SWP_NOACTIVATE | api.SWP_ASYNCWINDOWPOS
 class Win32Windows:
     def __init__(self) -> None:
         user.SetProcessDpiAwarenessContext(api.DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2)
-        self._seniority = Seniority()
+        self._order = WindowOrder()
 
     async def frames(self) -> list[Frame]:
         return self._frames(stack.shown())
@@ -149,7 +151,7 @@ class Win32Windows:
 
     def _frames(self, tops: list[stack.Top]) -> list[Frame]:
         frames = [stack.frame_of(it, tops) for it in tops if it.kind == "window"]
-        return self._seniority.sort(frames, set(stack.handles()))
+        return self._order.sort(frames, set(stack.handles()))
 
 
 def _of_process(frames: dict[int, Frame], pid: int) -> tuple[Frame, ...]:

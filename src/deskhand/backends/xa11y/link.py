@@ -9,8 +9,8 @@ from collections.abc import Awaitable, Callable
 
 import msgspec
 
-from deskhand.backends.base import STALL_LIMIT
 from deskhand.backends.listeners import Listeners
+from deskhand.backends.seam.waiting import STALL_LIMIT
 from deskhand.backends.xa11y.messages import Item, Reply, Request
 from deskhand.model.errors import Delivered, DeskhandError
 

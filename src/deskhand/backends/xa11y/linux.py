@@ -4,13 +4,13 @@ import contextlib
 import re
 from collections.abc import Awaitable, Callable
 
-from deskhand.backends.atspi import protocol
-from deskhand.backends.atspi.bus import Bus
-from deskhand.backends.atspi.gateway import AppGoneError, Gateway
-from deskhand.backends.atspi.placement import Placement
-from deskhand.backends.atspi.protocol import Ref, Role, State
-from deskhand.backends.atspi.quirks.base import Toolkit
-from deskhand.backends.atspi.quirks.qt import Qt
+from deskhand.backends.linux.atspi import protocol
+from deskhand.backends.linux.atspi.bus import Bus
+from deskhand.backends.linux.atspi.gateway import AppGoneError, Gateway
+from deskhand.backends.linux.atspi.placement import Placement
+from deskhand.backends.linux.atspi.protocol import Ref, Role, State
+from deskhand.backends.linux.atspi.quirks.base import Toolkit
+from deskhand.backends.linux.atspi.quirks.qt import Qt
 from deskhand.backends.xa11y.messages import Item
 from deskhand.backends.xa11y.tree import Platform
 from deskhand.model.geometry import Rect

@@ -1,18 +1,17 @@
-"""Turns a reading into nodes, and decides what of it is in view."""
+"""InputLock a reading into nodes, and decides what of it is in view."""
 
 import html
 import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from deskhand.backends.base import Reach, Scope
+from deskhand.backends.seam.reading import IN_PASSING, Reach, Scope
 from deskhand.backends.xa11y.messages import Item
 from deskhand.backends.xa11y.vocabulary import role_of, states_of, tidy, value_of
 from deskhand.model import roles
 from deskhand.model.geometry import Rect
-from deskhand.model.native import Frame, Node
+from deskhand.model.native import Draft, Frame
 
-_LONGEST_VALUE = 2000
 _WITH_VALUE = roles.FIELDS | {"progressbar", "terminal"}
 _OPENERS = frozenset({"combobox", "menu", "menuitem", "button"})
 # GTK 3 puts what it has not drawn at the least number there is.
@@ -46,15 +45,15 @@ class _Around(NamedTuple):
     away: bool = False
 
 
-def window_node(frame: Frame, top: Item, scope: Scope) -> Node:
-    root = Node(top.key, role_of(top), tidy(top.name), native=Spot(frame, top, None))
+def window_node(frame: Frame, top: Item, scope: Scope) -> Draft:
+    root = Draft(top.key, role_of(top), tidy(top.name), native=Spot(frame, top, None))
     _fill(root, top, frame, scope, _Around("window", frame.bounds))
     return root
 
 
-def bare_node(frame: Frame, item: Item, pane: Rect | None = None) -> Node:
+def bare_node(frame: Frame, item: Item, pane: Rect | None = None) -> Draft:
     role = role_of(item)
-    node = Node(item.key, role, tidy(item.name), None, states_of(item, role))
+    node = Draft(item.key, role, tidy(item.name), None, states_of(item, role))
     node.native, node.description = Spot(frame, item, pane), tidy(item.description)
     if node.description.startswith("<"):
         # Qt gives its tooltips as rich text.
@@ -72,14 +71,14 @@ def bare_node(frame: Frame, item: Item, pane: Rect | None = None) -> Node:
             node.states.add("password")
             node.length = item.length or len(value)
         else:
-            node.value = value[:_LONGEST_VALUE]
-            node.length = len(value) if len(value) > _LONGEST_VALUE else None
+            node.value = value[:IN_PASSING]
+            node.length = len(value) if len(value) > IN_PASSING else None
     elif not node.name and role in roles.ITEMS | {"text", "heading"}:
         node.name = tidy(item.value or "")
     return node
 
 
-def _node(item: Item, frame: Frame, scope: Scope, around: _Around) -> Node | None:
+def _node(item: Item, frame: Frame, scope: Scope, around: _Around) -> Draft | None:
     role = role_of(item)
     opens = role in ("menu", "list") and around.role in _OPENERS and not tidy(item.name)
     if "popup" in item.flags or opens or (role == "list" and around.role == "combobox"):
@@ -118,7 +117,7 @@ def _node(item: Item, frame: Frame, scope: Scope, around: _Around) -> Node | Non
     return node
 
 
-def _fill(node: Node, item: Item, frame: Frame, scope: Scope, around: _Around) -> None:
+def _fill(node: Draft, item: Item, frame: Frame, scope: Scope, around: _Around) -> None:
     parts = [part for it in item.children if (part := _node(it, frame, scope, around))]
     for label, field in pairwise(parts):
         # The library does not follow a field's link to its label.
@@ -138,7 +137,7 @@ def _is_open(popup: Item, frame: Frame, around: _Around) -> bool:
     return any(it.overlap(popup.bounds) for it in frame.popups)
 
 
-def _arranged(table: Node, cells: list[Node]) -> list[Node]:
+def _arranged(table: Draft, cells: list[Draft]) -> list[Draft]:
     """A flat run of cells is a list if they stand in one column, and else is cut into rows."""
     columns = {it.native.place.x for it in cells if it.native.place}
     headers = sum(it.role == "columnheader" for it in cells)
@@ -155,6 +154,6 @@ def _arranged(table: Node, cells: list[Node]) -> list[Node]:
     return cells
 
 
-def _row(cells: list[Node]) -> Node:
+def _row(cells: list[Draft]) -> Draft:
     shared = set.intersection(*(cell.states for cell in cells)) & {"selected", "offscreen"}
-    return Node(("row", cells[0].key), "row", states=shared, parts=cells, native=cells[0].native)
+    return Draft(("row", cells[0].key), "row", states=shared, parts=cells, native=cells[0].native)

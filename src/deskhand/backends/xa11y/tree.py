@@ -9,14 +9,18 @@ from collections.abc import Hashable, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 
-from deskhand.backends.base import Bearing, Pace, Reach, Scope, Tree, Wake, Windows
+from deskhand.backends.seam.elements import Actor, Bearing, Controls, Geometry, Texts
+from deskhand.backends.seam.reading import Pace, Reach, Reader, Scope, WindowReader
+from deskhand.backends.seam.tree import Source, Tree
+from deskhand.backends.seam.waiting import Wake
+from deskhand.backends.seam.windows import Windows
 from deskhand.backends.xa11y import lineage
 from deskhand.backends.xa11y.link import Link
 from deskhand.backends.xa11y.messages import Item, Request
 from deskhand.backends.xa11y.nodes import Spot, bare_node, window_node
 from deskhand.backends.xa11y.vocabulary import tidy, value_of
 from deskhand.model.geometry import Rect
-from deskhand.model.native import Frame, Node
+from deskhand.model.native import Draft, Frame, Node
 
 # On the others, a "press" is Enter or a double click, or opens a list that then takes no clicks.
 _PRESSED = frozenset({"button", "link", "menu", "menuitem", "tab", "checkbox", "radio", "switch"})
@@ -40,7 +44,7 @@ class Platform:
         """Correct a fresh reading in place."""
 
 
-class Xa11yTree(Tree):
+class Xa11yTree(WindowReader, Reader, Geometry, Texts, Controls, Actor):
     def __init__(self, windows: Windows, platform: Platform) -> None:
         self._windows, self._platform = windows, platform
         self._links: dict[int, Link] = {}
@@ -48,10 +52,13 @@ class Xa11yTree(Tree):
         self._newest: tuple[Frame, float] | None = None
         self._turns: defaultdict[Hashable, asyncio.Lock] = defaultdict(asyncio.Lock)
 
+    def as_tree(self) -> Tree:
+        return Tree.native(self, Source(self, self, self, self, actor=self))
+
     async def is_available(self) -> bool:
         return await self._platform.is_available()
 
-    async def read(self, frame: Frame, scope: Scope) -> Node | None:
+    async def read(self, frame: Frame, scope: Scope) -> Draft | None:
         self._platform.check(frame)
         if not frame.pid or not await self.is_available():
             return None
@@ -68,7 +75,7 @@ class Xa11yTree(Tree):
             self._newest = now, time.perf_counter()
         return window_node(now, top, scope)
 
-    async def reread(self, node: Node, scope: Scope) -> Node | None:
+    async def reread(self, node: Node, scope: Scope) -> Draft | None:
         # An element of the library is a record of one moment, which cannot be brought up to date.
         root = await self.read(node.native.frame, scope)
         return next((it for it in root.walk_parts() if it.key == node.key), None) if root else None
@@ -90,14 +97,14 @@ class Xa11yTree(Tree):
         down = 0 if pane.y <= centre.y < pane.bottom else centre.y - pane.center.y
         return Bearing(pane, right, down)
 
-    async def text(self, node: Node) -> str | None:
+    async def whole(self, node: Node) -> str | None:
         return None if "password" in node.states else value_of(node.native.item)
 
     async def limits(self, node: Node) -> tuple[float, float] | None:
         limits: tuple[float, float] | None = node.native.item.limits
         return limits if limits and limits[0] < limits[1] else None
 
-    async def options(self, node: Node) -> list[Node]:
+    async def options(self, node: Node) -> list[Draft]:
         spot: Spot = node.native
         # Only AX lets the items of a closed menu be pressed, and tells them truly.
         if node.role != "menu" or "ax_role" not in spot.item.raw:
@@ -138,9 +145,9 @@ class Xa11yTree(Tree):
         # On macOS the library answers yes, and does nothing.
         return sys.platform != "darwin" and await self._act(node, "scroll_into_view")
 
-    def pace(self, node: Node | None) -> Pace:
+    def pace(self, node: Node) -> Pace:
         # The toolkit is not known, and the slowest holds a press back for a quarter of a second.
-        return Pace(0.03, 0.6, lag=0.27) if node and node.role == "button" else Pace(0.03, 0.3)
+        return Pace(0.03, 0.6, lag=0.27) if node.role == "button" else Pace(0.03, 0.3)
 
     def follow(self, frame: Frame, wake: Wake) -> AbstractContextManager[None]:
         return self._link(frame).listeners.add(wake) if frame.pid else contextlib.nullcontext()
@@ -184,11 +191,11 @@ class Xa11yTree(Tree):
         for pid in self._links.keys() - {it.pid for it in frames}:
             self._links.pop(pid).end()
 
-    async def _spot(self, node: Node) -> tuple[list[Node], Spot | None]:
+    async def _spot(self, node: Node) -> tuple[list[Draft], Spot | None]:
         frame, read_at = self._newest or (node.native.frame, 0.0)
         is_fresh = frame.key == node.native.frame.key and time.perf_counter() < read_at + _AT_ONCE
         if is_fresh and (top := self._last.get(frame.key)):
-            root: Node | None = window_node(frame, top, _WHOLE)
+            root: Draft | None = window_node(frame, top, _WHOLE)
         else:
             root = await self.read(node.native.frame, _WHOLE)
         nodes = list(root.walk_parts()) if root else []
@@ -202,7 +209,7 @@ class Xa11yTree(Tree):
         return await self._link(spot.frame).act(spot.item, name, *arguments)
 
 
-def _bearing_by_order(nodes: Sequence[Node], spot: Spot, pane: Rect) -> Bearing | None:
+def _bearing_by_order(nodes: Sequence[Draft], spot: Spot, pane: Rect) -> Bearing | None:
     """For what has no place until it is shown: count the rows from those of its kind in view."""
     kin: list[Spot] = [
         it.native for it in nodes if (it.native.pane, it.native.item.role) == (pane, spot.item.role)

@@ -10,9 +10,9 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from deskhand import __version__
-from deskhand.commands import argv, binding
-from deskhand.commands.answers import Answer
-from deskhand.commands.declare import Command
+from deskhand.commands.core import argv, binding
+from deskhand.commands.core.answers import Answer
+from deskhand.commands.core.declare import Command
 from deskhand.daemon.link import Link
 from deskhand.frontends.mcp import tools
 from deskhand.model.errors import DeskhandError

@@ -2,8 +2,9 @@
 
 from mcp.types import Tool, ToolAnnotations
 
-from deskhand.commands import binding, confinement, schema
-from deskhand.commands.declare import Command
+from deskhand.commands import schema
+from deskhand.commands.core import binding, confinement
+from deskhand.commands.core.declare import Command
 
 ANY_OTHER = "command"
 _CORE = "snapshot find click fill type press select wait screenshot launch windows"

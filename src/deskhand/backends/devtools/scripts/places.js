@@ -171,5 +171,9 @@ const about = {
     ? {box: wholeView(), pane: wholeView()}
     : {box: boxOf(faceOf(node)), pane: paneOf(faceOf(node))},
   inset: insetOf,
+  pieces: node => {
+    const rects = [...shapeOf(faceOf(node)).getClientRects()];
+    return rects.length > 1 ? rects.slice(0, 8).map(toBox) : [];
+  },
   reaches: (node, x, y) => node === document.documentElement || reaches(node, x, y),
 };

@@ -70,8 +70,25 @@ function topModal() {
   return open.findLast(dialog => holds(dialog, focusedElement())) ?? open.at(-1);
 }
 
+// Whether a list has only the rows near its view: it says so, or has far more room than they take.
+function isLazy(list) {
+  const more = (told, count) => told !== null && told !== undefined && (told < 0 || told > count);
+  if (list.ariaRowCount) return more(list.ariaRowCount, list.querySelectorAll("tr, [role=row]").length);
+  if (list.childElementCount < 4) return false;
+  const rows = [...list.children].filter(it => it.textContent.trim());
+  if (rows.length < 4) return false;
+  if (more(rows.at(-1).ariaSetSize, rows.length)) return true;
+  const boxes = rows.map(boxOf);
+  const filled = boxes.reduce((a, b) => Math.max(a, b[3]), -Infinity) - boxes.reduce((a, b) => Math.min(a, b[1]), Infinity);
+  const scrolls = it => it === document.documentElement || /auto|scroll/.test(getComputedStyle(it).overflowY);
+  let pane = list;
+  while (pane && !(scrolls(pane) && pane.scrollHeight > pane.clientHeight)) pane = parentOf(pane);
+  if (!pane || pane.scrollHeight < 3 * filled || filled < 0.8 * Math.min(pane.clientHeight, innerHeight)) return false;
+  return list.innerText.length > 0.6 * pane.innerText.length;
+}
+
 // Gives the records as JSON, and then the elements that the browser must be asked about.
-function survey(number, {view, onScreen, longest, cutAt}) {
+function survey(number, {view, onScreen, longest, cutAt, gaps}) {
   for (const root of shadowRoots) if (!root.host.isConnected) shadowRoots.delete(root);
   const top = number ? nodeOf(number) : document.documentElement;
   const focus = focusedElement(), modal = topModal(), asked = [], needed = new Set();
@@ -163,6 +180,7 @@ function survey(number, {view, onScreen, longest, cutAt}) {
     }
     if (parts.length) record.parts = parts;
     if (omitted) record.omitted = omitted;
+    if (gaps && !omitted && isLazy(element)) record.lazy = true;
   }
 
   // A stride whose two ends are on the same side of the pane is passed over.
@@ -228,6 +246,8 @@ answers.query = (selector, guardAll) => {
 };
 
 about.text = element => isMasked(element) ? null : valueOf(element).toWellFormed();
+about.selected = element => isMasked(element) ? null
+  : isField(element) ? element.value.slice(element.selectionStart ?? 0, element.selectionEnd ?? 0) : String(getSelection());
 about.options = select => !isDropDown(select) ? []
   : [...select.options].filter(it => !it.hidden).map(it => [numberOf(it), it.label, it.matches(":disabled")]);
 about.limits = element => {

@@ -1,0 +1,24 @@
+"""Taking turns at a desktop's pointer and keyboard, across sessions."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from deskhand.backends import processes
+
+_POLL = 0.005
+
+
+class InputLock:
+    def __init__(self, lock_file: Path) -> None:
+        self._lock_file = lock_file
+        self._within = asyncio.Lock()
+
+    @contextlib.asynccontextmanager
+    async def take(self) -> AsyncIterator[None]:
+        async with self._within:
+            with self._lock_file.open("a") as lock:
+                while not processes.lock(lock, wait=False):
+                    await asyncio.sleep(_POLL)
+                yield

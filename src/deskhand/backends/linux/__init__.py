@@ -1,0 +1,1 @@
+"""Linux: AT-SPI, X11, Wayland and the freedesktop services."""

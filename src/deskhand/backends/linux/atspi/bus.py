@@ -1,0 +1,162 @@
+"""The accessibility bus: which apps are on it, and their events."""
+
+import asyncio
+import contextlib
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from dbus_fast import Message
+
+from deskhand.backends.linux.atspi import protocol
+from deskhand.backends.linux.atspi.gateway import Gateway
+from deskhand.backends.linux.atspi.protocol import Ref
+from deskhand.backends.linux.atspi.quirks import toolkit_for
+from deskhand.backends.linux.atspi.quirks.base import Toolkit
+from deskhand.backends.linux.atspi.wire import Method, Wire
+from deskhand.backends.listeners import Listeners
+from deskhand.backends.seam.reading import Reach
+from deskhand.backends.seam.waiting import Wake
+
+_DBUS = "org.freedesktop.DBus"
+_BUS: Ref = (_DBUS, "/org/freedesktop/DBus")
+_HELLO = Method(_DBUS, "Hello")
+_PID_OF = Method(_DBUS, "GetConnectionUnixProcessID", "s")
+_ADD_MATCH = Method(_DBUS, "AddMatch", "s")
+_REMOVE_MATCH = Method(_DBUS, "RemoveMatch", "s")
+_REGISTRY = protocol.PREFIX + "Registry"
+# Apps send only the events that someone has asked for, and fill their cache only then.
+_EVENTS = (
+    "object:children-changed",
+    "object:property-change",
+    "object:selection-changed",
+    "object:state-changed",
+    "object:text-changed",
+    "object:visible-data-changed",
+    "document:",
+    "window:",
+)
+_NOISE = {"BoundsChanged", "TextCaretMoved"}
+_RECENT = 16
+_CONNECT_LIMIT = 5.0
+
+
+@dataclass(eq=False)
+class App:
+    gateway: Gateway
+    toolkit: Toolkit
+    # The window that each frame was found to be.
+    tops: dict[object, Ref] = field(default_factory=dict)
+    # The size of the cache, and how many objects the last reading of each reach needed.
+    cached: int = 0
+    needed: dict[Reach, int] = field(default_factory=dict)
+    # What last said that it had the focus, while anyone was listening.
+    focus: Ref | None = None
+    # What last said that it was showing. Qt's popups are nobody's children, and are known so.
+    shown: deque[Ref] = field(default_factory=lambda: deque(maxlen=_RECENT))
+
+
+async def join(address: str) -> Wire:
+    """Connect to a bus, or raise OSError."""
+    async with asyncio.timeout(_CONNECT_LIMIT):
+        wire = await Wire.connect(address)
+    await Gateway(wire, _DBUS).one(_BUS, _HELLO)
+    return wire
+
+
+async def address_from_session(session_address: str) -> str | None:
+    """Ask the session bus where the accessibility bus is."""
+    wire = await join(session_address)
+    try:
+        launcher = ("org.a11y.Bus", "/org/a11y/bus")
+        address: str | None = await Gateway(wire, "").one(
+            launcher, Method("org.a11y.Bus", "GetAddress")
+        )
+        return address
+    finally:
+        wire.close()
+
+
+class Bus:
+    def __init__(self, wire: Wire) -> None:
+        self.wire = wire
+        self._gateway = Gateway(wire, _DBUS)
+        self._gateway.label = "the accessibility bus"
+        self._pids: dict[str, int] = {}
+        self._apps: dict[str, App] = {}
+        self._listeners: dict[str, Listeners] = {}
+        wire.on_signal = self._on_signal
+
+    @classmethod
+    async def open(cls, address: str) -> "Bus":
+        self = cls(await join(address))
+        registry = (_REGISTRY, "/org/a11y/atspi/registry")
+        await self._gateway.ask(
+            [(registry, protocol.REGISTER_EVENT, event, [], "") for event in _EVENTS]
+        )
+        self._send(_ADD_MATCH, f"type='signal',sender='{_DBUS}',member='NameOwnerChanged',arg2=''")
+        return self
+
+    async def refresh(self) -> None:
+        children = await self._gateway.one((_REGISTRY, protocol.ROOT), protocol.GET_CHILDREN)
+        new = [name for name, _ in children or () if name not in self._pids]
+        pids = await self._gateway.ask([(_BUS, _PID_OF, name) for name in new])
+        self._pids.update((name, pid) for name, pid in zip(new, pids, strict=True) if pid)
+
+    def pids(self) -> list[int]:
+        return list(dict.fromkeys(self._pids.values()))
+
+    def names_of(self, pid: int | None) -> list[str]:
+        return [name for name, owner in self._pids.items() if owner == pid]
+
+    def met(self, name: str) -> App | None:
+        return self._apps.get(name)
+
+    async def app(self, name: str, label: str) -> App:
+        if app := self._apps.get(name):
+            return app
+        gateway = Gateway(self.wire, name)
+        gateway.label = label
+        facts = (protocol.TOOLKIT_NAME, protocol.TOOLKIT_VERSION, protocol.NAME)
+        answers = await gateway.ask([(gateway.root, fact) for fact in facts])
+        await gateway.go_direct()
+        app = self._apps.setdefault(name, App(gateway, toolkit_for(*(a or "" for a in answers))))
+        if app.gateway is not gateway:
+            gateway.close()
+        return app
+
+    @contextlib.contextmanager
+    def watch(self, name: str, wake: Wake) -> Iterator[None]:
+        """Events are subscribed to only while someone waits, so a busy app costs nothing."""
+        rule = f"type='signal',sender='{name}'"
+        listeners = self._listeners.setdefault(name, Listeners())
+        if not listeners:
+            self._send(_ADD_MATCH, rule)
+        try:
+            with listeners.add(wake):
+                yield
+        finally:
+            if not listeners:
+                del self._listeners[name]
+                self._send(_REMOVE_MATCH, rule)
+
+    def _send(self, method: Method, *args: Any) -> None:
+        self.wire.send(*_BUS, method, args, lambda _: None)
+
+    def _on_signal(self, message: Message) -> None:
+        name = message.sender or ""
+        if name == _DBUS and message.member == "NameOwnerChanged":
+            name = message.body[0]
+            self._pids.pop(name, None)
+            if app := self._apps.pop(name, None):
+                app.gateway.close()
+        elif message.member in _NOISE or message.path == protocol.CACHE:
+            # Reading a tree adds objects to the cache, which is no change to the app.
+            return
+        elif message.body[:2] == ["focused", 1] and (app := self._apps.get(name)):
+            app.focus = name, message.path or ""
+        elif message.body[:2] == ["showing", 1] and (app := self._apps.get(name)):
+            app.shown.append((name, message.path or ""))
+        if listeners := self._listeners.get(name):
+            listeners.wake()

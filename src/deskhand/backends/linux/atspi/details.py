@@ -1,0 +1,158 @@
+"""Fetches what the objects that were kept still lack: labels, texts, numbers and the like."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+
+from deskhand.backends.linux.atspi import calc, extents, gaps, grids, order, protocol, texts
+from deskhand.backends.linux.atspi.gateway import Call, Gateway
+from deskhand.backends.linux.atspi.protocol import Ref, Role, State
+from deskhand.backends.linux.atspi.quirks.base import Toolkit
+from deskhand.backends.linux.atspi.raw import Raw, is_object
+from deskhand.backends.seam.reading import Scope
+from deskhand.model import roles
+
+_NUMERIC = frozenset({"slider", "spinbutton", "progressbar"})
+_TYPED = frozenset({"textbox", "spinbutton", "terminal"})
+_LABELLED = roles.FIELDS | roles.COLLECTIONS | {"switch", "progressbar"}
+_DESCRIBED = roles.FIELDS | roles.TOGGLES | {"button", "link", "image", "tab"}
+_PROSE = frozenset({"paragraph", "text", "heading"})
+_INLINE = _PROSE | roles.ITEMS | {"generic", "group", "document", "form", "region", "article"}
+_INLINE |= {"dialog", "alert", "status", "tooltip"}
+
+
+async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scope: Scope) -> None:
+    labelled, described, typed, prose, numeric, choices = [], [], [], [], [], []
+    toggles: list[Raw] = []
+    for raw in raws:
+        role = toolkit.role(raw)
+        if toolkit.hides_toggles and _may_toggle(raw):
+            toggles.append(raw)
+            role = "switch" if role == "button" else role
+        by_value = role == "combobox" and toolkit.names_combo_by_value
+        nameless = by_value or not raw.name or toolkit.makes_up_names
+        is_related = raw.role == Role.MENU_ITEM and toolkit.relates_menus
+        if is_related or (role in _LABELLED and (by_value or not raw.name)):
+            labelled.append(raw)
+        if role in _DESCRIBED and raw.description is None and nameless:
+            described.append(raw)
+        if role in _NUMERIC:
+            numeric.append(raw)
+        if role in _TYPED or (role == "combobox" and raw.states & State.EDITABLE):
+            typed.append(raw)
+        elif role == "combobox":
+            choices.append(raw)
+        elif _holds_prose(raw, role, toolkit):
+            prose.append(raw)
+    unsorted = [raw for raw in raws if toolkit.lists_out_of_order and order.is_free(raw)]
+    placed = raws if scope.bounds else [child for raw in unsorted for child in raw.children]
+    jobs = (
+        (_labels, labelled),
+        (_descriptions, described),
+        (texts.read_fields, typed),
+        (texts.read_prose, prose),
+        (_numbers, numeric),
+        (_choices, choices),
+        (_toggles, toggles),
+        (measure, [raw for raw in placed if not raw.extents or toolkit.island(raw)]),
+        (_ids, raws if scope.ids else ()),
+    )
+    await asyncio.gather(*(job(gateway, toolkit, subjects) for job, subjects in jobs if subjects))
+    for raw in prose:
+        if raw.position and raw.text and raw.states & State.FOCUSED:
+            await calc.drop_stale_text(gateway, raw)
+    for raw in unsorted:
+        order.arrange(raw)
+    if scope.gaps:
+        await gaps.mark(gateway, toolkit, raws)
+
+
+def _may_toggle(raw: Raw) -> bool:
+    if raw.role == Role.TABLE_CELL:
+        return not raw.name and not raw.children
+    return raw.role == Role.TOGGLE_BUTTON and not raw.children
+
+
+async def _toggles(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
+    answers = await gateway.ask([(raw.ref, protocol.ACTION_NAME, 0) for raw in raws])
+    for raw, action in zip(raws, answers, strict=True):
+        raw.toggles = action == "toggle"
+
+
+def _holds_prose(raw: Raw, role: str, toolkit: Toolkit) -> bool:
+    if raw.position and raw.parent and grids.is_sheet(raw.parent):
+        return True
+    if toolkit.inline_text:
+        return role in _INLINE and (raw.in_page or role in _PROSE)
+    return role in _PROSE and not raw.name and not raw.children
+
+
+async def _labels(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
+    answers = await gateway.ask([(raw.ref, protocol.GET_RELATIONS) for raw in raws])
+    pairs: list[tuple[Raw, Ref]] = []
+    for raw, answer in zip(raws, answers, strict=True):
+        relations = dict(answer or ())
+        raw.controls = protocol.CONTROLLER_FOR in relations
+        pairs += ((raw, it) for it in relations.get(protocol.LABELLED_BY, ())[:1] if is_object(it))
+    names = await gateway.ask([(label, protocol.NAME) for _, label in pairs])
+    for (raw, label), name in zip(pairs, names, strict=True):
+        # In GTK 4 a label that is only there for show has text, and no name.
+        raw.label = name or await gateway.one(label, protocol.GET_TEXT, 0, -1) or ""
+
+
+async def _descriptions(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
+    answers = await gateway.ask([(raw.ref, protocol.DESCRIPTION) for raw in raws])
+    for raw, description in zip(raws, answers, strict=True):
+        raw.description = description
+
+
+async def _numbers(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
+    answers = await gateway.ask([(raw.ref, protocol.VALUE) for raw in raws])
+    for raw, number in zip(raws, answers, strict=True):
+        raw.number = number
+
+
+async def _choices(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
+    """A drop-down's choice is what is selected in its list, which is hidden while it is closed."""
+    holders = [raw.ref for raw in raws]
+    chosen: list[Any]
+    if toolkit.crashes_on_selection:
+        search = protocol.matching(State.SELECTED, most=1, deep=True)
+        matches = await gateway.ask([(holder, *search) for holder in holders])
+        chosen = [refs[0] if refs else None for refs in matches]
+    else:
+        if toolkit.picks_showing:
+            lists = await gateway.ask([(holder, protocol.GET_CHILD, 0) for holder in holders])
+            holders = [it if is_object(it) else own for own, it in zip(holders, lists, strict=True)]
+        chosen = await gateway.ask([(holder, protocol.SELECTED_CHILD, 0) for holder in holders])
+    # A drop-down that a page has made out of plain elements has no list, and shows its choice.
+    asked: list[tuple[Raw, Call]] = [
+        (raw, (option, protocol.NAME) if is_object(option) else (raw.ref, protocol.GET_TEXT, 0, -1))
+        for raw, option in zip(raws, chosen, strict=True)
+        if is_object(option) or raw.in_page
+    ]
+    answers = await gateway.ask([call for _, call in asked])
+    for (raw, _), text in zip(asked, answers, strict=True):
+        raw.text = (text or "").replace(protocol.EMBEDDED, "")
+    if toolkit.names_combo_by_value:
+        # Where the choice is in a submenu, what is selected is only its heading.
+        unlike = [(raw, call[0]) for raw, call in asked if raw.name and raw.name != raw.text]
+        kinds = await gateway.ask([(option, protocol.GET_ROLE) for _, option in unlike])
+        for (raw, _), role in zip(unlike, kinds, strict=True):
+            raw.text = raw.name if role == Role.MENU else raw.text
+
+
+async def measure(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
+    for raw, place in zip(raws, await extents.of(gateway, toolkit, raws), strict=True):
+        raw.extents = place
+
+
+async def _ids(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
+    answers = await gateway.ask(
+        [
+            (raw.ref, protocol.GET_ATTRIBUTES if raw.in_page else protocol.ACCESSIBLE_ID)
+            for raw in raws
+        ]
+    )
+    for raw, answer in zip(raws, answers, strict=True):
+        raw.id = (answer.get("id") if isinstance(answer, dict) else answer) or None

@@ -1,0 +1,107 @@
+"""Where an element is right now, and what it would take to see it."""
+
+from typing import NamedTuple
+
+from deskhand.backends.linux.atspi import extents, grids, protocol
+from deskhand.backends.linux.atspi.bus import App
+from deskhand.backends.linux.atspi.protocol import ROWS, Role
+from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.model.geometry import Rect
+
+_PANES = frozenset({Role.SCROLL_PANE, Role.VIEWPORT, Role.DOCUMENT_WEB, Role.LIST_BOX})
+_USUAL_CELL = Rect(0, 0, 80, 20)
+
+
+class Whereabouts(NamedTuple):
+    """Extents of an object, its window and the panes between, in the toolkit's coordinates."""
+
+    own: Rect | None
+    # The window or popover that it is in.
+    top: Raw
+    top_extents: Rect | None
+    panes: list[tuple[Raw, Rect]]
+
+    @classmethod
+    async def of(cls, app: App, raw: Raw) -> "Whereabouts":
+        panes, top = [], raw
+        while top.parent and not top.popover:
+            top = top.parent
+            clips = top.role in _PANES or top.grid or app.toolkit.clips(top)
+            if clips and top.floating == raw.floating:
+                panes.append(top)
+        own, window, *others = await extents.of(app.gateway, app.toolkit, [raw, top, *panes])
+        if app.toolkit.lazy_lists and (row := raw if raw.role in ROWS else raw.ancestor(*ROWS)):
+            told = await extents.as_told(app.gateway, app.toolkit, [row.ref])
+            own = (
+                own if any(await extents.drawn(app.gateway, app.toolkit, [row.ref], told)) else None
+            )
+        return cls(own, top, window, [(it, at) for it, at in zip(panes, others, strict=True) if at])
+
+    def in_view(self) -> Rect | None:
+        seen = self.own
+        for _, pane in self.panes:
+            seen = seen and seen.overlap(pane)
+        return seen
+
+
+async def distance(app: App, raw: Raw, where: Whereabouts) -> tuple[Raw, Rect, int, int] | None:
+    """The innermost pane that hides the object, and how far to scroll to put it in the middle."""
+    if not where.own:
+        in_grid = await _distance_in_grid(app, raw, where)
+        return in_grid or await _distance_by_siblings(app, raw, where)
+    seen = where.own
+    for pane, view in where.panes:
+        if not (overlap := seen.overlap(view)):
+            right = (
+                seen.center.x - view.center.x if seen.right <= view.x or seen.x >= view.right else 0
+            )
+            down = (
+                seen.center.y - view.center.y
+                if seen.bottom <= view.y or seen.y >= view.bottom
+                else 0
+            )
+            return pane, view, right, down
+        seen = overlap
+    return None
+
+
+async def _distance_in_grid(
+    app: App, raw: Raw, where: Whereabouts
+) -> tuple[Raw, Rect, int, int] | None:
+    """GTK 3 gives no place for a cell that is scrolled away, so rows are counted instead."""
+    cell = raw if raw.position else raw.parent
+    if not cell or not cell.position or not where.panes or not cell.parent:
+        return None
+    table, view = cell.parent, where.panes[0][1]
+    table.extents = view
+    rows, columns = await grids.in_view(app.gateway, app.toolkit, table)
+    if not rows:
+        return None
+    row, column = cell.position
+    down = 0 if row in rows[1:-1] else (row - rows[len(rows) // 2]) * view.height // len(rows)
+    right = 0 if down else (_USUAL_CELL.width if column > len(columns) // 2 else -_USUAL_CELL.width)
+    return table, view, right, down
+
+
+async def _distance_by_siblings(
+    app: App, raw: Raw, where: Whereabouts
+) -> tuple[Raw, Rect, int, int] | None:
+    """Nor does it for a widget, so the place is estimated from those beside it that have one."""
+    while raw.parent and where.panes:
+        siblings = await app.gateway.one(raw.parent.ref, protocol.GET_CHILDREN) or []
+        places = await extents.as_told(app.gateway, app.toolkit, siblings)
+        if app.toolkit.lazy_lists and raw.role in ROWS:
+            places = await extents.drawn(app.gateway, app.toolkit, siblings, places)
+        placed = [(index, place) for index, place in enumerate(places) if place]
+        in_row = app.toolkit.lazy_lists and raw.role not in ROWS and raw.ancestor(*ROWS)
+        if placed and raw.ref in siblings and not in_row:
+            (first, start), (last, end) = placed[0], placed[-1]
+            apart = max(last - first, 1)
+            right, down = (end.x - start.x) / apart, (end.y - start.y) / apart
+            if last == first:
+                down = start.height
+            steps = siblings.index(raw.ref) - (first + last) / 2
+            pane, view = where.panes[0]
+            return pane, view, round(steps * right), round(steps * down)
+        raw = raw.parent
+    return None

@@ -1,0 +1,109 @@
+"""What a click at a point would reach. Points are in the toolkit's coordinates."""
+
+import asyncio
+
+from deskhand.backends.linux.atspi import extents, protocol
+from deskhand.backends.linux.atspi.bus import App
+from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.raw import Raw, is_object, rect_of, state_bits
+from deskhand.backends.seam.elements import Hit
+from deskhand.model import roles
+from deskhand.model.geometry import Point, Rect
+
+_DEEPEST = 60
+_TESTS, _PAUSE = 6, 0.025
+_MOST_SIBLINGS = 60
+_INNER_WINDOWS = (Role.FRAME, Role.INTERNAL_FRAME, Role.WINDOW)
+
+
+async def in_window(app: App, raw: Raw, point: Point) -> Hit:
+    """Toolkits' own hit tests take the first child that holds the point, not the one on top."""
+    if not app.toolkit.stacks_in_order:
+        return Hit.TARGET
+    pairs: list[tuple[Raw, Raw]] = []
+    while (parent := raw.parent) and not raw.popover:
+        if not parent.grid and len(parent.children) <= _MOST_SIBLINGS:
+            others = (it for it in parent.children if it.ref != raw.ref)
+            pairs += ((raw, it) for it in others if _may_cover(it, raw))
+        raw = parent
+    places = await extents.of(app.gateway, app.toolkit, [other for _, other in pairs])
+    for (own, other), place in zip(pairs, places, strict=True):
+        if place and place.contains(point) and await _covers(app, other, own, point):
+            return Hit.OTHER
+    return Hit.TARGET
+
+
+def _may_cover(other: Raw, own: Raw) -> bool:
+    is_later = other.index > own.index
+    return not other.away and not other.floating and (is_later or other.role in _INNER_WINDOWS)
+
+
+async def _covers(app: App, other: Raw, own: Raw, point: Point) -> bool:
+    if other.role in _INNER_WINDOWS:
+        # They are listed by age. Only the one that is in use is known to be on top.
+        inside = [own, *own.descendants()]
+        answers = await app.gateway.ask([(it.ref, protocol.GET_STATE) for it in inside])
+        return not any(state_bits(it) & (State.ACTIVE | State.FOCUSED) for it in answers)
+    # A box that lies over others mostly lets clicks through, but for the controls in it.
+    inside = [it for it in (other, *other.descendants()) if not it.away]
+    controls = [it for it in inside if app.toolkit.role(it) in roles.CONTROLS - roles.ITEMS]
+    places = await extents.of(app.gateway, app.toolkit, controls)
+    drawn = await extents.drawn(app.gateway, app.toolkit, [it.ref for it in controls], places)
+    return any(
+        place and place.contains(point) and (not it.clip or it.clip.contains(point))
+        for it, place in zip(controls, drawn, strict=True)
+    )
+
+
+async def letters(app: App, raw: Raw, text: str) -> list[Rect]:
+    """Where a few letters of an element's text are."""
+    count = await app.gateway.one(raw.ref, protocol.CHARACTER_COUNT) or 0
+    offsets = [at for at in range(min(count, len(text))) if not text[at].isspace()]
+    chosen = dict.fromkeys(offsets[len(offsets) * share // 4] for share in (2, 1, 3) if offsets)
+    calls = [(raw.ref, protocol.CHARACTER_EXTENTS, at, app.toolkit.coordinates) for at in chosen]
+    return [place for told in await app.gateway.ask(calls) if (place := rect_of(told))]
+
+
+async def in_page(app: App, raw: Raw, point: Point) -> Hit:
+    if not (page := raw.ancestor(Role.DOCUMENT_WEB)):
+        return Hit.TARGET
+    # Browsers answer from what they last drew, and look properly only afterwards.
+    hit = await _test(app, page, raw, point)
+    for _ in range(_TESTS):
+        await asyncio.sleep(_PAUSE)
+        if (hit := await _test(app, page, raw, point)) is Hit.TARGET:
+            break
+    return hit
+
+
+async def _test(app: App, page: Raw, raw: Raw, point: Point) -> Hit:
+    around, above = set(), raw.parent
+    while above:
+        around.add(above.ref)
+        above = above.parent
+    hit = page.ref
+    for _ in range(_DEEPEST):
+        inner = await app.gateway.one(
+            hit, protocol.AT_POINT, point.x, point.y, app.toolkit.coordinates
+        )
+        if not is_object(inner) or inner == hit:
+            break
+        if (hit := inner) == raw.ref:
+            return Hit.TARGET
+    if hit in around:
+        return Hit.AROUND
+    # Browsers answer with the deepest object, or with a label that passes its clicks on.
+    for _ in range(_DEEPEST):
+        parent, role = await app.gateway.ask([(hit, protocol.PARENT), (hit, protocol.GET_ROLE)])
+        if hit == raw.ref or (role == Role.LABEL and await _labels(app, hit, raw)):
+            return Hit.TARGET
+        if hit in around or not is_object(parent):
+            break
+        hit = parent
+    return Hit.OTHER
+
+
+async def _labels(app: App, label: protocol.Ref, raw: Raw) -> bool:
+    """Unless it says that it is another control's."""
+    relations = dict(await app.gateway.one(label, protocol.GET_RELATIONS) or ())
+    return raw.ref in relations.get(protocol.LABEL_FOR, [raw.ref])

@@ -1,0 +1,1 @@
+"""The seam's parts over AT-SPI, a module each."""

@@ -1,0 +1,151 @@
+"""The calls that act."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+
+from dbus_fast import Variant
+
+from deskhand.backends.linux.atspi import calc, extents, geometry, grids, protocol
+from deskhand.backends.linux.atspi.bus import App
+from deskhand.backends.linux.atspi.gateway import while_alive
+from deskhand.backends.linux.atspi.geometry import Whereabouts
+from deskhand.backends.linux.atspi.nodes import handle
+from deskhand.backends.linux.atspi.protocol import Ref, Role, State
+from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.wire import Method
+from deskhand.backends.seam.elements import Actor
+from deskhand.model.native import Node
+
+_TOP, _BOTTOM, _ANYWHERE = 2, 3, 6
+_MOST_ACTIONS = 6
+
+
+class AtspiActor(Actor):
+    async def press(self, node: Node) -> bool:
+        app, raw = handle(node)
+        if raw.floating and not app.toolkit.presses_open_menus:
+            return False
+        if app.toolkit.dialog_guard and not raw.in_page and raw.ancestor(Role.DIALOG, Role.ALERT):
+            await asyncio.sleep(app.toolkit.dialog_guard)
+        return await _do(app, raw.ref, app.toolkit.presses.get(node.role, ()))
+
+    async def set_text(self, node: Node, text: str) -> bool:
+        app, raw = handle(node)
+        if raw.position and raw.parent and grids.is_sheet(raw.parent):
+            with while_alive():
+                return await calc.set_cell(app.gateway, raw, text)
+        takes_text = app.toolkit.sets_text and raw.states & State.EDITABLE
+        return bool(takes_text) and await _deliver(app, raw.ref, protocol.SET_TEXT, text)
+
+    async def insert_text(self, node: Node, text: str) -> bool:
+        app, raw = handle(node)
+        if not app.toolkit.sets_text:
+            return False
+        place = protocol.CARET if "focused" in node.states else protocol.CHARACTER_COUNT
+        with while_alive():
+            offset = await app.gateway.one(raw.ref, place)
+        length = app.toolkit.text_length(text)
+        return offset is not None and await _deliver(
+            app, raw.ref, protocol.INSERT_TEXT, offset, text, length
+        )
+
+    async def set_number(self, node: Node, number: float) -> bool:
+        app, raw = handle(node)
+        return app.toolkit.sets_numbers and await _deliver(
+            app, raw.ref, protocol.SET_VALUE, Variant("d", number)
+        )
+
+    async def set_expanded(self, node: Node, expanded: bool) -> bool:
+        app, raw = handle(node)
+        # The arrow of a tree's row may be on one of the pieces that the row is drawn in.
+        for part in (raw, *raw.children):
+            if part.states & State.EXPANDABLE and await _do(app, part.ref, app.toolkit.expands):
+                return True
+        return False
+
+    async def select(self, node: Node) -> bool:
+        app, raw = handle(node)
+        combo = raw.ancestor(Role.COMBO_BOX)
+        if not app.toolkit.selects or not raw.parent:
+            return combo is not None and await _do(app, raw.ref, app.toolkit.picks)
+        if combo:
+            return await _deliver(app, combo.ref, protocol.SELECT_CHILD, raw.index)
+        holder = raw.parent.ref
+        if raw.position and not app.toolkit.selects_rows:
+            return await _deliver(app, raw.ref, protocol.GRAB_FOCUS)
+        if raw.position:
+            return await _deliver(app, holder, protocol.ADD_ROW_SELECTION, raw.position[0])
+        if not await _deliver(app, holder, protocol.SELECT_CHILD, raw.index):
+            return False
+        with while_alive():
+            if (await app.gateway.one(holder, protocol.SELECTED_COUNT) or 0) > 1:
+                await _deliver(app, holder, protocol.CLEAR_SELECTION)
+                await _deliver(app, holder, protocol.SELECT_CHILD, raw.index)
+        return True
+
+    async def scroll_to_edge(self, row: Node, top: bool) -> bool:
+        app, raw = handle(row)
+        if app.toolkit.scrolls_to:
+            return await _deliver(app, raw.ref, protocol.SCROLL_TO, _TOP if top else _BOTTOM)
+        with while_alive():
+            where = await Whereabouts.of(app, raw)
+            if not where.own or not where.panes:
+                return await self.reveal(row)
+            pane, view = where.panes[0]
+            down = where.own.y - view.y if top else where.own.bottom - view.bottom
+            return await _move_scroll_bars(app, pane, 0, down)
+
+    async def select_all(self, node: Node) -> bool:
+        app, raw = handle(node)
+        return app.toolkit.selects and await _deliver(app, raw.ref, protocol.SELECT_ALL)
+
+    async def focus(self, node: Node) -> bool:
+        app, raw = handle(node)
+        if node.shares_text:
+            with while_alive():
+                end = await app.gateway.one(raw.ref, protocol.CHARACTER_COUNT)
+            return await _deliver(app, raw.ref, protocol.SET_CARET, end or 0)
+        return app.toolkit.focuses and await _deliver(app, raw.ref, protocol.GRAB_FOCUS)
+
+    async def reveal(self, node: Node) -> bool:
+        app, raw = handle(node)
+        if app.toolkit.scrolls_to:
+            return await _deliver(app, raw.ref, protocol.SCROLL_TO, _ANYWHERE)
+        with while_alive():
+            if raw.position and raw.parent and grids.is_sheet(raw.parent):
+                return await _deliver(app, raw.ref, protocol.GRAB_FOCUS)
+            found = await geometry.distance(app, raw, await Whereabouts.of(app, raw))
+            return found is not None and await _move_scroll_bars(app, found[0], *found[2:])
+
+
+async def _deliver(app: App, ref: Ref, method: Method, *args: Any) -> bool:
+    with while_alive():
+        return await app.gateway.deliver(ref, method, *args)
+
+
+async def _do(app: App, ref: Ref, wanted: Sequence[str]) -> bool:
+    if not wanted or (app.toolkit.acts_within_call and not app.gateway.is_direct):
+        return False
+    with while_alive():
+        count = min(await app.gateway.one(ref, protocol.ACTION_COUNT) or 0, _MOST_ACTIONS)
+        answers = await app.gateway.ask([(ref, protocol.ACTION_NAME, i) for i in range(count)])
+    names = [(name or "").lower() for name in answers]
+    index = next((names.index(name) for name in wanted if name in names), None)
+    return index is not None and await _deliver(app, ref, protocol.DO_ACTION, index)
+
+
+async def _move_scroll_bars(app: App, pane: Raw, right: int, down: int) -> bool:
+    """Scroll by setting the value of a pane's scroll bar, which counts pixels."""
+    scroller = pane if pane.role == Role.SCROLL_PANE else pane.ancestor(Role.SCROLL_PANE)
+    bars = [raw for raw in scroller.children if raw.role == Role.SCROLL_BAR] if scroller else []
+    for bar in bars:
+        (place,) = await extents.as_told(app.gateway, app.toolkit, [bar.ref])
+        if not place or not (shift := down if place.height > place.width else right):
+            continue
+        # In GTK 4 the value is on the bar's only child.
+        for ref in (bar.ref, *(await app.gateway.one(bar.ref, protocol.GET_CHILDREN) or ())):
+            value = await app.gateway.one(ref, protocol.VALUE)
+            if value is not None:
+                return await _deliver(app, ref, protocol.SET_VALUE, Variant("d", value + shift))
+    return False

@@ -1,0 +1,70 @@
+"""Sliders, menus, drop-downs and the conventions of dialogs."""
+
+from collections.abc import Sequence
+
+from deskhand.backends.linux.atspi import protocol
+from deskhand.backends.linux.atspi.gateway import while_alive
+from deskhand.backends.linux.atspi.nodes import Maker, handle
+from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.walk import Walk
+from deskhand.backends.seam.elements import Controls
+from deskhand.backends.seam.reading import Reach
+from deskhand.model.native import Draft, Node
+
+_LISTS = (Role.MENU, Role.POPUP_MENU, Role.LIST, Role.LIST_BOX)
+
+
+class AtspiControls(Controls):
+    async def limits(self, node: Node) -> tuple[float, float] | None:
+        app, raw = handle(node)
+        with while_alive():
+            least, most = await app.gateway.ask(
+                [(raw.ref, protocol.MINIMUM), (raw.ref, protocol.MAXIMUM)]
+            )
+        return (least, most) if least is not None and most is not None and least < most else None
+
+    async def options(self, node: Node) -> list[Draft]:
+        app, raw = handle(node)
+        if node.role != "combobox" and not app.toolkit.presses_closed_menus:
+            return []
+        walk = Walk(app, Reach.EVERYTHING)
+        with while_alive():
+            children = await walk.children_of([_unread(raw)])
+            # A drop-down, and a menu in Qt, holds one list, and that holds the options.
+            lists = [child for child in children if child.role in _LISTS]
+            if lists and raw.role != Role.MENU:
+                children = await walk.children_of(lists[:1])
+            elif node.role == "combobox":
+                return []
+            await walk.count([child for child in children if child.count is None])
+        maker = Maker(app, app.toolkit)
+        nodes = (maker.node(child) for child in children if app.toolkit.offers(child))
+        return [option for option in nodes if option.name and option.role != "separator"]
+
+    async def opens_menu(self, button: Node) -> bool:
+        app, raw = handle(button)
+        with while_alive():
+            action = await app.gateway.one(raw.ref, protocol.ACTION_NAME, 0)
+        return button.has_popup or action == "ShowMenu"
+
+    def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
+        app, _ = handle(buttons[0])
+        index = app.toolkit.accepting_button
+        if index is None or handle(buttons[index]).raw.in_page:
+            return None
+        return buttons[index] if handle(buttons[index]).raw.states & State.IS_DEFAULT else None
+
+    def names_file_first(self, chooser: Node) -> bool:
+        # Only GTK 3 gives this role to the window itself.
+        return handle(chooser).raw.role == Role.FILE_CHOOSER
+
+    def path_keys(self, chooser: Node, is_folder: bool) -> Sequence[str]:
+        # While it shows recent files, GTK's chooser takes no folder's path.
+        return ("alt+home", "ctrl+l") if is_folder else ("ctrl+l",)
+
+
+def _unread(raw: Raw) -> Raw:
+    copy = Raw(raw.ref, raw.parent, raw.index)
+    copy.role, copy.states = raw.role, raw.states
+    return copy

@@ -1,0 +1,63 @@
+"""Where elements are on the screen, and what a click there would reach."""
+
+from deskhand.backends.linux.atspi import extents, geometry, hits
+from deskhand.backends.linux.atspi.gateway import while_alive
+from deskhand.backends.linux.atspi.geometry import Whereabouts
+from deskhand.backends.linux.atspi.nodes import handle
+from deskhand.backends.linux.atspi.placement import Placement
+from deskhand.backends.seam.elements import Bearing, Geometry, Hit
+from deskhand.model.geometry import Point, Rect
+from deskhand.model.native import Draft, Frame, Node
+
+
+class AtspiGeometry(Geometry):
+    async def locate(self, frame: Frame, node: Node) -> Rect | None:
+        where, placement = await self._where(frame, node)
+        seen = where.in_view()
+        return placement.to_screen(seen) if placement and seen else None
+
+    async def bearing(self, frame: Frame, node: Node) -> Bearing | None:
+        where, placement = await self._where(frame, node)
+        with while_alive():
+            found = await geometry.distance(*handle(node), where)
+        if not found or not placement:
+            return None
+        _, view, right, down = found
+        return Bearing(placement.to_screen(view), right, down)
+
+    async def pieces(self, frame: Frame, node: Node) -> list[Rect]:
+        app, raw = handle(node)
+        if not raw.in_page or node.role not in ("link", "text"):
+            return []
+        where, placement = await self._where(frame, node)
+        with while_alive():
+            (told,) = await extents.as_told(app.gateway, app.toolkit, [raw.ref])
+            letters = await hits.letters(app, raw, node.name)
+        if not (placement and where.own and told):
+            return []
+        return [placement.to_screen(extents.mapped(it, told, where.own)) for it in letters]
+
+    def may_be_in_popup(self, node: Node) -> bool:
+        app, raw = handle(node)
+        return raw.floating or (app.toolkit.hides_popups and not raw.in_page)
+
+    async def hit(self, frame: Frame, node: Node, point: Point) -> Hit:
+        app, raw = handle(node)
+        where, placement = await self._where(frame, node)
+        if not placement or not where.own or raw.floating:
+            return Hit.TARGET
+        at = placement.from_screen(point)
+        with while_alive():
+            if not raw.in_page:
+                return await hits.in_window(app, raw, at)
+            if not (told := (await extents.as_told(app.gateway, app.toolkit, [raw.ref]))[0]):
+                return Hit.TARGET
+            in_page = extents.mapped(Rect(at.x, at.y, 1, 1), where.own, told)
+            return await hits.in_page(app, raw, Point(in_page.x, in_page.y))
+
+    async def _where(
+        self, frame: Frame, node: Node | Draft
+    ) -> tuple[Whereabouts, Placement | None]:
+        with while_alive():
+            where = await Whereabouts.of(*handle(node))
+        return where, Placement.around(where.top, where.top_extents, frame)

@@ -1,0 +1,154 @@
+"""Reading a window, or one element of it again."""
+
+import contextlib
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+
+from deskhand.backends.linux.atspi import (
+    details,
+    grids,
+    toplevels,
+)
+from deskhand.backends.linux.atspi.bus import App, Bus
+from deskhand.backends.linux.atspi.gateway import AppGoneError
+from deskhand.backends.linux.atspi.nodes import Maker, handle
+from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.quirks.base import Visibility
+from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.walk import Walk
+from deskhand.backends.seam.reading import Pace, Reader, Scope, WindowReader
+from deskhand.backends.seam.waiting import Wake
+from deskhand.model.native import Draft, Frame, Node
+
+Frames = Callable[[], Awaitable[list[Frame]]]
+
+
+class AtspiReader(WindowReader, Reader):
+    # Whether `Frame.popups` is the window system's own word.
+    is_told_of_popups = True
+
+    def __init__(self, find_bus: Callable[[], Awaitable[str | None]], frames: Frames) -> None:
+        self._find_bus, self._frames = find_bus, frames
+        self._bus: Bus | None = None
+
+    async def connect(self) -> Bus | None:
+        """The bus may start after us, or start again."""
+        if not self._bus or self._bus.wire.closed.is_set():
+            self._bus = None
+            with contextlib.suppress(OSError, AppGoneError):
+                if address := await self._find_bus():
+                    bus = await Bus.open(address)
+                    self._bus = self._bus or bus
+        return self._bus
+
+    async def is_available(self) -> bool:
+        return await self.connect() is not None
+
+    async def read(self, frame: Frame, scope: Scope) -> Draft | None:
+        if not (bus := await self.connect()):
+            return None
+        tried: set[str] = set()
+        for fresh in (False, True):
+            if fresh:
+                await bus.refresh()
+            for name in bus.names_of(frame.pid):
+                if name not in tried:
+                    tried.add(name)
+                    with contextlib.suppress(AppGoneError):
+                        if root := await self._read(await bus.app(name, frame.app), frame, scope):
+                            return root
+        return None
+
+    async def reread(self, node: Node, scope: Scope) -> Draft | None:
+        app, old = handle(node)
+        walk = Walk(app, scope.reach)
+        with contextlib.suppress(AppGoneError):
+            if old.position and old.parent:
+                row, column = old.position
+                raws = await grids.at(app.gateway, old.parent, [row], range(column, column + 1))
+            else:
+                raws = [Raw(old.ref, old.parent, old.index)]
+            await walk.describe(raws)
+            for raw in raws:
+                if raw.states & State.DEFUNCT:
+                    continue
+                if raw.position or app.toolkit.visibility(raw) is not Visibility.HIDDEN:
+                    raw.away, raw.floating, raw.controls = False, old.floating, old.controls
+                    fresh = await finish(app, walk, raw, scope, None)
+                    return next((it for it in fresh.walk_parts() if it.key == node.key), None)
+        return None
+
+    def pace(self, node: Node) -> Pace:
+        return handle(node).app.toolkit.pace_of(node.role) if node.native else Pace(0.05, 0.3)
+
+    @contextlib.contextmanager
+    def follow(self, frame: Frame, wake: Wake) -> Iterator[None]:
+        with contextlib.ExitStack() as stack:
+            if bus := self._bus:
+                for name in bus.names_of(frame.pid):
+                    stack.enter_context(bus.watch(name, wake))
+            yield
+
+    async def _read(self, app: App, frame: Frame, scope: Scope) -> Draft | None:
+        walk = Walk(app, scope.reach, frame.popups if self.is_told_of_popups else None)
+        walk.reads_pages = scope.pages
+        calls_before = app.gateway.calls
+        await walk.load_cache()
+        root = Raw(app.gateway.root)
+        tops = [
+            top
+            for top in await walk.children_of([root])
+            if top.states & (State.SHOWING | State.VISIBLE) and not top.states & State.DEFUNCT
+        ]
+        for each in tops:
+            each.parent = None
+        top = next((top for top in tops if top.ref == app.tops.get(frame.key)), None)
+        popups: list[Raw] = []
+        if not top or frame.popups or scope.bounds:
+            await details.measure(app.gateway, app.toolkit, tops)
+        if not top or frame.popups:
+            frames = [other for other in await self._frames() if other.pid == frame.pid]
+            app.tops = {it.key: app.tops[it.key] for it in frames if it.key in app.tops}
+            paired = toplevels.pair(frames, tops)
+            top = top or paired.get(frame.id)
+            if not top:
+                return None
+            if toplevels.is_sure(frame, frames, top):
+                app.tops[frame.key] = top.ref
+            if frame.popups:
+                popups = [it for it in tops if _is_popup(it) and it not in (top, *paired.values())]
+        may_have_popups = frame.popups if self.is_told_of_popups else "focused" in frame.states
+        if may_have_popups and app.toolkit.orphans_popups:
+            lately = [Raw(ref) for ref in dict.fromkeys(app.shown)]
+            await walk.describe(lately)
+            popups += (it for it in lately if it.role == Role.POPUP_MENU and _is_popup(it))
+        if app.toolkit.varies_by_window:
+            walk.toolkit = app.toolkit.for_window(await walk.children_of([top]))
+        node = await finish(app, walk, top, scope, frame if scope.bounds else None, popups)
+        walk.note_cost()
+        node.calls = app.gateway.calls - calls_before
+        node.siblings = sum(toplevels.is_window(it) for it in tops)
+        return node
+
+
+async def finish(
+    app: App,
+    walk: Walk,
+    top: Raw,
+    scope: Scope,
+    frame: Frame | None,
+    popups: Sequence[Raw] = (),
+) -> Draft:
+    """Read all that is below an object that has been described."""
+    await walk.descend([top])
+    for popup in popups:
+        # What is also in the window's own tree has been seen, and is not read twice.
+        popup.floating, popup.parent = True, top
+        if walk.is_new(popup):
+            await walk.descend([popup])
+            top.children.append(popup)
+    await details.complete(app.gateway, walk.toolkit, walk.kept, scope)
+    return Maker(app, walk.toolkit, frame).node(top)
+
+
+def _is_popup(top: Raw) -> bool:
+    return top.role != Role.TOOL_TIP and bool(top.states & State.SHOWING)

@@ -1,0 +1,68 @@
+"""Tables whose cells are read by position."""
+
+from itertools import product
+
+from deskhand.backends.linux.atspi import details, grids, hiding, protocol
+from deskhand.backends.linux.atspi.gateway import while_alive
+from deskhand.backends.linux.atspi.nodes import Maker, handle
+from deskhand.backends.linux.atspi.parts.reader import finish
+from deskhand.backends.linux.atspi.protocol import State
+from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.rows import fold_cell
+from deskhand.backends.linux.atspi.walk import Walk
+from deskhand.backends.seam.elements import Grid, Tables
+from deskhand.backends.seam.reading import Reach, Scope
+from deskhand.model import roles
+from deskhand.model.native import Draft, Node
+
+
+class AtspiTables(Tables):
+    async def grid(self, table: Node) -> Grid | None:
+        app, raw = handle(table)
+        if not raw.grid:
+            return None
+        with while_alive():
+            columns = await hiding.all_shown_columns(app.gateway, app.toolkit, raw)
+        return Grid(raw.grid[0], len(columns), grids.is_sheet(raw))
+
+    async def cells(self, table: Node, rows: range, columns: range) -> list[Draft]:
+        app, raw = handle(table)
+        walk = Walk(app, Reach.EVERYTHING)
+        with while_alive():
+            shown = await hiding.all_shown_columns(app.gateway, app.toolkit, raw)
+            own_rows = await hiding.shown_rows(app.gateway, app.toolkit, raw, rows, shown)
+            own_columns = shown[columns.start : columns.stop]
+            cells = await grids.at(app.gateway, raw, own_rows, own_columns)
+            await walk.describe(cells)
+            for cell in cells:
+                cell.away = not cell.states & State.SHOWING
+            await walk.descend(cells)
+            await details.complete(app.gateway, app.toolkit, walk.kept, Scope())
+        asked = dict(zip(product(own_rows, own_columns), product(rows, columns), strict=False))
+        nodes = [fold_cell(Maker(app, app.toolkit).node(cell)) for cell in cells]
+        for node in nodes:
+            node.position = node.position and asked[node.position]
+        return nodes
+
+    async def spans(self, cells: list[Node]) -> list[tuple[int, int]]:
+        app, first = handle(cells[0])
+        if not first.in_page:
+            return [(1, 1)] * len(cells)
+        facts = protocol.ROW_SPAN, protocol.COLUMN_SPAN
+        with while_alive():
+            told = await app.gateway.ask(
+                [(handle(it).raw.ref, fact) for it in cells for fact in facts]
+            )
+        sizes = [max(size or 1, 1) for size in told]
+        return list(zip(sizes[::2], sizes[1::2], strict=True))
+
+    async def editor(self, cell: Node) -> Draft | None:
+        """A cell's editor is nobody's child, and is known only from its taking the focus."""
+        app, old = handle(cell)
+        if not app.focus or app.focus == old.ref:
+            return None
+        raw, walk = Raw(app.focus, old), Walk(app, Reach.SCREEN)
+        with while_alive():
+            await walk.describe([raw])
+            node = await finish(app, walk, raw, Scope(), None)
+        return node if node.role in roles.FIELDS and "focused" in node.states else None

@@ -1,0 +1,161 @@
+"""What a toolkit that follows the AT-SPI specification does. Each real one says how it differs."""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import ClassVar
+
+from deskhand.backends.linux.atspi.protocol import SCREEN_COORDINATES, Role, State
+from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.vocabulary import ROLE_NAMES
+from deskhand.backends.seam.reading import Pace
+from deskhand.model.geometry import Rect
+from deskhand.model.native import Draft
+
+_LEAVES = (Role.SCROLL_BAR, Role.SEPARATOR, Role.SLIDER, Role.PASSWORD_TEXT)
+
+
+class Visibility(Enum):
+    HIDDEN = 0
+    SHOWN = 1
+    # Scrolled away.
+    AWAY = 2
+
+
+class Toolkit:
+    pace = Pace(quiet=0.02, patience=0.3)
+    coordinates = SCREEN_COORDINATES
+    has_cache = True
+    varies_by_window = False
+    # Whether Collection.GetMatches can be relied on to pick out what shows.
+    picks_showing = False
+    # Whether GetSelectedChild kills the app if it reaches an object that was just removed.
+    crashes_on_selection = False
+    # Whether tables outside web pages are flat lists of cells, to be read by position.
+    flat_tables = True
+    # Whether a table counts the rows and columns that the app has hidden.
+    lists_hidden_cells = False
+    # Whether the text of a container is only in its Text interface, and not in children.
+    inline_text = False
+    # Whether GetText gives a masked field's secret, with nothing to say that it is one.
+    leaks_masked_text = False
+    # Whether only the selected tab tells which of a browser's pages is in front.
+    background_tabs_look_shown = False
+    # Whether children come in the order that they were made, and must be sorted by place.
+    lists_out_of_order = True
+    # Whether, of two children that overlap, the later is on top.
+    stacks_in_order = True
+    # Whether only the name of its action tells a switch or a tickable cell from others.
+    hides_toggles = False
+    # Whether lists have only the rows that are near the view, with nothing to say so.
+    lazy_lists = False
+    # Whether a menu item's name, and that it has a submenu, are told by relations.
+    relates_menus = False
+    # Whether a name may turn out to be none, so that the description is always needed.
+    makes_up_names = False
+    # Whether it tells where it asked for a popup, which Wayland moves if it does not fit there.
+    misplaces_popups = False
+    # Whether an `island` holds GTK widgets, which keep to the window's coordinates.
+    mixes_in_gtk = False
+    # Whether, on Wayland, it counts a menu's place from some widget that it does not name.
+    loses_menus = False
+    # Whether what is in a popup may look like any other part of the window.
+    hides_popups = False
+    # Whether a context menu is in no list of children.
+    orphans_popups = False
+    # Whether a combo box is named after its choice, in place of its label.
+    names_combo_by_value = False
+    # For so many seconds its own dialogs drop presses, against clicks meant for what was there.
+    dialog_guard = 0.0
+    # Whether the button that accepts a dialog comes last (-1) or first (0); None if neither.
+    accepting_button: int | None = None
+
+    # The actions that do what a click does, best first, by role.
+    presses: ClassVar[dict[str, tuple[str, ...]]] = dict.fromkeys(
+        ("button", "checkbox", "radio", "switch", "link", "menu", "menuitem", "combobox", "tab"),
+        ("click", "press", "toggle", "jump", "showmenu", "activate"),
+    )
+    expands: tuple[str, ...] = ("expand or contract", "toggleexpand")
+    # Whether a dialog that an action opens runs inside the call; see `Gateway.deliver`.
+    acts_within_call = False
+    # The other calls that work, and that the app's own handlers hear of.
+    sets_text = True
+    sets_numbers = True
+    selects = True
+    selects_rows = True
+    # The actions that choose an option of a closed drop-down, where `selects` does not hold.
+    picks: tuple[str, ...] = ()
+    focuses = True
+    scrolls_to = False
+    presses_closed_menus = True
+    presses_open_menus = True
+
+    def __init__(self, version: tuple[int, ...]) -> None:
+        self.version = version
+
+    def for_window(self, children: Sequence[Raw]) -> "Toolkit":
+        """The quirks that hold for one window, if `varies_by_window`."""
+        return self
+
+    def keeps_stale_places(self) -> bool:
+        """Whether what is no longer drawn gives its last place, and only a hit test tells."""
+        return False
+
+    def is_gone(self, raw: Raw) -> bool:
+        return bool(raw.states & State.DEFUNCT)
+
+    def visibility(self, raw: Raw) -> Visibility:
+        """What the states alone say. The object's role is not known yet."""
+        return Visibility.SHOWN if raw.states & State.SHOWING else Visibility.HIDDEN
+
+    def names_are_safe(self, parent: Raw) -> bool:
+        """If not, its children are asked for their roles first, and no panel for its name."""
+        return True
+
+    def is_leaf(self, raw: Raw) -> bool:
+        """Whether the children are of no interest."""
+        return raw.role in _LEAVES or bool(raw.position and raw.name)
+
+    def clips(self, raw: Raw) -> bool:
+        """Whether the object hides what reaches beyond it."""
+        return raw.role in (Role.SCROLL_PANE, Role.VIEWPORT)
+
+    def doubts(self, raw: Raw) -> bool:
+        """Whether the object may be hidden, whatever its states say, if it takes up no room."""
+        return raw.role == Role.MENU_BAR
+
+    def may_park(self, raw: Raw) -> bool:
+        """Whether the object may be hidden by being moved out of its parent."""
+        return False
+
+    def may_be_covered(self, raw: Raw) -> bool:
+        """Whether only a hit test can tell that the object is on view."""
+        return False
+
+    def island(self, raw: Raw) -> Raw | None:
+        """The part around it that has coordinates of its own, and fills that part's parent."""
+        return None
+
+    def is_popover(self, raw: Raw, popups: Sequence[Rect]) -> bool:
+        """Whether it is a window of its own, whose place the toolkit gives wrongly."""
+        return False
+
+    def offers(self, option: Raw) -> bool:
+        """Whether an item of a closed menu would be there if it were opened."""
+        return True
+
+    def role(self, raw: Raw) -> str:
+        return ROLE_NAMES.get(raw.role, "generic")
+
+    def correct(self, raw: Raw, node: Draft) -> None:
+        """Put right a node whose parts are already made."""
+
+    def pace_of(self, role: str) -> Pace:
+        return self.pace
+
+    def exact(self, number: float) -> float:
+        """The number that the app means by a value."""
+        return number
+
+    def text_length(self, text: str) -> int:
+        """The length that InsertText wants."""
+        return len(text.encode())

@@ -1,0 +1,65 @@
+"""Firefox and Thunderbird."""
+
+from collections.abc import Sequence
+
+from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
+from deskhand.backends.linux.atspi.quirks.web import Web
+from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.model.native import Draft
+
+_BULLETS = "•◦▪ "
+
+
+class Gecko(Web):
+    inline_text = True
+    varies_by_window = True
+    # refSelectionCB is the one callback of its ATK layer that does not check for a dead object.
+    crashes_on_selection = True
+    # It changes the number without a change event.
+    sets_numbers = False
+
+    def for_window(self, children: Sequence[Raw]) -> Toolkit:
+        real = (child for child in children if child.role in (Role.TOOL_BAR, Role.PANEL))
+        if any(child.states & State.SHOWING for child in real):
+            return self
+        return CoveredGecko(self.version)
+
+    def doubts(self, raw: Raw) -> bool:
+        return not _hosts_popup(raw) and super().doubts(raw)
+
+    def role(self, raw: Raw) -> str:
+        return "generic" if _hosts_popup(raw) else super().role(raw)
+
+    def correct(self, raw: Raw, node: Draft) -> None:
+        super().correct(raw, node)
+        if node.role == "menu" and raw.parent and _hosts_popup(raw.parent):
+            # The popup of a drop-down is named after its choice.
+            node.name = ""
+        elif node.role in ("listitem", "treeitem"):
+            node.name = node.name.lstrip(_BULLETS)
+
+
+class CoveredGecko(Gecko):
+    """While another window covers it wholly nothing has SHOWING, so extents must tell."""
+
+    picks_showing = False
+    background_tabs_look_shown = True
+
+    def visibility(self, raw: Raw) -> Visibility:
+        return Visibility.SHOWN if raw.states & State.VISIBLE else Visibility.HIDDEN
+
+    def clips(self, raw: Raw) -> bool:
+        return raw.role in (Role.DOCUMENT_WEB, Role.LIST_BOX)
+
+    def doubts(self, raw: Raw) -> bool:
+        return super().doubts(raw) or raw.role == Role.MENU_ITEM
+
+    def is_leaf(self, raw: Raw) -> bool:
+        # The menu bar that Alt reveals has a size even while it is put away.
+        return super().is_leaf(raw) or raw.role == Role.MENU_BAR
+
+
+def _hosts_popup(raw: Raw) -> bool:
+    """The list of any page's open drop-down is in one combo box of the window, of no size."""
+    return raw.role == Role.COMBO_BOX and raw.parent is not None and raw.parent.parent is None

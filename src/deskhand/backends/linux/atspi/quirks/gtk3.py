@@ -1,0 +1,73 @@
+"""GTK 3, and GTK 2, which shares its bridge."""
+
+from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
+from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.seam.reading import Pace
+from deskhand.model.native import Draft
+
+# Names that the file chooser's makers gave its boxes, for themselves.
+_CHOOSER_PARTS = frozenset(
+    {
+        "File Chooser Widget",
+        "Browse Header Revealer",
+        "Browse Header Stack",
+        "PathBar Layer",
+        "Location Layer",
+    }
+)
+_HIDERS = (Role.PAGE_TAB, Role.TOGGLE_BUTTON, Role.COMBO_BOX, Role.MENU)
+
+
+class Gtk3(Toolkit):
+    pace = Pace()
+    names_combo_by_value = True
+    accepting_button = -1
+    misplaces_popups = loses_menus = True
+    acts_within_call = True
+    hides_toggles = True
+    # AddRowSelection takes its row for the index of a cell, and so selects another row.
+    selects_rows = False
+
+    def visibility(self, raw: Raw) -> Visibility:
+        if raw.states & State.SHOWING:
+            return Visibility.SHOWN
+        assert raw.parent
+        if raw.parent.role == Role.SCROLL_PANE and raw.states & State.VISIBLE:
+            # A viewport that has been scrolled far takes itself to be out of view.
+            return Visibility.SHOWN
+        # What is scrolled away has the states of what is hidden, so its parent must tell.
+        is_open = raw.parent.states & (State.SELECTED | State.EXPANDED)
+        hides = raw.parent.role in _HIDERS and not is_open
+        if raw.states & State.VISIBLE and not hides and raw.ancestor(Role.VIEWPORT):
+            return Visibility.AWAY
+        return Visibility.HIDDEN
+
+    def is_leaf(self, raw: Raw) -> bool:
+        # A button's label and icon say nothing that its name does not.
+        return super().is_leaf(raw) or (raw.role == Role.PUSH_BUTTON and bool(raw.name))
+
+    def offers(self, option: Raw) -> bool:
+        return bool(option.states & State.VISIBLE)
+
+    def role(self, raw: Raw) -> str:
+        if raw.role == Role.TOGGLE_BUTTON and raw.toggles:
+            return "switch"
+        # A file chooser holds a second node with a dialog's role.
+        return "generic" if raw.role == Role.DIALOG and raw.parent else super().role(raw)
+
+    def correct(self, raw: Raw, node: Draft) -> None:
+        if node.role in ("menu", "menuitem") and raw.floating and raw.states & State.SELECTED:
+            # That is how it marks the item that keys go to.
+            node.states.add("focused")
+        if raw.role == Role.PAGE_TAB:
+            # A tab is sensitive only while its label is on view.
+            if not raw.name:
+                node.states.discard("disabled")
+        elif raw.role == Role.MENU_ITEM and not node.name and not node.parts:
+            node.role = "separator"
+        elif node.role in ("group", "generic") and raw.name in _CHOOSER_PARTS:
+            node.name = ""
+        elif raw.role == Role.SLIDER:
+            # The description is the value as it is drawn.
+            node.description = ""

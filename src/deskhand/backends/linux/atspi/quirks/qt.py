@@ -1,0 +1,77 @@
+"""Qt 5 and Qt 6."""
+
+import html
+import re
+from typing import ClassVar
+
+from deskhand.backends.linux.atspi.protocol import Role
+from deskhand.backends.linux.atspi.quirks.base import Toolkit
+from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.vocabulary import tidy
+from deskhand.backends.seam.reading import Pace
+from deskhand.model.native import Draft
+
+_TAG = re.compile(r"</?[a-z][^<>]*>")
+
+
+class Qt(Toolkit):
+    pace = Pace(quiet=0.01, patience=0.2)
+    has_cache = False
+    lists_hidden_cells = True
+    misplaces_popups = True
+    orphans_popups = True
+    # The item is triggered, but its menu stays open.
+    presses_open_menus = False
+    names_combo_by_value = True
+    accepting_button = 0
+    # Toggle changes a check box without its `clicked` signal, which is what most apps listen to,
+    # a combo box that was opened by a call takes no clicks, and Press opens a disabled tab, which
+    # looks like any other. So none of them is listed.
+    presses: ClassVar[dict[str, tuple[str, ...]]] = {
+        "button": ("press",),
+        "menuitem": ("press",),
+    }
+
+    def is_leaf(self, raw: Raw) -> bool:
+        return super().is_leaf(raw) or raw.role in (Role.LABEL, Role.PUSH_BUTTON, Role.CHECK_BOX)
+
+    def clips(self, raw: Raw) -> bool:
+        # A scroll area has no role of its own, and its content claims SHOWING wherever it is.
+        return raw.role == Role.FILLER
+
+    def may_park(self, raw: Raw) -> bool:
+        # A dock whose tab is not the current one.
+        return raw.role == Role.FRAME
+
+    def role(self, raw: Raw) -> str:
+        if raw.role == Role.MENU_ITEM and raw.count:
+            return "menu"
+        # Only a group box has a name that a person sees.
+        return "generic" if raw.role == Role.DIALOG and raw.parent else super().role(raw)
+
+    def correct(self, raw: Raw, node: Draft) -> None:
+        if node.role == "tablist":
+            # It is named after its current tab.
+            node.name = ""
+        elif node.role == "tab" and "focused" in node.states:
+            # That is how the current tab is marked.
+            node.states ^= {"focused"} if "selected" in node.states else {"focused", "selected"}
+        elif raw.position and raw.parent and (raw.parent.role == Role.TREE or raw.position[0] < 0):
+            # These are made anew each time they are asked for.
+            node.key = (raw.parent.ref, raw.position, node.name)
+        elif raw.parent and node.role == "columnheader":
+            # So are the headers of a table with no rows, which are known only as its children.
+            node.key = (raw.parent.ref, (-1, raw.index), node.name)
+        elif node.role in ("menu", "menuitem"):
+            # The shortcut follows the name, after a tab.
+            node.name = tidy(raw.name.partition("\t")[0])
+        if "<" in node.description:
+            # Tooltips come as rich text.
+            node.description = tidy(html.unescape(_TAG.sub(" ", node.description)))
+
+    def pace_of(self, role: str) -> Pace:
+        # A button shows itself pressed for a tenth of a second before it acts.
+        return Pace(0.01, 0.3, lag=0.11) if role == "button" else self.pace
+
+    def text_length(self, text: str) -> int:
+        return len(text.encode("utf-16-le")) // 2

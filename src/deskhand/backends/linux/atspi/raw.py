@@ -1,0 +1,79 @@
+"""An object as the app describes it, before it is put into the common vocabulary."""
+
+from collections.abc import Sequence
+
+from deskhand.backends.linux.atspi.protocol import NULL, Ref
+from deskhand.model.geometry import Rect
+from deskhand.model.native import GapKind
+
+# Toolkits put what has no place at the smallest integer, or close to it.
+_NOWHERE = -(1 << 30)
+
+
+class Raw:
+    # Class-level defaults keep construction cheap: a reading makes thousands of these.
+    role = 0
+    name = ""
+    description: str | None = None
+    states = 0
+    # How many children the app says it has; None until asked.
+    count: int | None = None
+    known = False
+    # Whether the cache failed to list its children.
+    uncached_children = False
+
+    extents: Rect | None = None
+    # The area of the panes around it, outside of which it cannot be seen.
+    clip: Rect | None = None
+    away = False
+    omitted = 0
+    gap: GapKind | None = None
+    in_page = False
+    floating = False
+    popover = False
+    # The rows and columns of a table that is read by position, and a cell's place in one.
+    grid: tuple[int, int] | None = None
+    position: tuple[int, int] | None = None
+    # The columns of such a table that the app has not hidden.
+    columns: Sequence[int] = ()
+
+    label = ""
+    controls = False
+    text: str | None = None
+    length: int | None = None
+    number: float | None = None
+    masked = False
+    toggles = False
+    id: str | None = None
+
+    def __init__(self, ref: Ref, parent: "Raw | None" = None, index: int = 0) -> None:
+        self.ref = ref
+        self.parent = parent
+        self.index = index
+        self.children: list[Raw] = []
+        if parent:
+            self.in_page, self.floating, self.away = parent.in_page, parent.floating, parent.away
+
+    def ancestor(self, *roles: int) -> "Raw | None":
+        raw = self.parent
+        while raw and raw.role not in roles:
+            raw = raw.parent
+        return raw
+
+    def descendants(self) -> list["Raw"]:
+        return [raw for child in self.children for raw in (child, *child.descendants())]
+
+
+def state_bits(words: list[int] | None) -> int:
+    return words[0] | words[1] << 32 if words else 0
+
+
+def rect_of(extents: tuple[int, int, int, int] | None) -> Rect | None:
+    """None for what takes up no room."""
+    if not extents or min(extents[2:]) <= 0 or min(extents[:2]) < _NOWHERE:
+        return None
+    return Rect(*extents)
+
+
+def is_object(ref: Ref | None) -> bool:
+    return bool(ref and ref[0] and ref[1] != NULL)

@@ -1,0 +1,88 @@
+"""Reads text, and keeps the content of a masked field from going any further."""
+
+from collections.abc import Sequence
+
+from deskhand.backends.linux.atspi import protocol
+from deskhand.backends.linux.atspi.gateway import Gateway
+from deskhand.backends.linux.atspi.protocol import EMBEDDED, Ref, Role, State
+from deskhand.backends.linux.atspi.quirks.base import Toolkit
+from deskhand.backends.linux.atspi.raw import Raw, is_object
+from deskhand.backends.seam.reading import IN_PASSING
+
+_LINE = 3
+_DOTS = frozenset("●•∙⦁")
+_DEEPEST = 30
+_BLOCKS = frozenset(
+    {Role.PARAGRAPH, Role.SECTION, Role.HEADING, Role.LIST, Role.LIST_ITEM, Role.TABLE_ROW}
+)
+
+
+async def read_prose(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
+    answers = await gateway.ask([(raw.ref, protocol.GET_TEXT, 0, -1) for raw in raws])
+    for raw, text in zip(raws, answers, strict=True):
+        raw.text = text
+
+
+async def read_fields(
+    gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], most: int | None = IN_PASSING
+) -> None:
+    # GTK 4 gives nothing for the range 0 to -1, and Firefox nothing for one that is too long.
+    counts = await gateway.ask([(raw.ref, protocol.CHARACTER_COUNT) for raw in raws])
+    filled = []
+    for raw, count in zip(raws, counts, strict=True):
+        if raw.role == Role.PASSWORD_TEXT:
+            raw.masked, raw.length = True, count
+            continue
+        raw.text = None if count is None else ""
+        raw.length = count if count and most and count > most else None
+        if count:
+            filled.append((raw, min(count, most or count)))
+    answers = await gateway.ask([(raw.ref, protocol.GET_TEXT, 0, end) for raw, end in filled])
+    for (raw, _), text in zip(filled, answers, strict=True):
+        text = text or ""
+        if EMBEDDED in text and raw.in_page:
+            text = await _with_children(gateway, raw.ref, text, _DEEPEST)
+        # Firefox pads each character beyond U+FFFF.
+        raw.text = text.replace("\ufeff", "") if toolkit.inline_text else text
+    if toolkit.leaks_masked_text:
+        await _hide_masked(gateway, [raw for raw, _ in filled if not raw.states & State.MULTI_LINE])
+
+
+async def _hide_masked(gateway: Gateway, raws: Sequence[Raw]) -> None:
+    """A field is masked if what it draws is one character over and over, and its text is not."""
+    answers = await gateway.ask([(raw.ref, protocol.GET_STRING, 0, _LINE) for raw in raws])
+    for raw, answer in zip(raws, answers, strict=True):
+        drawn = answer[0] if answer else ""
+        is_hidden = len(set(drawn)) <= 1 and not drawn.startswith(raw.text or "")
+        # Later versions give the dots in place of the text.
+        if is_hidden or (raw.text and set(raw.text) <= _DOTS):
+            raw.masked, raw.text, raw.length = True, None, raw.length or len(raw.text or "")
+
+
+async def _with_children(gateway: Gateway, ref: Ref, text: str, depth: int) -> str:
+    """The text of a rich editor, whose paragraphs are objects of their own."""
+    pieces = text.split(EMBEDDED)
+    if not depth:
+        return "".join(pieces)
+    links = await gateway.ask([(ref, protocol.GET_LINK, i) for i in range(len(pieces) - 1)])
+    children = await gateway.ask(
+        [(link if is_object(link) else ref, protocol.LINK_OBJECT, 0) for link in links]
+    )
+    whole, after_block = pieces[0], False
+    for child, following in zip(children, pieces[1:], strict=True):
+        inner, block = "", False
+        if is_object(child):
+            role, inner = await gateway.ask(
+                [(child, protocol.GET_ROLE), (child, protocol.GET_TEXT, 0, -1)]
+            )
+            inner = "" if role == Role.PASSWORD_TEXT else inner or ""
+            if EMBEDDED in inner:
+                inner = await _with_children(gateway, child, inner, depth - 1)
+            block = role in _BLOCKS
+        if block:
+            # An empty paragraph holds a line break, only to keep its height.
+            inner = inner.removesuffix("\n")
+        whole += "\n" * (after_block or (block and bool(whole))) + inner
+        whole += "\n" * (block and bool(following)) + following
+        after_block = block and not following
+    return whole

@@ -1,0 +1,133 @@
+"""Pictures by the screencopy protocol, at one pixel for each unit of the layout."""
+
+import asyncio
+import contextlib
+import os
+from typing import TYPE_CHECKING, Any
+
+from deskhand.backends.linux.wayland.outputs import Output, Outputs
+from deskhand.backends.linux.wayland.pictures import RING_COLOUR, RING_WIDTH, fitted, steady
+from deskhand.backends.linux.wayland.wire import Wire, shared_memory
+from deskhand.backends.linux.wayland.wlroots.overlays import buffer_in, sheet
+from deskhand.backends.linux.wayland.wlroots.windows import SwayWindows
+from deskhand.backends.seam.screen import Layer
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Rect
+from deskhand.model.native import Frame
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_CAPTURE_OUTPUT, _COPY, _DESTROY_FRAME, _DESTROY_BUFFER = 0, 0, 1, 0
+_UPSIDE_DOWN, _FLIPPED = 1, 4
+# The order of the bytes, by wl_shm.format.
+_ORDERS = {0: "BGRX", 1: "BGRX", 0x34324241: "RGBX", 0x34324258: "RGBX"}
+
+
+class Screencopy:
+    def __init__(self, wire: Wire, outputs: Outputs, windows: SwayWindows) -> None:
+        self._wire, self._outputs, self._windows = wire, outputs, windows
+        self._marks: set[asyncio.Task[None]] = set()
+
+    async def bounds(self) -> Rect:
+        return await self._outputs.bounds()
+
+    async def capture(self, area: Rect) -> tuple["Image", list[Layer]]:
+        await self.unmark()
+        return await steady(lambda: self._pixels(area), self._windows.layers)
+
+    async def own_pixels(self, frame: Frame, area: Rect, covered: list[Rect]) -> "Image | None":
+        return None
+
+    async def mark(self, place: Rect, seconds: float) -> None:
+        ring = place.grown(*[RING_WIDTH] * 4)
+        async with contextlib.AsyncExitStack() as sheets:
+            for output in await self._outputs.all():
+                if output.display.bounds.overlap(ring):
+                    pixels = _ring(ring, output.display.bounds)
+                    await sheets.enter_async_context(sheet(self._wire, output, pixels))
+            await self._wire.sync()
+            mark = asyncio.create_task(_keep(sheets.pop_all(), seconds))
+        self._marks.add(mark)
+        mark.add_done_callback(self._marks.discard)
+        # A task that is cancelled before it has begun would leave the ring up.
+        await asyncio.sleep(0)
+
+    async def unmark(self) -> None:
+        for mark in self._marks:
+            mark.cancel()
+        if self._marks:
+            await asyncio.wait(self._marks)
+
+    async def _pixels(self, area: Rect) -> "Image":
+        from PIL import Image
+
+        picture = Image.new("RGB", (area.width, area.height))
+        for output in await self._outputs.all():
+            if (place := output.display.bounds).overlap(area):
+                whole = _upright(await self._copy(output), output)
+                picture.paste(whole, (place.x - area.x, place.y - area.y))
+        return picture
+
+    async def _copy(self, output: Output) -> "Image":
+        from PIL import Image
+
+        wire, loop = self._wire, asyncio.get_running_loop()
+        described, copied = loop.create_future(), loop.create_future()
+        flags: list[int] = []
+
+        def step(result: Any) -> None:
+            if waiting := next((it for it in (described, copied) if not it.done()), None):
+                waiting.set_result(result)
+
+        events: Any = {
+            0: ("uuuu", lambda *shape: step(shape)),
+            1: ("u", flags.append),
+            2: ("", lambda: step(True)),
+            3: ("", lambda: step(None)),
+        }
+        manager = wire.the("zwlr_screencopy_manager_v1")
+        with contextlib.ExitStack() as undo:
+            frame = wire.make(manager, _CAPTURE_OUTPUT, "iu", 0, output.object, on=events)
+            undo.callback(wire.send, frame, _DESTROY_FRAME)
+            if (shape := await wire.answer(described)) and shape[0] in _ORDERS:
+                format, width, height, stride = shape
+                memory = undo.enter_context(shared_memory(stride * height))
+                buffer = buffer_in(wire, memory, *shape)
+                undo.callback(wire.send, buffer, _DESTROY_BUFFER)
+                wire.send(frame, _COPY, "u", buffer)
+                if await wire.answer(copied):
+                    data = os.pread(memory, stride * height, 0)
+                    way = -1 if flags and flags[0] & _UPSIDE_DOWN else 1
+                    raw = (_ORDERS[format], stride, way)
+                    return Image.frombytes("RGB", (width, height), data, "raw", *raw)
+        message = f"{output.display.name} cannot be captured: it is off, or not at 8 bits a colour"
+        raise DeskhandError("unsupported", message, "deskhand displays")
+
+
+def _upright(image: "Image", output: Output) -> "Image":
+    from PIL import ImageOps
+
+    if turns := output.transform % _FLIPPED:
+        image = image.rotate(-90 * turns, expand=True)
+    if output.transform & _FLIPPED:
+        image = ImageOps.mirror(image)
+    return fitted(image, output.display.bounds)
+
+
+def _ring(ring: Rect, monitor: Rect) -> bytes:
+    from PIL import Image, ImageDraw
+
+    image, at = (
+        Image.new("RGBA", (monitor.width, monitor.height)),
+        ring.moved(-monitor.x, -monitor.y),
+    )
+    corners = (at.x, at.y, at.right - 1, at.bottom - 1)
+    ImageDraw.Draw(image).rectangle(corners, outline=RING_COLOUR, width=RING_WIDTH)
+    return image.tobytes("raw", "BGRA")
+
+
+async def _keep(sheets: contextlib.AsyncExitStack, seconds: float) -> None:
+    with contextlib.suppress(DeskhandError):
+        async with sheets:
+            await asyncio.sleep(seconds)

@@ -1,0 +1,100 @@
+"""The clipboard. Whatever is put on it is held by a process of its own: see `keeper`."""
+
+import asyncio
+import contextlib
+import json
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from typing import Any, TypeVar
+
+from Xlib.ext import xfixes
+
+from deskhand.backends.linux.clipboard_process import PASSING, keeper, with_files
+from deskhand.backends.linux.x11.connection import Connection
+from deskhand.backends.linux.x11.selection import TEXT_TARGETS, Reader, reading, text_targets
+from deskhand.backends.seam.clipboard import TEXT
+from deskhand.model.native import Frame
+
+Result = TypeVar("Result")
+
+_KEEPER = "deskhand.backends.linux.x11.clipboard_owner"
+
+
+class X11Clipboard:
+    def __init__(self, x: Connection) -> None:
+        self._command = _KEEPER, x.name
+        self._x = x
+        self._copies: set[asyncio.Event] = set()
+        x.handlers.append(self._on_event)
+
+    async def formats(self) -> list[str]:
+        targets = await self._with_reader(Reader.targets)
+        text = [TEXT] if set(targets) & set(TEXT_TARGETS) else []
+        return text + [it for it in targets if "/" in it and not it.startswith(TEXT)]
+
+    async def read(self, format: str) -> bytes | None:
+        if format == TEXT:
+            text = await self._with_reader(Reader.text)
+            return None if text is None else text.encode()
+        datum = await self._with_reader(lambda reader: reader.read(format))
+        return bytes(datum.value) if datum and datum.bits == 8 else None
+
+    async def write(self, content: Mapping[str, bytes]) -> None:
+        offer = with_files(content)
+        if TEXT in offer:
+            offer |= text_targets(offer[TEXT])
+        async with keeper(self._command, offer, lend=False):
+            pass
+
+    @contextlib.asynccontextmanager
+    async def watch(self) -> AsyncIterator[asyncio.Event]:
+        x, copied = self._x, asyncio.Event()
+
+        def subscribe() -> None:
+            x.display.xfixes_query_version()
+            mask = xfixes.XFixesSetSelectionOwnerNotifyMask
+            x.display.xfixes_select_selection_input(x.root, x.atom("CLIPBOARD"), mask)
+            x.display.sync()
+            x.drain()
+
+        await x.run(subscribe)
+        self._copies.add(copied)
+        try:
+            yield copied
+        finally:
+            self._copies.remove(copied)
+
+    @contextlib.asynccontextmanager
+    async def lend(self, text: str) -> AsyncIterator[Callable[[Frame, float], Awaitable[bool]]]:
+        async with keeper(
+            self._command, text_targets(text.encode()) | PASSING, lend=True
+        ) as reports:
+
+            async def was_read(frame: Frame, seconds: float) -> bool:
+                adopted = False
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(seconds):
+                        async for line in reports:
+                            match json.loads(line):
+                                case ["read", reader, pids]:
+                                    if frame.pid in pids or self._x.same_client(reader, frame.id):
+                                        return True
+                                case ["lost"]:
+                                    adopted = True
+                # Who reads from a clipboard manager cannot be seen, so it gets the whole time.
+                return adopted and await self.read(TEXT) == text.encode()
+
+            yield was_read
+
+    async def _with_reader(self, job: Callable[[Reader], Result]) -> Result:
+        # On a connection of its own, so that an owner that is frozen holds up nothing else.
+        def run() -> Result:
+            with reading(self._x.name) as reader:
+                return job(reader)
+
+        return await asyncio.to_thread(run)
+
+    def _on_event(self, event: Any) -> None:
+        # The library makes a class of its own for each connection's events.
+        if type(event).__name__ == xfixes.SetSelectionOwnerNotify.__name__:
+            for copied in tuple(self._copies):
+                self._x.loop.call_soon_threadsafe(copied.set)

@@ -1,0 +1,1 @@
+"""Between the engine and a platform: a small protocol for each part of a desktop."""

@@ -1,0 +1,156 @@
+"""What can be asked about an element, and done to it, with no focus or pointer.
+
+Each class is the part of a source that has nothing to tell. A backend overrides what it can do.
+"""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Point, Rect
+from deskhand.model.native import Draft, Frame, Node
+
+
+class Grid(NamedTuple):
+    rows: int
+    columns: int
+    # Whether it is a spreadsheet, whose size says nothing of how much is filled.
+    is_sheet: bool = False
+
+
+class Bearing(NamedTuple):
+    """The pane that hides an element, and about how many pixels it must scroll right and down."""
+
+    pane: Rect
+    right: int
+    down: int
+
+
+class PlaceUnknownError(DeskhandError):
+    """From `Geometry.locate`: the element shows, in a popup whose place nothing can tell."""
+
+
+class Hit(Enum):
+    """What a click at a point of an element would reach, within its window."""
+
+    # The element or a part of it, as far as can be told.
+    TARGET = 0
+    # Only what holds the element.
+    AROUND = 1
+    OTHER = 2
+
+
+class Geometry:
+    async def locate(self, frame: Frame, node: Node) -> Rect | None:
+        """The part of an element that is in view."""
+        return None
+
+    async def bearing(self, frame: Frame, node: Node) -> Bearing | None:
+        """Where a scrolled-away element lies; None if it is in view or that cannot be told."""
+        return None
+
+    async def pieces(self, frame: Frame, node: Node) -> list[Rect]:
+        """Where an element is drawn, if it does not fill its box, as a link that wraps does not."""
+        return []
+
+    def may_be_in_popup(self, node: Node) -> bool:
+        """Whether it may be in one of the window's popups, and not under them."""
+        return node.floating
+
+    async def hit(self, frame: Frame, node: Node, point: Point) -> Hit:
+        return Hit.TARGET
+
+
+class Texts:
+    async def whole(self, node: Node) -> str | None:
+        """The whole of a value that was cut."""
+        return None
+
+    async def selected(self, node: Node) -> str | None:
+        """The text that is selected in a field; None if that cannot be told."""
+        return None
+
+
+class Controls:
+    async def limits(self, node: Node) -> tuple[float, float] | None:
+        """The least and greatest value of a slider or spin button."""
+        return None
+
+    async def options(self, node: Node) -> list[Draft]:
+        """What a menu or drop-down holds, as far as that can be told while it is closed."""
+        return []
+
+    async def opens_menu(self, button: Node) -> bool:
+        return button.has_popup
+
+    def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
+        """Which of a dialog's row of buttons accepts it, if the toolkit has a convention."""
+        return None
+
+    def names_file_first(self, chooser: Node) -> bool:
+        """Whether a chooser's own field comes before its lists, and the app's after them."""
+        return False
+
+    def path_keys(self, chooser: Node, is_folder: bool) -> Sequence[str]:
+        """The chords that make a chooser with no field show one for a path."""
+        return ("mod+l",)
+
+
+class Tables:
+    async def grid(self, table: Node) -> Grid | None:
+        """The size of a table whose cells can be read by position."""
+        return None
+
+    async def cells(self, table: Node, rows: range, columns: range) -> list[Draft]:
+        """Row -1 is the headers. Hidden rows and columns are not counted, but in a spreadsheet."""
+        return []
+
+    async def spans(self, cells: list[Node]) -> list[tuple[int, int]]:
+        """How many rows and columns each cell of a table covers."""
+        return [(1, 1)] * len(cells)
+
+    async def editor(self, cell: Node) -> Draft | None:
+        """A cell's open editor, where that is not part of the window's tree."""
+        return None
+
+
+class Actor:
+    """A method returns False when it has no route that can be trusted, and nothing has happened.
+
+    True means only that the app took the call. One that goes unanswered raises `app_unresponsive`,
+    with `delivered` set to "unknown".
+    """
+
+    async def press(self, node: Node) -> bool:
+        return False
+
+    async def set_text(self, node: Node, text: str) -> bool:
+        return False
+
+    async def insert_text(self, node: Node, text: str) -> bool:
+        return False
+
+    async def set_number(self, node: Node, number: float) -> bool:
+        return False
+
+    async def set_expanded(self, node: Node, expanded: bool) -> bool:
+        return False
+
+    async def select(self, node: Node) -> bool:
+        """Make an item, tab or option the only chosen one."""
+        return False
+
+    async def select_all(self, node: Node) -> bool:
+        return False
+
+    async def focus(self, node: Node) -> bool:
+        return False
+
+    async def reveal(self, node: Node) -> bool:
+        """Scroll an element into view."""
+        return False
+
+    async def scroll_to_edge(self, row: Node, top: bool) -> bool:
+        """Scroll a list until a row is at its top, or at its bottom."""
+        return False

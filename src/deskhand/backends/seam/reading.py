@@ -1,0 +1,70 @@
+"""Reading windows and their elements."""
+
+from contextlib import AbstractContextManager
+from enum import IntEnum
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from deskhand.backends.seam.waiting import Wake
+from deskhand.model.native import Draft, Frame, Node
+
+if TYPE_CHECKING:
+    pass
+
+
+# Characters of a value that a reading takes, unless it is asked for the whole.
+IN_PASSING = 4000
+
+
+class Reach(IntEnum):
+    """How much of a window is read."""
+
+    SCREEN = 0
+    # Also what is scrolled away, but for the far rows of very long lists.
+    SCROLLED = 1
+    EVERYTHING = 2
+
+
+class Scope(NamedTuple):
+    reach: Reach = Reach.SCREEN
+    bounds: bool = False
+    ids: bool = False
+    # Also the text in its pixels, if `Ocr.include` has been told of the window.
+    ocr: bool = False
+    # Without this, a web document may be left empty.
+    pages: bool = True
+    # Also look for the gaps that it takes calls to find.
+    gaps: bool = False
+    # Also the whole of each long value. The engine sees to this.
+    long_values: bool = False
+
+
+class Pace(NamedTuple):
+    """How fast an app shows what it has done, in seconds."""
+
+    # It is at rest once it has been silent for this long.
+    quiet: float = 0.005
+    # If nothing has changed after this long, nothing was going to.
+    patience: float = 0.15
+    # It carries out a press this long after taking it.
+    lag: float = 0.0
+    # Its window is up well before it can be used.
+    starts_slowly: bool = False
+
+
+class WindowReader(Protocol):
+    async def is_available(self) -> bool:
+        return True
+
+    async def read(self, frame: Frame, scope: Scope) -> Draft | None:
+        """A window with its open popups, or None if it publishes no tree."""
+
+    def follow(self, frame: Frame, wake: Wake) -> AbstractContextManager[None]:
+        """Call `wake` whenever the window's app reports a change."""
+
+
+class Reader(Protocol):
+    async def reread(self, node: Node, scope: Scope) -> Draft | None:
+        """One element and what is below it, or None if it is gone or hidden."""
+
+    def pace(self, node: Node) -> Pace:
+        """How fast the node's app answers a press on it."""

@@ -1,0 +1,55 @@
+"""Pixels, and the text that is read from them."""
+
+from collections.abc import Awaitable, Callable, Collection, Hashable
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from deskhand.model.geometry import Rect
+from deskhand.model.native import Frame
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class Layer(NamedTuple):
+    """One of the things that are stacked on the screen."""
+
+    bounds: Rect
+    # The parts through which nothing below can be seen.
+    solid: tuple[Rect, ...]
+    # The window that it is, or else the windows of the app that made it.
+    frame: Frame | None
+    makers: tuple[Frame, ...] = ()
+    is_popup: bool = False
+
+
+class Screen(Protocol):
+    """Only `engine.pictures.capture` captures, since it paints over what may not be seen."""
+
+    async def bounds(self) -> Rect:
+        """The whole desktop, over all monitors."""
+
+    async def capture(self, area: Rect) -> tuple["Image", list[Layer]]:
+        """Pixels without marks, and all that was on the screen at that moment, bottom first."""
+
+    async def own_pixels(self, frame: Frame, area: Rect, covered: list[Rect]) -> "Image | None":
+        """A part of a window as it would look if nothing covered it, if that can be had."""
+
+    async def mark(self, place: Rect, seconds: float) -> None:
+        """Show a ring around a place for a while. It is no window, and takes no input."""
+
+    async def unmark(self) -> None: ...
+
+
+# Gives the pixels of a window's content and popups, and where on the screen they are.
+PixelSource = Callable[[Frame], Awaitable[tuple[Rect, "Image"]]]
+
+
+class Ocr(Protocol):
+    """The side of a tree that reads text from pixels. It sees only what it is shown."""
+
+    def include(self, frame: Frame, pixels_of: PixelSource) -> None: ...
+
+    def keep_only(self, windows: Collection[Hashable]) -> None: ...
+
+    async def recognize(self, image: "Image") -> list[tuple[str, Rect]]:
+        """Each phrase of a picture, and where in the picture it is."""

@@ -1,0 +1,1 @@
+"""Declaring commands, parsing and running a request, and answering it."""

@@ -1,0 +1,58 @@
+"""The parameters that many commands share, and the options that all of them take."""
+
+from functools import partial
+from typing import Annotated, get_args
+
+from deskhand.commands.core.declare import Arg, Param, Text
+from deskhand.engine.session.options import Via
+from deskhand.model.durations import parse_duration
+from deskhand.model.selectors import Target, parse_selector, parse_target
+
+_TARGET = Arg("a ref, a selector or X,Y", parse_target, "TARGET")
+TargetArg = Annotated[Target, _TARGET]
+OptionalTarget = Annotated[Target | None, _TARGET]
+Inside = Annotated[
+    Target | None,
+    Arg("look only inside this element", parse_target, "TARGET", ("--in", "--root", "--subtree")),
+]
+PORTS = (1, 65535)
+DevToolsPort = Annotated[
+    int | None, Arg("use the DevTools port that the app has open", metavar="N", span=PORTS)
+]
+TextArg = Annotated[Text, Arg("literal text, in any script", metavar="TEXT")]
+
+# A delay between keys is a few milliseconds, so a small bare number is no mistake there.
+parse_short_duration = partial(parse_duration, least_bare=0)
+
+GLOBAL_OPTIONS = (
+    Param("json", Arg("answer with exactly one JSON envelope"), bool),
+    Param("session", Arg("use a session of its own, with its own refs", metavar="NAME"), str),
+    Param("host", Arg("run it on another machine, through ssh", metavar="USER@MACHINE"), str),
+    Param("app", Arg("look in this app's window", metavar="NAME"), str),
+    Param("window", Arg("look in this window", metavar="SEL"), str),
+    Param("timeout", Arg("how long to wait: 500ms, 5s, 2m", parse_duration, "T"), str),
+    Param(
+        "max_output",
+        Arg(
+            "cut the answer at N characters; 0 for no limit (default: 20000 for text)", metavar="N"
+        ),
+        int,
+    ),
+    Param("content_boundary", Arg("put app text between markers with a random nonce"), bool),
+    Param("verbose", Arg("say what was done, step by step", flags=("--verbose", "-v")), bool),
+)
+ACTION_OPTIONS = (
+    Param("expect", Arg("wait for this to appear or change", parse_selector, "SELECTOR"), str),
+    Param("expect_gone", Arg("wait for this to go", parse_selector, "SELECTOR"), str),
+    Param(
+        "via",
+        Arg("api: never use the real pointer or keys; input: always (default: auto)"),
+        str,
+        choices=get_args(Via),
+    ),
+    Param("human", Arg("use real input, with curved motion and uneven typing"), bool),
+)
+# These also have a variable: DESKHAND_JSON and so on.
+FROM_ENVIRONMENT = frozenset(
+    {"json", "session", "timeout", "max_output", "content_boundary", "verbose", "via", "human"}
+)

@@ -1,0 +1,187 @@
+"""Elements, windows and diffs as lines of text. All text from apps is quoted and escaped."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from deskhand.model import roles
+from deskhand.model.elements import Diff, Element, Outcome, Snapshot, Window
+from deskhand.model.errors import DeskhandError
+from deskhand.model.quoting import escape, escape_lines, quote
+from deskhand.model.shell import App, Notification, TrayEntry, TrayItem
+
+_LONGEST_VALUE = 200
+_LONGEST_SCREEN = 1500
+_LONGEST_NAME = 500
+# How much of a long value is shown before the place where it changed.
+_LEAD = 40
+_OPPOSITES = {
+    "disabled": "enabled",
+    "readonly": "editable",
+    "checked": "unchecked",
+    "selected": "unselected",
+    "expanded": "collapsed",
+}
+
+
+def element(
+    it: Element, *, absences: bool = False, news_at: int = 0, lost: Sequence[str] = ()
+) -> str:
+    """With `absences`, an empty value and an empty box are spelt out: they may be the news."""
+    # A line with no role is text.
+    line = it.ref if it.role == "text" else f"{it.ref} {it.role}"
+    if it.name:
+        line += " " + _clipped(it.name, _LONGEST_NAME, len(it.name))
+    if it.value or (absences and it.value is not None):
+        line += " = " + _value(it, news_at)
+    states = it.states
+    if absences and it.role in roles.TOGGLES and not {"checked", "mixed"} & set(states):
+        states = [*states, "unchecked"]
+    if lost and "mixed" not in states:
+        states = list(dict.fromkeys([*states, *filter(None, map(_OPPOSITES.get, lost))]))
+    if states:
+        line += f" [{' '.join(states)}]"
+    return f"{line} (+{it.more} more)" if it.more else line
+
+
+def window(it: Window) -> str:
+    states = f" [{' '.join(it.states)}]" if it.states else ""
+    return f"{it.ref} {quote(it.title)} app={word(it.app)} pid={it.pid or '?'}{states}"
+
+
+def app(it: App) -> str:
+    refs = "".join(f" {window.ref}" for window in it.windows)
+    return f"{word(it.name)} pid={it.pid or '?'}{refs}{_flags(it.states)}"
+
+
+def notification(it: Notification) -> str:
+    body = f" {_clipped(it.body, _LONGEST_NAME, len(it.body))}" if it.body else ""
+    actions = ",".join(quote(action.label or action.key) for action in it.actions)
+    chosen = [f"chose={word(key)}" for key in it.chosen]
+    states = [it.urgency] * (it.urgency != "normal") + chosen + ["closed"] * (not it.open)
+    line = f"{it.id} {quote(it.title)}{body} app={word(it.app)}"
+    return line + (f" actions={actions}" if actions else "") + _flags(states)
+
+
+def tray_item(it: TrayItem) -> str:
+    tooltip = f" tooltip={quote(it.tooltip)}" if it.tooltip else ""
+    status = _flags([it.status] * (it.status != "active"))
+    return f"{quote(it.title)}{tooltip} app={word(it.app)} pid={it.pid or '?'}{status}"
+
+
+def tray_entry(it: TrayEntry) -> str:
+    return quote(" > ".join(it.path)) + _flags(it.states)
+
+
+def _flags(states: Sequence[str]) -> str:
+    return f" [{' '.join(states)}]" if states else ""
+
+
+_CANDIDATES: dict[type, Callable[[Any], str]] = {
+    App: app,
+    Notification: notification,
+    TrayItem: lambda it: f"{tray_item(it)} id={quote(it.id)}",
+    TrayEntry: tray_entry,
+}
+
+
+def word(text: str) -> str:
+    """Quotes are left off text that plainly needs none."""
+    plain = text.isascii() and text.replace("-", "").replace(".", "").replace("_", "").isalnum()
+    return text if plain else quote(text)
+
+
+def tree(elements: Sequence[Element]) -> list[str]:
+    return ["  " * it.depth + element(it) for it in elements]
+
+
+def snapshot(result: Snapshot) -> list[str]:
+    elements, top = result.elements, result.window
+    if elements and elements[0].ref == top.ref:
+        lines = tree(elements)
+        lines[0] += f" app={word(top.app)}"
+    else:
+        lines = [f"{top.ref} window {quote(top.title)} app={word(top.app)}"]
+        lines += ("  " + line for line in tree(elements))
+    if uncounted := max(result.omitted - sum(it.more for it in elements), 0):
+        lines.append(f"(+{uncounted} more, scrolled away)")
+    return lines + [f"note: {note}" for note in result.notes]
+
+
+def diff(changes: Diff) -> list[str]:
+    gone = {it.ref for it in changes.removed}
+    lines = [f"- {element(_bare(it))}" for it in changes.removed if it.parent not in gone]
+    for it in changes.changed:
+        news_at, lost = changes.offsets.get(it.ref, 0), changes.lost.get(it.ref, ())
+        lines.append(f"~ {element(it, absences=True, news_at=news_at, lost=lost)}")
+    depths: dict[str | None, int] = {}
+    for it in changes.added:
+        depths[it.ref] = depths.get(it.parent, -1) + 1
+        lines.append(f"+ {'  ' * depths[it.ref]}{element(it)}")
+    if changes.omitted:
+        lines.append(f"(+{changes.omitted} more changes: deskhand snapshot)")
+    return lines
+
+
+def outcome(verb: str) -> Callable[[Outcome], list[str]]:
+    """The text of an action, which starts with what was done: "clicked", "filled"."""
+
+    def text(result: Outcome) -> list[str]:
+        where = f"{result.window.ref} {quote(result.window.title)}"
+        what = element(_bare(result.target)) if result.target else f"in {where}"
+        if result.target and result.target.role == "menuitem" and "checked" in result.target.states:
+            what += " [checked]"
+        if result.route:
+            lines = [f"{verb} {what} ({result.route})"]
+        else:
+            lines = [f"already so: {element(result.target) if result.target else where}"]
+        lines += diff(result.diff)
+        if result.route and not result.changed:
+            lines[0] += ": no change seen"
+        if result.unverified:
+            lines.insert(1, f"unverified: {escape(result.unverified)}")
+        if not result.settled:
+            lines.append("note: the app is still changing")
+        if result.earlier:
+            lines += ["before this, by itself:", *diff(result.earlier)]
+        return lines
+
+    return text
+
+
+def error(failure: DeskhandError) -> list[str]:
+    details: dict[str, Any] = failure.details
+    delivered = {"no": "", "yes": " (delivered)", "unknown": " (may have been delivered)"}
+    lines = [f"{failure.code}: {escape(failure.message)}{delivered[failure.delivered]}"]
+    places = iter(details.get("places", ()))
+    for candidate in details.get("candidates", ()):
+        if isinstance(candidate, Element):
+            lines.append(f"  {element(candidate)} {next(places, '')}".rstrip())
+        elif isinstance(candidate, Window):
+            lines.append(f"  {window(candidate)}")
+        elif line := _CANDIDATES.get(type(candidate)):
+            lines.append(f"  {line(candidate)}")
+    if details.get("output"):
+        lines += (f"  | {line}" for line in escape_lines(details["output"]))
+    if "diff" in details:
+        lines += diff(details["diff"])
+    return [*lines, f"try: {escape(failure.hint)}"]
+
+
+def _bare(it: Element) -> Element:
+    return Element(it.ref, it.role, it.name)
+
+
+def _value(it: Element, news_at: int) -> str:
+    text, most = it.value or "", _LONGEST_VALUE
+    if it.role == "terminal" and not it.length:
+        # What is new is at the end, above the lines that are not yet used.
+        text, most = text.rstrip(), _LONGEST_SCREEN
+        start = max(len(text) - most, 0)
+    else:
+        start = news_at - _LEAD if len(text) > most and news_at > most - _LEAD else 0
+    before = f"({start} chars+)" if start else ""
+    return before + _clipped(text[start:], most, (it.length or len(text)) - start)
+
+
+def _clipped(text: str, most: int, length: int) -> str:
+    return quote(text) if length <= most else f"{quote(text, most)}(+{length - most} chars)"

@@ -1,0 +1,177 @@
+"""The one gate before the pointer: the target is at rest, and the point lies on it and hits it."""
+
+import asyncio
+import contextlib
+import time
+from typing import NamedTuple
+
+from deskhand.backends.seam.elements import Bearing, Hit
+from deskhand.engine.act import keys, reach, scrolling
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.pictures import ink
+from deskhand.model import roles
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Point, Rect
+from deskhand.model.native import Node
+
+# An element is at rest when it is in one place at two looks that are more than a frame apart.
+_FRAME = 0.02
+_MOVING_LIMIT = 2.0
+_MOST_TESTED = 5
+_MOST_CLEARINGS = 4
+_MOST_MENUS = 8
+_NOTCH = 100.0
+_LEAST_TILE = 40
+
+
+class _Aim(NamedTuple):
+    place: Rect
+    # None if something else would take the click.
+    point: Point | None
+
+
+async def point_on(act: Act, node: Node) -> Point:
+    """Takes the pointer, and raises the window, closes a menu or scrolls as needed."""
+    await reach.take_pointer(act)
+    with act.delivery.preparing():
+        await _close_menus(act, node)
+        await scrolling.reveal(act, node)
+        aim = await _at_rest(act, node)
+        for _ in range(_MOST_CLEARINGS):
+            if aim.point or not await _clear(act, node, aim.place):
+                break
+            before, aim = aim, await _at_rest(act, node)
+            if aim == before:
+                break
+    if not aim.point:
+        raise _covered(act, node, "is covered by something else in its window")
+    await scrolling.check_unchanged(act, node)
+    return aim.point
+
+
+async def _close_menus(act: Act, node: Node) -> None:
+    """A click beside an open menu would only close it, and one under it would choose from it."""
+    if node.role in ("menu", "combobox") or act.call.of(node).geometry.may_be_in_popup(node):
+        return
+
+    def is_open() -> bool:
+        return bool(act.frame.popups) and any(it.floating for it in act.watch.now.nodes)
+
+    for _ in range(_MOST_MENUS):
+        if not is_open():
+            return
+        popups = act.frame.popups
+
+        async def has_closed(popups: tuple[Rect, ...] = popups) -> bool:
+            return act.frame.popups != popups
+
+        await keys.press(act, "escape")
+        if not await act.watch.settle(has_closed, _MOVING_LIMIT):
+            break
+    if is_open():
+        raise _covered(act, node, "is behind a menu that would not close")
+
+
+async def _at_rest(act: Act, node: Node) -> _Aim:
+    deadline = time.monotonic() + _MOVING_LIMIT
+    place = await _place(act, node)
+    while True:
+        looked_at = time.monotonic()
+        aim = _Aim(place, await _choose(act, node, place))
+        await asyncio.sleep(looked_at + _FRAME - time.monotonic())
+        if (place := await _place(act, node)) == aim.place:
+            return aim
+        if time.monotonic() > deadline:
+            raise _covered(act, node, "keeps moving")
+
+
+async def _place(act: Act, node: Node) -> Rect:
+    place, frame = await act.locate(node), act.frame
+    if place and frame.content and not node.floating and not frame.popups:
+        place = place.overlap(frame.content)
+    if place and not node.floating:
+        monitors = (it.bounds for it in await act.call.desktop.windows.displays())
+        parts = [part for it in monitors if (part := it.overlap(place))]
+        place = max(parts, key=lambda it: it.width * it.height, default=None)
+    if not place:
+        raise _covered(act, node, "is not on the screen")
+    return place
+
+
+async def _choose(act: Act, node: Node, place: Rect) -> Point | None:
+    geometry = act.call.of(node).geometry
+    pieces = await geometry.pieces(act.frame, node) if node.native else []
+    points = await _candidates(act, node, place, pieces)
+    fallback = None
+    for point in points[:_MOST_TESTED]:
+        try:
+            await reach.uncover(act, point)
+        except DeskhandError as error:
+            if error.code != "covered" or point == points[:_MOST_TESTED][-1]:
+                raise
+            continue
+        hit = await geometry.hit(act.frame, node, point) if node.native else Hit.TARGET
+        if hit is Hit.TARGET:
+            return point
+        # A hit test does not find bare text, or what lets clicks through to its holder.
+        is_on_it = any(it.contains(point) for it in pieces) or node.role not in roles.CONTROLS
+        if hit is Hit.AROUND and is_on_it:
+            fallback = fallback or point
+            break
+    return fallback
+
+
+async def _candidates(act: Act, node: Node, place: Rect, pieces: list[Rect]) -> list[Point]:
+    inner = (it for it in node.walk() if it is not node and not it.floating)
+    nested = [it for it in inner if it.role in roles.CONTROLS - roles.ITEMS][:20]
+    taken = [rect for it in nested if (rect := await act.locate(it))]
+    popups = _popups_over(act, node, place)
+    if node.role in ("checkbox", "radio"):
+        # The box is at the start, and a stretched one takes no clicks beyond its label.
+        place = Rect(place.x, place.y, min(place.width, 2 * place.height), place.height)
+    drawn = [part for it in pieces if (part := it.overlap(place))]
+    if node.role in roles.ITEMS and _LEAST_TILE <= place.height > place.width / 4 and not pieces:
+        # A tile of a grid may take clicks only on its icon and its label.
+        with contextlib.suppress(DeskhandError):
+            await reach.uncover(act, place.center)
+            drawn = await ink.nearest_the_middle(act.call.session, place)
+    human = act.call.options.human
+    for avoided in (taken + popups, popups):
+        on_pieces = [it for part in drawn for it in reach.points_in(part, avoided)[:1]]
+        if points := on_pieces + reach.points_in(place, avoided, off_centre=human):
+            return points
+    return []
+
+
+def _popups_over(act: Act, node: Node, place: Rect) -> list[Rect]:
+    """Those that were opened after the one that the element is in, if it is in any."""
+    popups = list(act.frame.popups)
+    if not act.call.of(node).geometry.may_be_in_popup(node):
+        return popups
+    homes = [at for at, it in enumerate(popups) if it.overlap(place) == place]
+    if len(homes) == 1:
+        return popups[homes[0] + 1 :]
+    return [] if node.floating or homes else popups
+
+
+async def _clear(act: Act, node: Node, place: Rect) -> bool:
+    """Try to get an element out from under a fixed bar or an inner window."""
+    page = next((it for it in node.ancestors() if it.role == "document"), None)
+    if not page:
+        is_taken = await act.send.anyway(node, lambda it: it.focus(node))
+    elif (
+        not (pane := await act.locate(page))
+        or abs(down := place.center.y - pane.center.y) < _NOTCH / 2
+    ):
+        return False
+    else:
+        is_taken = bool(await scrolling.wheel_towards(act, Bearing(pane, 0, down), _NOTCH))
+
+    async def has_moved() -> bool:
+        return not page or await act.locate(node) != place
+
+    return is_taken and await act.watch.settle(has_moved)
+
+
+def _covered(act: Act, node: Node, why: str) -> DeskhandError:
+    return DeskhandError("covered", f"{act.describe(node)} {why}", "deskhand screenshot")

@@ -1,0 +1,121 @@
+"""What an action sets out to do, and what is seen afterwards. Both are plain data for the judge."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from deskhand.model.geometry import Rect
+from deskhand.model.native import Frame, Node
+
+
+@dataclass(frozen=True)
+class Seen:
+    # The goal's element as it is now; None if it has gone.
+    node: Node | None = None
+    # Its whole value.
+    text: str | None = None
+    is_in_view: bool = False
+    window: Frame | None = None
+    # Whether elements, or a dialog, have appeared.
+    has_additions: bool = False
+    has_new_dialog: bool = False
+
+
+@dataclass(frozen=True)
+class NoGoal:
+    """A click or a key means whatever the app makes of it."""
+
+
+@dataclass(frozen=True)
+class Untellable:
+    """There is a goal, and nothing to read it back from."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class HoldsText:
+    node: Node
+    text: str
+    old: str | None
+
+
+@dataclass(frozen=True)
+class GainedText:
+    """The text was added at the caret, or in place of the selection."""
+
+    node: Node
+    text: str
+    old: str
+
+
+@dataclass(frozen=True)
+class CellShows:
+    node: Node
+    text: str
+
+
+@dataclass(frozen=True)
+class HoldsNumber:
+    node: Node
+    number: Decimal
+    # How far off a slider may stop.
+    slack: Decimal = Decimal(0)
+
+
+@dataclass(frozen=True)
+class Chose:
+    node: Node
+    option: str
+
+
+@dataclass(frozen=True)
+class HasState:
+    node: Node
+    state: Literal["checked", "expanded", "selected", "focused"]
+    on: bool = True
+
+
+@dataclass(frozen=True)
+class AllSelected:
+    node: Node
+
+
+@dataclass(frozen=True)
+class InView:
+    node: Node
+
+
+@dataclass(frozen=True)
+class Answered:
+    """A dialog has closed."""
+
+    node: Node
+
+
+@dataclass(frozen=True)
+class WindowIs:
+    state: str
+    on: bool = True
+
+
+@dataclass(frozen=True)
+class WindowAt:
+    bounds: Rect
+    old: Rect | None
+
+
+ElementGoal = (
+    HoldsText | GainedText | CellShows | HoldsNumber | Chose | HasState | AllSelected | InView
+)
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A goal that was read back before the last step, since Enter may empty the field."""
+
+    goal: ElementGoal
+    seen: Seen
+
+
+Goal = NoGoal | Untellable | ElementGoal | Answered | WindowIs | WindowAt | Earlier

@@ -1,0 +1,225 @@
+"""The one place that says whether an action worked. It compares, and does nothing else."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import assert_never
+
+from deskhand.engine.act import comparing, goals
+from deskhand.engine.act.goals import Goal, Seen
+from deskhand.model import numbers, roles
+from deskhand.model.names import plain
+from deskhand.model.native import Node
+from deskhand.model.quoting import quote
+
+_SHOWN = 200
+
+
+@dataclass(frozen=True)
+class Verified:
+    pass
+
+
+@dataclass(frozen=True)
+class Unverifiable:
+    # Empty where there was no goal.
+    reason: str
+    # Whether it could as well be an app that has not finished.
+    may_improve: bool = False
+
+
+@dataclass(frozen=True)
+class Missed:
+    # How things stand, said of the goal's element: "is still unchecked".
+    seen: str
+
+
+Verdict = Verified | Unverifiable | Missed
+
+
+def verdict(goal: Goal, seen: Seen) -> Verdict:
+    match goal:
+        case goals.NoGoal():
+            return Unverifiable("")
+        case goals.Untellable(reason):
+            return Unverifiable(reason)
+        case goals.Earlier():
+            return verdict(goal.goal, goal.seen)
+        case goals.Answered():
+            return _answered(seen)
+        case goals.WindowIs(state, on):
+            is_so = seen.window is not None and (state in seen.window.states) == on
+            return _either(is_so, f"refused to be {state}" if on else f"is still {state}")
+        case goals.WindowAt():
+            return _window_at(goal, seen)
+    if not (node := seen.node):
+        return Unverifiable("it has gone, so it cannot be read back")
+    match goal:
+        case goals.HoldsText():
+            return _holds_text(goal, node, seen.text or "")
+        case goals.GainedText():
+            return _gained_text(goal, node, seen)
+        case goals.CellShows():
+            return _cell_shows(goal, node, seen)
+        case goals.HoldsNumber():
+            return _holds_number(goal, node)
+        case goals.Chose(_, option):
+            return _either(
+                plain(node.value or "") == plain(option), f"did not change to {quote(option)}"
+            )
+        case goals.HasState():
+            return _has_state(goal, node, seen)
+        case goals.AllSelected():
+            items = [it for it in node.walk() if it.role in roles.ROWS and not is_header(it)]
+            return _either(
+                bool(items) and all(map(_is_selected, items)), "did not select all its items"
+            )
+        case goals.InView():
+            return _either(seen.is_in_view, "could not be scrolled into view")
+    assert_never(goal)
+
+
+def is_header(row: Node) -> bool:
+    return any(child.role == "columnheader" for child in row.children)
+
+
+def has_focus(node: Node) -> bool:
+    return any("focused" in part.states for part in node.walk_parts())
+
+
+def shown_number(node: Node) -> Decimal | None:
+    return next(iter(numbers.shown(node.value or "", node.number)), None)
+
+
+def _either(is_met: bool, otherwise: str) -> Verdict:
+    return Verified() if is_met else Missed(otherwise)
+
+
+def _is_selected(item: Node) -> bool:
+    cells = item.children if item.role == "row" else ()
+    return any("selected" in it.states for it in (item, *cells))
+
+
+def _has_state(goal: goals.HasState, node: Node, seen: Seen) -> Verdict:
+    match goal.state:
+        case "focused":
+            return _either(has_focus(node), "did not take the focus")
+        case "selected":
+            return _either(_is_selected(node), "was not selected")
+        case "checked":
+            is_so = ("checked" in node.states) == goal.on and "mixed" not in node.states
+            return _either(is_so, f"is still {'unchecked' if goal.on else 'checked'}")
+        case "expanded":
+            has_popup = bool(node.children or (seen.window and seen.window.popups))
+            is_open = "expanded" in node.states or (node.role in ("combobox", "menu") and has_popup)
+            return _either(is_open == goal.on, f"is still {'collapsed' if goal.on else 'expanded'}")
+
+
+def _holds_text(goal: goals.HoldsText, node: Node, value: str) -> Verdict:
+    text = goal.text
+    if "password" in node.states:
+        if (node.length or 0) not in (len(text), len(text.encode("utf-16-le")) // 2):
+            return Missed("did not take the text")
+        return Unverifiable("a password field tells only its length") if text else Verified()
+    if not _has_taken_its_number(node, goal.node):
+        return Missed(f"shows {quote(value, _SHOWN)}, but has not taken it")
+    if comparing.is_same(value, text):
+        return Verified()
+    if how := comparing.reformatting(value, text):
+        return Unverifiable(f"the app {how}: it holds {quote(value, _SHOWN)}")
+    return Missed(f"did not take the text; it holds {quote(value, _SHOWN)}")
+
+
+def _gained_text(goal: goals.GainedText, node: Node, seen: Seen) -> Verdict:
+    text, old, value = goal.text, goal.old, seen.text or ""
+    if "password" in node.states:
+        size = node.length or 0
+        if size >= len(text) and (size != goal.node.length or size == len(text)):
+            return Unverifiable("a password field tells only its length", size == goal.node.length)
+        if not has_focus(node):
+            return Unverifiable("the focus has left the password field", True)
+        return Missed("took only part of the text" if size else "did not take the text")
+    if node.role == "terminal":
+        # It shows nothing of a password, and a program may take keys as commands.
+        is_echoed = value.count(text) > old.count(text)
+        return Verified() if is_echoed else Unverifiable("the terminal has not shown it", True)
+    if value != old and comparing.is_inserted(old, value, text):
+        return Verified()
+    if value == old and text in old:
+        return Unverifiable("it may have replaced a selection of the same text", True)
+    added = comparing.addition(old, value)
+    is_editor = "multiline" in node.states or node.shares_text
+    for piece in (added, value) if value != old else ():
+        if how := comparing.reformatting(piece, text) or (
+            is_editor and comparing.retouching(piece, text)
+        ):
+            return Unverifiable(f"the app {how}: it holds {quote(piece, _SHOWN)}", True)
+    if text in added and (is_editor or comparing.retouching(added, text)):
+        return Unverifiable(f"the app has added to it: it holds {quote(added, _SHOWN)}", True)
+    # Some fields pass text on to a next box, a new paragraph or a tag.
+    if (seen.has_additions or not has_focus(node)) and comparing.is_piece_of(added, text):
+        if has_focus(goal.node) and (added or seen.has_additions):
+            return Unverifiable("the app has put some of it outside this field", True)
+    if value == old:
+        return Missed("did not take the text")
+    how = "only part of the text" if comparing.is_within(added, text) else "other text"
+    return Missed(f"took {how}: {quote(added, _SHOWN)}")
+
+
+def _cell_shows(goal: goals.CellShows, cell: Node, seen: Seen) -> Verdict:
+    is_sheet = goal.node.value is not None
+    text = goal.text if is_sheet else " ".join(goal.text.split())
+    old, value = (goal.node.value, cell.value or "") if is_sheet else (goal.node.name, cell.name)
+    if value == text:
+        return Verified()
+    if not seen.has_new_dialog:
+        if how := comparing.reformatting(value, text):
+            return Unverifiable(f"the app {how}: it shows {quote(value, _SHOWN)}", value == old)
+        # A cell that shows what it did is no proof of a number in another form.
+        has_number = value != old and any(map(str.isdigit, text))
+        if is_sheet and value and (text.startswith(("=", "'")) or has_number):
+            return Unverifiable(f"the cell shows its result, {quote(value, _SHOWN)}", value == old)
+    return Missed(f"did not take the text; it shows {quote(value, _SHOWN)}")
+
+
+def _holds_number(goal: goals.HoldsNumber, node: Node) -> Verdict:
+    now, old, wanted = shown_number(node), shown_number(goal.node), goal.number
+    missed = Missed(f"did not take {numbers.spelt(wanted)}; it is at {quote(node.value or '')}")
+    if now is None:
+        return missed
+    if not _has_taken_its_number(node, goal.node):
+        return Missed(f"shows {quote(node.value or '')}, but has not taken it")
+    if now == wanted:
+        return Verified()
+    is_nearer = old is not None and abs(now - wanted) <= abs(old - wanted) / 2
+    is_rounded = numbers.rounds_to(wanted, now) and (now != old or node.role != "slider")
+    if is_rounded or (is_nearer and abs(now - wanted) <= goal.slack):
+        return Unverifiable(f"the app has rounded it to {quote(node.value or '')}", now == old)
+    return missed
+
+
+def _has_taken_its_number(node: Node, before: Node) -> bool:
+    """Only of a control that was seen to show its own number, and not a scaled one."""
+
+    def agrees(it: Node) -> bool | None:
+        shown = shown_number(it)
+        return None if it.number is None or shown is None else numbers.rounds_to(it.number, shown)
+
+    return agrees(node) is not False or agrees(before) is False
+
+
+def _answered(seen: Seen) -> Verdict:
+    if seen.has_new_dialog:
+        # It may ask for more, or say that the app could not do what was answered.
+        return Unverifiable("another dialog has opened")
+    return _either(seen.node is None, "is still open")
+
+
+def _window_at(goal: goals.WindowAt, seen: Seen) -> Verdict:
+    bounds = seen.window and seen.window.bounds
+    if bounds == goal.bounds:
+        return Verified()
+    if bounds == goal.old:
+        return Missed(f"refused the bounds {goal.bounds}, and is still at {goal.old}")
+    return Unverifiable(
+        f"asked for {goal.bounds}; the window or the window manager allows only this"
+    )

@@ -1,0 +1,1 @@
+"""What can be done to an element. Each tries its routes, and states its goal."""

@@ -1,0 +1,192 @@
+"""Choosing among options: drop-downs, lists, tabs and groups of radio buttons."""
+
+from collections.abc import Sequence
+
+from deskhand.backends.seam.reading import Reach
+from deskhand.engine.act import goals, judge, keys, read_back, scrolling
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.kinds import pointer, popups, toggle, writing
+from deskhand.engine.act.kinds.focus import editor_of, return_to_filled, take_focus
+from deskhand.engine.find import paging
+from deskhand.engine.tree.view import View
+from deskhand.model import roles
+from deskhand.model.errors import DeskhandError
+from deskhand.model.names import plain
+from deskhand.model.native import Node
+from deskhand.model.quoting import quote
+
+HOLDERS = roles.COLLECTIONS | {"combobox", "tablist", "group", "radio"}
+_OPTIONS = roles.ROWS | {"tab", "radio", "cell"}
+_MOST_LISTED = 40
+_DEEPEST = 4
+_CALL_PATIENCE = 1.0
+
+
+def one_named(options: Sequence[Node], name: str, holder: str, kind: str = "option") -> Node:
+    found = _called(options, name)
+    found = [it for it in found if it.name == name] or found
+    if len(found) == 1:
+        return found[0]
+    if found:
+        message = f"{holder} has {len(found)} entries named {quote(name)}"
+        hint = "open it with deskhand click, and then click one by its ref"
+        raise DeskhandError("ambiguous", message, hint)
+    names = [option.name for option in options if option.name]
+    near = sorted(names, key=lambda it: plain(name) not in plain(it))[:_MOST_LISTED]
+    more = f", and {len(names) - len(near)} more" if len(names) > len(near) else ""
+    there = f"it has {', '.join(map(quote, near))}{more}" if names else "it has none with a name"
+    raise DeskhandError(
+        "not_found",
+        f"{holder} has no {kind} {quote(name)}; {there}",
+        "give one of those names" if names else "deskhand screenshot",
+        candidates=[{"name": it} for it in near],
+    )
+
+
+def _called(options: Sequence[Node], name: str) -> list[Node]:
+    return [option for option in options if plain(option.name) == plain(name)]
+
+
+async def select(act: Act, name: str) -> Goal:
+    if act.node.role == "combobox":
+        return await from_drop_down(act, act.node, name)
+    holder = act.node.parent if act.node.role == "radio" and act.node.parent else act.node
+    if holder.omitted:
+        view = await act.call.session.look(act.frame, act.call.scope(Reach.EVERYTHING))
+        holder = view.by_key.get(holder.key, holder)
+    # Toolkits that show radio buttons as check boxes have only those to offer.
+    options = [it for it in holder.walk() if it is not holder and it.role in _OPTIONS]
+    options = options or [it for it in holder.walk() if it.role == "checkbox"]
+    if not options and act.node.role not in roles.COLLECTIONS:
+        raise act.fail("unsupported", "has nothing to choose from")
+    if not _called(options, name):
+        if found := await _seek(act, holder, name):
+            holder, options = found
+    option = one_named(options, name, act.describe())
+    if "disabled" in option.states:
+        raise act.fail("disabled", f"has {quote(option.name)} disabled")
+    if option.role in roles.TOGGLES:
+        act.retarget(act.view.by_key.get(option.key, option))
+        return await toggle.set_checked(act, True)
+    return await _select_item(act, option, holder)
+
+
+async def _seek(act: Act, holder: Node, name: str) -> tuple[Node, list[Node]] | None:
+    if holder.role not in roles.COLLECTIONS or paging.is_lazy(holder) is False:
+        return None
+
+    async def named(view: View) -> list[Node]:
+        rows = view.by_key[holder.key].walk()
+        return _called([it for it in rows if it.role in _OPTIONS], name)
+
+    view = await paging.through(act.call, act.watch.activity, act.frame, holder, named)
+    await act.watch.look()
+    return (view.by_key[holder.key], await named(view)) if view else None
+
+
+async def select_all(act: Act) -> Goal:
+    node = act.node
+    if node.role in roles.COLLECTIONS:
+        return await _select_all_items(act)
+    if node is not act.view.root:
+        if node.role not in writing.EDITABLE | {"document"}:
+            raise act.fail("unsupported", "has nothing to select")
+        if node.role != "document":
+            await take_focus(act, editor_of(node))
+    else:
+        await return_to_filled(act)
+    await keys.press(act, "mod+a")
+    return NoGoal()
+
+
+async def _select_all_items(act: Act) -> Goal:
+    node = act.node
+
+    async def by_call() -> bool:
+        return await act.send.by_call(node, lambda it: it.select_all(node))
+
+    async def by_keys() -> bool:
+        rows = (it for it in node.walk() if it.role in roles.ROWS and not judge.is_header(it))
+        await pointer.tap(act, next(rows, node))
+        # A list in a web page takes only the first two, and some other lists only the last.
+        return await keys.press(act, "home", "shift+end", "mod+a")
+
+    return await read_back.pursue(act, goals.AllSelected(node), by_call, by_keys, repeatable=True)
+
+
+async def _select_item(act: Act, option: Node, holder: Node) -> Goal:
+    goal = goals.HasState(option, "selected")
+    chosen = [it for it in holder.walk() if "selected" in it.states]
+    if option in chosen and all(it is option or it is option.parent for it in chosen):
+        return goal
+    if chosen == [option.parent]:
+        return goals.HasState(chosen[0], "selected")
+    await scrolling.reveal(act, option, must=False)
+
+    async def by_call() -> bool:
+        # In a table the call only adds to the selection, or raises the window to move it.
+        if option.position and act.send.may_point:
+            return False
+        if await act.send.by_call(option, lambda it: it.select(option)):
+            return True
+        return await act.send.by_call(option, lambda it: it.press(option), presses=True)
+
+    routes = (by_call, lambda: pointer.tap(act, option))
+    return await read_back.pursue(act, goal, *routes, repeatable=True)
+
+
+async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
+    goal = goals.Chose(node, name)
+    if node.value == name:
+        return goal
+    # Some apps fill the list only when it is opened, so what is missing here may yet be there.
+    offers = await _offers(act, node)
+    is_nested = any(offers.values())
+    known = [one_named([*offers], name, act.describe())] if is_nested else _called([*offers], name)
+    headings = offers[known[0]] if len(known) == 1 else ()
+    if len(known) == 1 and not headings and "disabled" not in known[0].states:
+        if await act.send.by_call(known[0], lambda it: it.select(known[0])):
+            if await read_back.meets(act, goal, _CALL_PATIENCE):
+                return goal
+    try:
+        await pointer.tap(act, await _opened_option(act, node, name, [*offers], headings))
+    except DeskhandError:
+        await popups.close_popups(act)
+        raise
+    if not await read_back.meets(act, goal):
+        await popups.close_popups(act)
+    return goal
+
+
+async def _opened_option(
+    act: Act, node: Node, name: str, offers: list[Node], headings: Sequence[str]
+) -> Node:
+    choices = [it for it in node.walk() if it.floating and it.name]
+    choices = choices or await popups.open_popup(act, node)
+    if not choices and offers:
+        one_named(offers, name, act.describe())
+        raise act.fail("no_effect", "did not open")
+    for heading in headings:
+        submenu = one_named([it for it in choices if it.role == "menu"], heading, act.describe())
+        choices = list(submenu.children) or await popups.open_popup(act, submenu)
+    choices = [it for it in choices if it.role != "menu"]
+    if choices and choices[0].parent and not _called(choices, name):
+        _, choices = await _seek(act, choices[0].parent, name) or (None, choices)
+    option = one_named(choices, name, act.describe())
+    if "disabled" in option.states:
+        raise act.fail("disabled", f"has {quote(option.name)} disabled")
+    return option
+
+
+async def _offers(
+    act: Act, holder: Node, above: tuple[str, ...] = ()
+) -> dict[Node, tuple[str, ...]]:
+    """Each option of a closed drop-down, with the headings of the submenus that it is in."""
+    offers = {}
+    for option in await popups.options_of(act, holder):
+        if option.role != "menu":
+            offers[option] = above
+        elif len(above) < _DEEPEST:
+            offers |= await _offers(act, option, (*above, option.name))
+    return offers

@@ -1,0 +1,39 @@
+"""Giving a filled field the focus, so that it can lose it: many apps take its text only then.
+
+Where a call cannot, real input does it, but not until the next press or key needs the text.
+"""
+
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.kinds import focus, leaving
+from deskhand.engine.session.state import Edit
+from deskhand.model.native import Node
+
+
+async def enter(act: Act, field: Node) -> None:
+    """Before a call sets a field's value."""
+    if not leaving.is_native(field) or not act.send.may_call:
+        return
+    owed = act.call.session.unfocused_edits.setdefault(act.frame.key, [])
+    if field.key in owed:
+        owed.remove(field.key)
+    if not await leaving.move_focus(act, field) and field.role != "slider":
+        owed.append(field.key)
+
+
+async def focus_edited_fields(act: Act) -> None:
+    owed = act.call.session.unfocused_edits.get(act.frame.key)
+    if not owed or not act.send.may_input or act.frame.popups:
+        return
+    # An editor's menus and keys work on its text as it is.
+    is_left = leaving.takes_focus(act.node)
+    fields = [
+        it for key in owed if (it := act.view.by_key.get(key)) and "disabled" not in it.states
+    ]
+    due = [it for it in fields if is_left or "multiline" not in it.states]
+    owed[:] = [it.key for it in fields if it not in due]
+    for field in due:
+        await focus.take_focus(act, field)
+        await leaving.check_no_objection(act)
+        act.call.session.edit = Edit(act.frame.key, field.key)
+    if due:
+        await act.watch.look()

@@ -1,0 +1,103 @@
+"""Replacing the value of a field, slider or cell."""
+
+from deskhand.engine.act import goals, keys, read_back, scrolling
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.kinds import cells, choose, commit, number_fields, writing
+from deskhand.engine.act.kinds.focus import editor_of, take_focus
+from deskhand.engine.session.state import Edit
+from deskhand.model import numbers, roles
+from deskhand.model.keys import END_OF_TEXT, START_OF_TEXT
+from deskhand.model.names import folded
+from deskhand.model.native import Node
+
+FILLABLE = roles.FIELDS | {"cell"}
+_MOST_LISTED = 12
+
+
+async def fill(act: Act, text: str, secret: bool = False) -> Goal:
+    node = act.node
+    if node.role not in roles.FIELDS and node.value is None:
+        _check_has_no_fields(act)
+    if node.role not in FILLABLE and not node.position:
+        raise act.fail("unsupported", "has no value to fill")
+    if node.role in roles.ITEMS:
+        return await cells.fill(act, text, secret)
+    if node.role == "slider" or (node.role == "spinbutton" and numbers.readings(text)):
+        goal = await number_fields.fill(act, text)
+    elif node.role == "combobox" and editor_of(node) is node and not node.editable:
+        goal = await choose.select(act, text)
+    else:
+        goal = await fill_text(act, editor_of(node), text, secret)
+    # A number is entered by leaving its field.
+    is_left = act.delivery.route == "api" or node.role == "spinbutton"
+    act.call.session.edit = Edit(act.frame.key, editor_of(node).key, awaits_keys=is_left)
+    return goal
+
+
+def _check_has_no_fields(act: Act) -> None:
+    """Such as the parts of a date, or the paragraphs of a cell in a document."""
+    if fields := [it for it in act.node.walk() if it.role in roles.FIELDS]:
+        candidates = act.call.shown(act.view, fields[:_MOST_LISTED])
+        hint = f"deskhand fill {candidates[0].ref} TEXT"
+        raise act.fail("unsupported", "is filled by its fields", hint, candidates=candidates)
+
+
+async def fill_text(act: Act, field: Node, text: str, secret: bool) -> Goal:
+    writing.check_writable(act, field)
+    if "\n" in text and "multiline" not in field.states:
+        raise act.fail(
+            "usage", "holds one line, and the text has more", "to send it, use `type --submit`"
+        )
+    goal = goals.HoldsText(field, text, await act.call.session.whole_value(field))
+    await scrolling.reveal(act, field, must=False)
+    await commit.enter(act, field)
+    if await act.send.by_call(field, lambda it: it.set_text(field, text)):
+        if not act.send.may_input or field.shares_text or await read_back.meets(act, goal, 0):
+            return goal
+        # Only keys can undo a completion, or enter a number. Any other change is the app's answer.
+        value = read_back.last_seen(act).text or ""
+        if value != (goal.old or "") and not (text and value.startswith(text)):
+            return goal
+    if field.shares_text:
+        why = "is one paragraph of a document, all of which keys would replace"
+        raise act.fail("unsupported", why, "try again with --via api")
+    await take_focus(act, field)
+    await writing.replace_all(act, field, text, secret)
+    if field.role == "spinbutton":
+        await _enter_date_or_measure(act, goal, secret)
+    elif not await read_back.meets(act, goal, 0):
+        await _remove_leftovers(act, goal, secret)
+    return goal
+
+
+async def _enter_date_or_measure(act: Act, goal: goals.HoldsText, secret: bool) -> None:
+    """A date field refuses keys that make no date so far, and takes the same text as a whole."""
+    if goal.text and not secret and not await read_back.meets(act, goal, 0):
+        if read_back.last_seen(act).text == goal.text:
+            await keys.press(act, "tab")
+        elif act.call.desktop.clipboard:
+            await keys.press(act, "mod+a")
+            await writing.send_pasted(act, goal.text)
+
+
+async def _remove_leftovers(act: Act, goal: goals.HoldsText, secret: bool) -> None:
+    """A field may complete the text, close its brackets, or have kept its old text unselected."""
+    field, text = goal.node, goal.text
+    to_end, to_start = (
+        (END_OF_TEXT, START_OF_TEXT) if "multiline" in field.states else ("end", "home")
+    )
+
+    def has_more() -> bool:
+        seen = read_back.last_seen(act)
+        if seen.node and "password" in seen.node.states:
+            return (seen.node.length or 0) > len(text)
+        return seen.text != text and folded(text) in folded(seen.text or "")
+
+    if text and has_more() and (read_back.last_seen(act).text or "").startswith(text):
+        is_selected = await writing.has_completion(act, field, text)
+        await keys.press(act, *([] if is_selected else [f"shift+{to_end}"]), "delete")
+        if await read_back.meets(act, goal, 0):
+            return
+    if has_more():
+        await writing.replace_all(act, field, text, secret, (to_end, f"shift+{to_start}"))

@@ -1,0 +1,161 @@
+"""Giving an element the keyboard focus."""
+
+from itertools import takewhile
+
+from deskhand.engine.act import goals, judge, keys, scrolling
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.kinds import leaving, pointer
+from deskhand.model import roles
+from deskhand.model.errors import DeskhandError
+from deskhand.model.keys import END_OF_TEXT, Chord
+from deskhand.model.native import Node
+
+_MOST_TABS = 150
+_FOCUS_LIMIT = 1.5
+# A click does nothing to these but focus them.
+_CLICKABLE = frozenset({"textbox", "terminal", "cell"})
+
+
+def editor_of(node: Node) -> Node:
+    """The text field inside an editable combo box, or else the node itself."""
+    if node.role != "combobox":
+        return node
+    inner = (it for it in node.walk_parts() if it.role == "textbox" and not it.floating)
+    return next(inner, node)
+
+
+async def take_focus(act: Act, node: Node) -> bool:
+    """Make sure that keys will go to the node. Says whether it had the focus already."""
+    with act.delivery.preparing():
+        had_it = await _ask_for_focus(act, node)
+    if had_it is None or not (had_it or await _stays(act, node)):
+        why = "did not take the focus" if had_it is None else "lost the focus at once"
+        raise DeskhandError("no_effect", f"{act.describe(node)} {why}", "deskhand focused")
+    return had_it
+
+
+async def _ask_for_focus(act: Act, node: Node) -> bool | None:
+    """None if it has not got the focus."""
+    # Only the active window shows where its focus is.
+    await act.send.device()
+    if await gets_focus(act, node, 0):
+        return True
+    await scrolling.reveal(act, node, must=False)
+    if await act.send.anyway(node, lambda it: it.focus(node)):
+        if await gets_focus(act, node, _FOCUS_LIMIT):
+            return False
+    if not _is_clickable(node):
+        return False if await _tab_to(act, node) else None
+    await pointer.tap(act, node)
+    return False if await gets_focus(act, node, _FOCUS_LIMIT) else None
+
+
+async def _stays(act: Act, node: Node) -> bool:
+    """A page's script may pass the focus on, and tells of that a moment later."""
+    if not leaving.is_native(node):
+        await act.watch.hold_still(act.send.usual_pace.quiet)
+    return await gets_focus(act, node, 0)
+
+
+def _is_clickable(node: Node) -> bool:
+    return node.role in _CLICKABLE or (node.role == "spinbutton" and node.value is not None)
+
+
+async def take_focus_to_add(act: Act, field: Node) -> None:
+    # A field selects all its text when it takes the focus, and a call leaves the caret anywhere.
+    was_set = just_filled(act) is field
+    if (not await take_focus(act, field) or was_set) and field.value and field.role == "textbox":
+        with act.delivery.preparing():
+            if field.shares_text:
+                await act.send.anyway(field, lambda it: it.focus(field))
+            else:
+                await keys.press(act, END_OF_TEXT)
+
+
+def just_filled(act: Act) -> Node | None:
+    """Keys that follow a fill go to its field, as they would had a person typed in it."""
+    edit = act.edit
+    if not (edit and edit.awaits_keys and edit.window == act.frame.key) or act.view.frame.popups:
+        return None
+    field = act.view.by_key.get(edit.field)
+    return field if field and "disabled" not in field.states else None
+
+
+async def return_to_filled(act: Act) -> None:
+    if act.send.may_input and (field := just_filled(act)):
+        await take_focus_to_add(act, field)
+        await act.watch.look()
+
+
+async def focus(act: Act) -> Goal:
+    node = editor_of(act.node)
+    if node.role not in roles.CONTROLS | {"terminal"}:
+        raise act.fail("unsupported", "cannot take the focus")
+    act.watch.moves_focus = True
+    if "focused" not in node.states:
+        if act.send.may_input:
+            if await _ask_for_focus(act, node):
+                # Making its window the active one was all that it took.
+                act.delivery.record("api", act.send.usual_pace)
+        elif not await act.send.by_call(node, lambda it: it.focus(node)):
+            await act.send.device()
+    return goals.HasState(node, "focused")
+
+
+async def gets_focus(act: Act, node: Node, seconds: float) -> bool:
+    async def has_it() -> bool:
+        fresh = await act.watch.current(node)
+        return fresh is not None and judge.has_focus(fresh)
+
+    return await act.watch.activity.until(has_it, seconds)
+
+
+async def _tab_to(act: Act, node: Node) -> bool:
+    """For toolkits that refuse to move the focus on request."""
+    view = (await act.watch.look()).views.get(act.frame.key, act.view)
+    goal = view.by_key.get(node.key)
+    if not goal or goal not in view.nodes or not leaving.is_native(node):
+        return False
+    start, is_forward = _way_to(view.nodes, view.focused, goal, act.send.may_point)
+    if start:
+        await (pointer.tap if _is_clickable(start) else pointer.press_and_slide_off)(act, start)
+    # With ctrl, the key leaves a text area in place of typing a tab into it.
+    chord = Chord(("ctrl",) if is_forward else ("ctrl", "shift"), "tab")
+    for _ in range(_MOST_TABS):
+        await act.call.desktop.windows.responds(act.frame, _FOCUS_LIMIT)
+        if await gets_focus(act, node, 0):
+            return True
+        await keys.press(act, chord)
+    return False
+
+
+def _way_to(
+    order: list[Node], focused: Node | None, goal: Node, may_point: bool
+) -> tuple[Node | None, bool]:
+    """What to give the focus first, and whether to tab forward from there.
+
+    A list may select a row as the focus passes through it, so none may be on the way.
+    """
+    at, around = order.index(goal), set(goal.ancestors())
+    ring = order[at:] + order[:at]
+    stops = []
+    for is_forward, path in ((True, [goal, *ring[:0:-1]]), (False, ring)):
+        clear = list(takewhile(lambda it: it in around or not _is_in_list(it, goal), path))
+        if len(clear) == len(path) or focused in clear:
+            return None, is_forward
+        stops += [(it, is_forward) for it in clear if may_point and _can_start_at(it)][:1]
+    if not stops:
+        message = "it takes the focus only by the Tab key, which would select a row on the way"
+        raise DeskhandError("unsupported", message, "deskhand click TARGET")
+    return stops[0]
+
+
+def _is_in_list(node: Node, goal: Node) -> bool:
+    return node is not goal and node.role in roles.ROWS
+
+
+def _can_start_at(node: Node) -> bool:
+    is_plain = node.role in ("button", "checkbox", "radio") and not node.has_popup
+    is_usable = not node.states & {"disabled", "offscreen"}
+    return is_usable and (is_plain or node.role == "textbox")

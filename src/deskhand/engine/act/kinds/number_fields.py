@@ -1,0 +1,85 @@
+"""Setting a slider or a spin button to a number."""
+
+from decimal import Decimal
+
+from deskhand.engine.act import goals, judge, keys, read_back, scrolling
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.kinds import commit, writing
+from deskhand.engine.act.kinds.focus import take_focus
+from deskhand.model import numbers
+
+_MOST_STEPS = 2000
+_BACK = {"right": "left", "left": "right", "up": "down", "down": "up"}
+
+
+async def fill(act: Act, text: str) -> Goal:
+    node = act.node
+    writing.check_writable(act, node)
+    limits = await act.call.of(node).controls.limits(node)
+    mark = numbers.decimal_mark(node.value or "", node.number)
+    # Where the number is shown scaled, as a percentage may be, the limits are not its own.
+    scale = _scale(act)
+    wanted = _wanted(act, text, mark, limits and (limits[0] * scale, limits[1] * scale))
+    is_slider = node.role == "slider"
+    slack = Decimal(str((limits[1] - limits[0]) / 100)) if limits and is_slider else Decimal(0)
+    goal = goals.HoldsNumber(node, wanted, slack)
+    if read_back.is_already_met(act, goal):
+        return goal
+
+    async def by_call() -> bool:
+        return scale == 1 and await act.send.by_call(
+            node, lambda it: it.set_number(node, float(wanted))
+        )
+
+    async def by_keys() -> bool:
+        await take_focus(act, node)
+        if is_slider:
+            return await _step_to(act, wanted)
+        await writing.replace_all(act, None, numbers.spelt(wanted, mark or "."), False)
+        # The number is taken when the field is left.
+        return await keys.press(act, "tab")
+
+    await scrolling.reveal(act, node, must=False)
+    await commit.enter(act, node)
+    return await read_back.pursue(act, goal, by_call, by_keys, repeatable=True)
+
+
+def _scale(act: Act) -> float:
+    shown, taken = judge.shown_number(act.node), act.node.number
+    scales = (it for it in (1, 100) if shown and taken and numbers.rounds_to(taken * it, shown))
+    return next(scales, 1)
+
+
+def _wanted(act: Act, text: str, mark: str | None, limits: tuple[float, float] | None) -> Decimal:
+    meanings = numbers.readings(text)
+    if len(meanings) > 1 and mark == "," and "," in text:
+        one, other = map(numbers.spelt, meanings)
+        raise act.fail("usage", f"could take that as {one} or as {other}", "write one of those")
+    if not meanings or (limits and not limits[0] <= float(meanings[0]) <= limits[1]):
+        span = f" from {limits[0]:.15g} to {limits[1]:.15g}" if limits else ""
+        details = {"minimum": limits[0], "maximum": limits[1]} if limits else {}
+        raise act.fail("usage", f"takes a number{span}", "give a number in that range", **details)
+    return meanings[0]
+
+
+async def _step_to(act: Act, wanted: Decimal) -> bool:
+    """Work a slider with the arrow keys, learning from one step how many it takes."""
+
+    async def position() -> Decimal:
+        fresh = await act.watch.current(act.node)
+        return (judge.shown_number(fresh) if fresh else None) or Decimal(0)
+
+    async def has_moved() -> bool:
+        return await position() != start
+
+    start = await position()
+    for key in ("right", "up") if wanted > start else ("left", "down"):
+        await keys.press(act, key)
+        await act.watch.settle(has_moved)
+        if step := await position() - start:
+            count = round((wanted - start - step) / step)
+            if 0 < abs(count) <= _MOST_STEPS:
+                await keys.press(act, *[key if count > 0 else _BACK[key]] * abs(count))
+            break
+    return True

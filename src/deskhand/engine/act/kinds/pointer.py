@@ -1,0 +1,233 @@
+"""Clicking, hovering, dragging and scrolling."""
+
+import asyncio
+import math
+import time
+from collections.abc import Sequence
+
+from deskhand.backends.seam.elements import Hit
+from deskhand.backends.seam.input import Button, Direction, Input
+from deskhand.engine.act import gate, goals, motion, reach, scrolling
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.kinds import arrows, leaving
+from deskhand.engine.find.finder import Finder
+from deskhand.engine.session.call import Call
+from deskhand.model import roles
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Point
+from deskhand.model.native import Node
+from deskhand.model.selectors import Target
+
+# Two clicks in one place within this time are a double click, in any toolkit's default settings.
+_DOUBLE_CLICK_TIME = 0.51
+_COUNTS_CLICKS = frozenset({"button", "checkbox", "switch", "radio", "menu", "menuitem"})
+_SMOOTH_PAUSE = 0.04
+_STILL = 0.06
+_STILL_LIMIT = 1.5
+# Toolkits start a drag only after a short move, and accept a drop only after a pause over it.
+_DRAG_START, _DROP_PAUSE = 0.06, 0.15
+_DRAG_SLACK = 12
+
+
+async def activate(act: Act, node: Node) -> bool:
+    """A plain click, by the best route that there is."""
+    await scrolling.reveal(act, node, must=False)
+    if await leaving.needs_click(act, node):
+        return await tap(act, node)
+    if await act.send.by_call(node, lambda it: it.press(node), presses=True):
+        return True
+    # Choosing a row is not all that a click on it does, so this is only the last resort.
+    if node.role in roles.ITEMS and not act.send.may_point:
+        if await act.send.by_call(node, lambda it: it.select(node)):
+            return True
+    return await tap(act, node)
+
+
+async def tap(
+    act: Act,
+    at: Node | Point,
+    button: Button = "left",
+    count: int = 1,
+    modifiers: Sequence[str] = (),
+) -> bool:
+    is_plain = (button, count) == ("left", 1) and not modifiers
+    if is_plain and isinstance(at, Node) and await arrows.are_needed(act, at):
+        return await arrows.choose(act, at)
+    point = await _reach(act, at)
+    lender = act.call.session.lender
+    since = lender.since_click_at(point)
+    if since is not None and (
+        count > 1 or not isinstance(at, Node) or at.role not in _COUNTS_CLICKS
+    ):
+        await asyncio.sleep(_DOUBLE_CLICK_TIME - since)
+    await act.send.by_input(
+        "pointer", lambda it: it.click(act.frame, point, button, count, modifiers)
+    )
+    lender.last_click = point, time.monotonic()
+    return True
+
+
+async def click(
+    act: Act, point: Point | None, button: Button, count: int, modifiers: Sequence[str]
+) -> Goal:
+    if point or (button, count) != ("left", 1) or modifiers:
+        await tap(act, point or act.node, button, count, modifiers)
+    else:
+        await activate(act, act.node)
+    act.watch.moves_focus = act.node.role == "textbox"
+    return NoGoal()
+
+
+async def press_and_slide_off(act: Act, node: Node) -> None:
+    """A button takes the focus when it is pressed, and acts only if it is let go of on itself."""
+    point, place = await gate.point_on(act, node), await act.locate(node)
+    assert place
+    beside = Point(point.x, place.y - 4 if place.y > 4 else place.bottom + 4)
+
+    async def slide(device: Input) -> None:
+        await device.move(point)
+        await device.button(act.frame, "left", True)
+        try:
+            await device.move(beside)
+        finally:
+            await asyncio.shield(device.button(None, "left", False))
+
+    await act.send.by_input("pointer", slide)
+
+
+async def check_not_covered(call: Call, point: Point) -> None:
+    """A point in the current window was most likely meant for it, and not for what lies on top."""
+    frames = await call.session.frames()
+    current = next((it for it in frames if it.key in call.session.current[:1]), None)
+    if call.options.window or call.options.app or not current or "minimized" in current.states:
+        return
+    top = await call.desktop.windows.at(point)
+    if top and current.bounds and current.bounds.contains(point):
+        if top.key != current.key and (not top.pid or top.pid != current.pid):
+            ours, theirs = call.window_ref(current), call.window_ref(top)
+            raise DeskhandError(
+                "covered",
+                f"at {point}, {theirs} lies on top of the current window {ours}",
+                f"say which is meant: --window {ours} or --window {theirs}",
+            )
+
+
+async def hover(act: Act, point: Point | None) -> Goal:
+    goal = await _reach(act, point or act.node)
+    await act.send.by_input("pointer", lambda device: device.move(goal))
+    assert act.send.loan
+    act.send.loan.keep_pointer = act.send.loan.extended = True
+    return NoGoal()
+
+
+async def drag(act: Act, start: Point | None, destination: Target, seconds: float) -> Goal:
+    finder = await Finder.begin(act.call, acting=True, activity=act.watch.activity)
+    view, node = await finder.one(destination)
+    act.watch.include(view, finder.frames)
+    origin = await _reach(act, start or act.node)
+    if isinstance(destination, Point):
+        end = destination
+    else:
+        geometry = act.call.of(node).geometry
+        place = await geometry.locate(view.frame, node) if node.native else view.frame.content
+        if not place:
+            raise DeskhandError(
+                "covered",
+                "the place to drop on is not on the screen",
+                f"deskhand scroll-to {destination}",
+            )
+        pieces = await geometry.pieces(view.frame, node) if node.native else []
+        end = next((it.center for it in pieces if place.contains(it.center)), place.center)
+        if node.native and await geometry.hit(view.frame, node, end) is Hit.OTHER:
+            message = "something else in its window covers the place to drop on"
+            raise DeskhandError("covered", message, "deskhand screenshot")
+    top = await act.call.desktop.windows.at(end)
+    if not top or top.key != view.frame.key:
+        raise DeskhandError("covered", f"another window is on top at {end}", "deskhand windows")
+
+    async def linger(seconds: float) -> None:
+        for frame in (act.frame, view.frame):
+            await act.call.desktop.windows.responds(frame, _STILL_LIMIT)
+        await asyncio.sleep(seconds)
+
+    async def carry(device: Input) -> None:
+        await device.move(origin)
+        await device.button(act.frame, "left", True)
+        act.delivery.advance("yes")
+        try:
+            await linger(_DRAG_START)
+            await motion.glide(device, _towards(origin, end, _DRAG_SLACK), _DRAG_START)
+            await linger(_DRAG_START)
+            await motion.glide(device, end, seconds, curved=act.call.options.human)
+            await linger(_DROP_PAUSE / 2)
+            # A target is asked whether it takes the drop at each move, and answers for the next.
+            await device.move(Point(end.x + 1, end.y))
+            await device.move(end)
+            await linger(_DROP_PAUSE)
+        finally:
+            await asyncio.shield(device.button(None, "left", False))
+
+    await act.send.by_input("pointer", carry)
+    return NoGoal()
+
+
+async def scroll(
+    act: Act, point: Point | None, direction: Direction, notches: int, smooth: bool
+) -> Goal:
+    if point:
+        await reach.uncover(act, point)
+    else:
+        node = act.node
+        if node is act.view.root:
+            node = max(act.view.nodes, key=lambda it: (it.role == "document", it.omitted))
+        pane = await act.locate(node)
+        if not pane:
+            raise act.fail("covered", "is not on the screen")
+        point = await scrolling.wheel_point(act, pane)
+    at = point
+
+    async def turn(device: Input) -> None:
+        for _ in range(notches if smooth else 1):
+            await device.wheel(act.frame, at, direction, 1 if smooth else notches)
+            await asyncio.sleep(_SMOOTH_PAUSE if smooth else 0)
+
+    await act.send.by_input("pointer", turn)
+    if await act.watch.settle():
+        await _until_still(act)
+    return NoGoal()
+
+
+async def scroll_to(act: Act) -> Goal:
+    if await scrolling.scroll_to(act, act.node):
+        await scrolling.check_unchanged(act, act.node)
+    return goals.InView(act.node)
+
+
+def _towards(start: Point, end: Point, pixels: int) -> Point:
+    share = pixels / max(math.hypot(end.x - start.x, end.y - start.y), pixels)
+    return Point(
+        start.x + round((end.x - start.x) * share), start.y + round((end.y - start.y) * share)
+    )
+
+
+async def _until_still(act: Act) -> None:
+    """Animated scrolling sends no events."""
+    deadline = time.monotonic() + _STILL_LIMIT
+    while time.monotonic() < deadline:
+        last = act.watch.scene
+        await asyncio.sleep(_STILL)
+        if not (await act.watch.look()).since(last):
+            return
+    act.watch.settled = False
+
+
+async def _reach(act: Act, at: Node | Point) -> Point:
+    if isinstance(at, Point):
+        await reach.uncover(act, at)
+        point = at
+    else:
+        point = await gate.point_on(act, at)
+    if act.call.options.human:
+        await motion.approach(await act.send.device(), point)
+    return point

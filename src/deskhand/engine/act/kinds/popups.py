@@ -1,0 +1,98 @@
+"""Opening and closing the menus and lists that float over a window."""
+
+import contextlib
+from functools import partial
+
+from deskhand.backends.seam.reading import Reach
+from deskhand.engine.act import keys
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.kinds import pointer
+from deskhand.engine.act.scene import Scene
+from deskhand.engine.tree import pruning
+from deskhand.engine.tree.view import View
+from deskhand.model import roles
+from deskhand.model.errors import DeskhandError
+from deskhand.model.native import Node
+
+_CHOICES = roles.ROWS | roles.TOGGLES | {"menu", "menuitem", "button", "cell", "link"}
+_OPEN_LIMIT = 2.0
+_DEEPEST = 8
+
+
+def offered(view: View, old: View) -> list[Node]:
+    """The choices that were not there before."""
+    new = [
+        node
+        for node in view.nodes
+        if node.role in _CHOICES and node.key not in old.by_key and not _is_popup(node)
+    ]
+    # A toolbar may have appeared at the same moment.
+    return [node for node in new if node.floating] or new
+
+
+async def open_popup(act: Act, opener: Node) -> list[Node]:
+    """Click, and return the choices that appear, with those that are scrolled away."""
+    old = await act.call.session.look(act.frame, act.call.scope(Reach.SCROLLED))
+    # A popup that a call has opened may close at once, or take no clicks.
+    with act.delivery.preparing():
+        await (pointer.tap if act.send.may_point else pointer.activate)(act, opener)
+    choices: list[Node] = []
+
+    async def opened() -> bool:
+        nonlocal choices
+        choices = offered(act.watch.now, old)
+        return any("offscreen" not in choice.states for choice in choices)
+
+    is_open = await act.watch.settle(opened, _OPEN_LIMIT, Reach.SCROLLED)
+    if not is_open and opener.role == "button" and opener.checkable:
+        fresh = await act.watch.current(opener)
+        if fresh and ("checked" in fresh.states) != ("checked" in opener.states):
+            # It was a plain toggle after all.
+            await pointer.activate(act, opener)
+    if not is_open and act.watch.diff():
+        # It has done something else than to open.
+        act.delivery.advance("yes")
+    return choices
+
+
+async def options_of(act: Act, holder: Node) -> list[Node]:
+    """What a menu or drop-down holds, as far as that can be told while it is closed."""
+    drafts = await act.call.of(holder).controls.options(holder)
+    return [pruning.inside(draft, act.view.root) for draft in drafts]
+
+
+async def close_popups(act: Act) -> None:
+    """Press Escape for as long as something that this action opened is still there."""
+    with contextlib.suppress(DeskhandError), act.delivery.preparing():
+        for _ in range(_DEEPEST):
+            await act.watch.look()
+            here = act.watch.now
+            if not act.frame.popups and not any(_left_open(it, act.view) for it in here.nodes):
+                return
+            await keys.press(act, "escape")
+            await act.watch.settle(partial(differs, act, act.watch.scene))
+    act.delivery.advance("yes")
+
+
+async def differs(act: Act, last: Scene) -> bool:
+    popups = [view.frame.popups for view in last.views.values()]
+    return bool(act.watch.scene.since(last)) or popups != [
+        it.frame.popups for it in act.watch.scene.views.values()
+    ]
+
+
+def _left_open(node: Node, old: View) -> bool:
+    if node.role == "combobox" and (was := old.by_key.get(node.key)):
+        return _is_down(node) and not _is_down(was)
+    # The items of a GTK 3 popover are plain buttons.
+    return node.role in ("menuitem", "button") and node.key not in old.by_key
+
+
+def _is_down(drop_down: Node) -> bool:
+    """Where its list is in no tree, only its pressed button shows that it is open."""
+    buttons = (it for it in drop_down.walk_parts() if it.role == "button" and not it.floating)
+    return "expanded" in drop_down.states or any("checked" in it.states for it in buttons)
+
+
+def _is_popup(node: Node) -> bool:
+    return node.role == "menu" and not node.name

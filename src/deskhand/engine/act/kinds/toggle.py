@@ -1,0 +1,78 @@
+"""Checking, unchecking, expanding and collapsing."""
+
+from deskhand.engine.act import goals, keys, read_back
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judge import Missed
+from deskhand.engine.act.kinds import pointer
+from deskhand.engine.act.kinds.focus import gets_focus, take_focus
+from deskhand.model import roles
+from deskhand.model.native import Node
+
+_FOCUS_PATIENCE = 0.3
+
+
+async def set_checked(act: Act, wanted: bool | None) -> Goal:
+    """None turns it over."""
+    node = act.node
+    if not node.checkable and node.role not in roles.TOGGLES and "checked" not in node.states:
+        raise act.fail("unsupported", "cannot be checked or unchecked", _click_instead(act))
+    on = "checked" not in node.states if wanted is None else wanted
+    if node.role == "radio" and not on and "checked" in node.states:
+        raise act.fail(
+            "unsupported", "is unchecked only by checking another", "deskhand find role=radio"
+        )
+    goal = goals.HasState(node, "checked", on)
+    if read_back.is_already_met(act, goal):
+        return goal
+    is_missed = True
+
+    async def has_turned() -> bool:
+        nonlocal is_missed
+        is_missed = isinstance(await read_back.now(act, goal), Missed)
+        fresh = read_back.last_seen(act).node
+        return fresh is None or _tick(fresh) != _tick(node)
+
+    await pointer.activate(act, node)
+    # A box with three states may take a second press, which follows one that was seen to work.
+    if await act.watch.settle(has_turned, read_back.GOAL_LIMIT) and is_missed:
+        await pointer.activate(act, node)
+    return goal
+
+
+async def set_expanded(act: Act, wanted: bool) -> Goal:
+    node = act.node
+    opens = node.role in ("combobox", "menu")
+    if not opens and not node.states & {"expanded", "collapsed"}:
+        raise act.fail("unsupported", "cannot be expanded or collapsed", _click_instead(act))
+    goal = goals.HasState(node, "expanded", wanted)
+
+    async def by_call() -> bool:
+        return await act.send.by_call(node, lambda it: it.set_expanded(node, wanted))
+
+    async def by_input() -> bool:
+        if opens and not wanted:
+            return await keys.press(act, "escape")
+        if node.role not in roles.ITEMS:
+            return await pointer.activate(act, node)
+        await act.send.device()
+        is_asked = await act.send.anyway(node, lambda it: it.focus(node))
+        if not is_asked or not await gets_focus(act, node, _FOCUS_PATIENCE):
+            await pointer.tap(act, node)
+            # In some trees a click opens the branch as well.
+            if await read_back.meets(act, goal, 0):
+                return True
+        await take_focus(act, node)
+        return await keys.press(act, "right" if wanted else "left")
+
+    if read_back.is_already_met(act, goal):
+        return goal
+    return await read_back.pursue(act, goal, by_call, by_input)
+
+
+def _tick(node: Node) -> frozenset[str]:
+    return node.states & {"checked", "mixed"}
+
+
+def _click_instead(act: Act) -> str:
+    return f"deskhand click {act.call.ref(act.view, act.node)}"

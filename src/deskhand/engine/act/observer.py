@@ -1,0 +1,146 @@
+"""Watching an app while it is acted on: what has changed, and when it has come to rest."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+from deskhand.backends.seam.reading import Reach
+from deskhand.engine.act.delivery import Delivery
+from deskhand.engine.act.scene import Scene
+from deskhand.engine.find.finder import Found, refreshed
+from deskhand.engine.session.activity import Activity
+from deskhand.engine.session.call import Call
+from deskhand.engine.tree.diff import content
+from deskhand.engine.tree.view import View
+from deskhand.model.elements import Diff
+from deskhand.model.errors import DeskhandError
+from deskhand.model.native import NATIVE, Frame, Node
+
+# How long an app that never rests is waited for, and one that is opening a window.
+_RESTLESS_LIMIT = 0.6
+_WINDOW_LIMIT = 2.5
+_POLL = 0.05
+
+
+class Observer:
+    def __init__(
+        self, call: Call, found: Found, before: Scene, activity: Activity, delivery: Delivery
+    ) -> None:
+        self.activity = activity
+        self.frame: Frame = found.view.frame
+        self.before = self.scene = before
+        self.settled = True
+        # Whether the action is meant to move the focus, so that a move is a change.
+        self.moves_focus = False
+        # Set by an action that has seen a change which no diff shows.
+        self.has_unlisted_change = False
+        self._call, self._view, self._delivery = call, found.view, delivery
+        self._target: Node = found.node
+        self._settled_count = 0
+        # Refs are given out now, while every window is still there to be asked.
+        self._elements = before.elements[self.frame.key]
+        call.ref(*found)
+
+    @property
+    def now(self) -> View:
+        """The latest reading of the window that is acted in."""
+        return self.scene.views.get(self.frame.key, self._view)
+
+    @property
+    def is_closed(self) -> bool:
+        return self.frame.key not in self.scene.views
+
+    def aim_at(self, node: Node) -> None:
+        self._target = node
+
+    def include(self, view: View, frames: list[Frame]) -> None:
+        """Watch one more window, before anything is sent."""
+        if view.frame.key not in self.before.views:
+            self.before = self.scene = Scene(
+                self._call, frames, [*self.before.views.values(), view]
+            )
+
+    async def current(self, node: Node) -> Node | None:
+        """A node as it is at this moment, or None if it is gone."""
+        if fresh := await refreshed(self._call, node):
+            return fresh
+        # The window of an app that has died is listed for a moment longer than its tree lasts.
+        root = self._view.root
+        has_tree = node.source == NATIVE and root.native is not None
+        if self.is_closed or (has_tree and not await refreshed(self._call, root)):
+            raise DeskhandError(
+                "window_gone",
+                "the window closed before the result could be read back",
+                "deskhand windows",
+                delivered="no" if self._delivery.state == "no" else "unknown",
+            )
+        entry = self._call.refs.entry(self._view.refs.get(node, ""))
+        is_fresh = self.scene is not self.before
+        return self._call.refs.node_of(entry, self.now) if entry and is_fresh else None
+
+    def diff(self) -> Diff:
+        changes = self.scene.since(self.before, first_focus=self.moves_focus)
+        if not self.moves_focus and self._target is not self._view.root:
+            # Most things take the focus when they are used, which is not worth a line.
+            ref = self._view.refs.get(self._target)
+            old = next((it for it in self._elements if it.ref == ref), None)
+            changes.changed = [
+                it
+                for it in changes.changed
+                if not (old and it.ref == ref and content(old) == content(it))
+            ]
+        return changes
+
+    async def look(self, reach: Reach = Reach.SCREEN) -> Scene:
+        expectations = self._call.options.expect, self._call.options.expect_gone
+        reach = max(reach, Reach.SCROLLED) if any(expectations) else reach
+        self.scene = await self.before.again(self._call.scope(reach))
+        for view in self.scene.views.values():
+            self.activity.follow(view.frame)
+        self.frame = self.now.frame
+        return self.scene
+
+    async def settle(
+        self,
+        done: Callable[[], Awaitable[bool]] | None = None,
+        patience: float = 0,
+        reach: Reach = Reach.SCREEN,
+    ) -> bool:
+        """Wait until the app is at rest and `done`, which by default is "something has changed"."""
+        activity, pace, began = self.activity, self._delivery.pace, self._delivery.sent_at
+        patience = max(patience, pace.patience)
+        self._settled_count = self._delivery.count
+        if pace.lag:
+            await asyncio.sleep(began + pace.lag - time.monotonic())
+        restless_at: float | None = None
+        rested = False
+        while True:
+            events, last = activity.events, self.scene
+            await self.look(reach)
+            # Some apps send events for being read, so looking the same twice is rest as well.
+            same, rested = rested and not self.scene.since(last), False
+            met = await done() if done else bool(self.diff())
+            now = time.monotonic()
+            restless_at = restless_at or (now + _RESTLESS_LIMIT if met else None)
+            unfinished = self.scene.is_unfinished(self.before) and now < began + _WINDOW_LIMIT
+            if not unfinished and (met or now >= began + patience):
+                # Rest is judged after the reading, so that the two share their time.
+                activity.last_event = max(activity.last_event, began)
+                limit = restless_at or began + patience + _RESTLESS_LIMIT
+                rested = same or await activity.rest(pace.quiet, limit)
+                self.settled = same or (rested and activity.events == events)
+                if self.settled or time.monotonic() >= limit:
+                    self._call.note("settled" if self.settled else "gave up waiting for rest")
+                    return met
+            elif await activity.after(
+                events, _POLL if unfinished else min(_POLL * 2, began + patience - now)
+            ):
+                await activity.rest(pace.quiet, time.monotonic() + _POLL)
+
+    async def finish_settling(self) -> None:
+        if self._settled_count != self._delivery.count:
+            await self.settle()
+
+    async def hold_still(self, seconds: float) -> None:
+        """Wait until the app has been silent for so long."""
+        await self.activity.rest(seconds, time.monotonic() + seconds + _RESTLESS_LIMIT)

@@ -1,0 +1,87 @@
+"""What an action answers."""
+
+from deskhand.backends.seam.reading import Scope
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import ElementGoal
+from deskhand.engine.act.judge import Unverifiable, Verdict, Verified
+from deskhand.engine.act.scene import Scene
+from deskhand.engine.session.call import Call
+from deskhand.engine.tree import diff
+from deskhand.engine.tree.view import View
+from deskhand.model import roles
+from deskhand.model.elements import Diff, Element, Outcome
+from deskhand.model.native import Node
+
+
+def unreported(call: Call, before: Scene) -> Diff:
+    """What the app has changed by itself since the last answer, windows that it opened included."""
+    session, last = call.session, call.session.last_shown
+    parts = [diff.compare(last[key], now) for key, now in before.elements.items() if key in last]
+    pids = {view.frame.pid for view in before.views.values()} - {None}
+    for frame in before.frames if session.known_windows is not None else ():
+        is_known = frame.key in (session.known_windows or ()) or frame.key in session.told
+        if frame.pid in pids and not is_known and frame.key not in before.views:
+            parts.append(Diff(added=call.on_screen(View(frame, None, Scope()))))
+    return diff.merge(parts)
+
+
+def report(act: Act) -> Diff:
+    call, scene = act.call, act.watch.scene
+    changes = diff.abridge(act.watch.diff())
+    for key, view in scene.views.items():
+        call.session.last_shown[key] = scene.elements[key]
+        call.showing(view, (*changes.added, *changes.changed))
+        if changes.changed and not changes.omitted:
+            call.refs.follow_rows(view, (it.ref for it in scene.elements[key]))
+    return changes
+
+
+def of(act: Act, verdict: Verdict, changes: Diff, earlier: Diff, names_target: bool) -> Outcome:
+    call, watch = act.call, act.watch
+    for frame in watch.scene.opened_since(watch.before):
+        if frame.key in watch.scene.views and (frame.is_dialog or watch.is_closed):
+            call.session.make_current(frame, watch.scene.frames)
+    call.session.known_windows = {frame.key for frame in watch.scene.frames}
+    if earlier:
+        superseded = {it.ref for it in (*changes.changed, *changes.removed)}
+        earlier.added = [it for it in earlier.added if it.ref not in superseded]
+        earlier.changed = [it for it in earlier.changed if it.ref not in superseded]
+        earlier = diff.abridge(earlier)
+    return Outcome(
+        target=_target(act) if names_target or act.has_target else None,
+        window=call.window(act.frame),
+        route=act.delivery.route,
+        changed=bool(changes) or watch.has_unlisted_change or _has_new_password(act),
+        settled=watch.settled,
+        verified=True if isinstance(verdict, Verified) else None,
+        diff=changes,
+        earlier=earlier or None,
+        unverified=(verdict.reason or None) if isinstance(verdict, Unverifiable) else None,
+    )
+
+
+def _read_back(act: Act) -> tuple[Node, Node] | None:
+    """The goal's element before and after, which is known even if it is not on the screen."""
+    for goal, seen, count in reversed(act.read_backs):
+        if isinstance(goal, ElementGoal) and seen.node and count == act.delivery.count:
+            return goal.node, seen.node
+    return None
+
+
+def _has_new_password(act: Act) -> bool:
+    pair = _read_back(act)
+    return pair is not None and "password" in pair[1].states and pair[0].length != pair[1].length
+
+
+def _target(act: Act) -> Element:
+    """The element that was acted on, with its value and states as they are now."""
+    element, pair = act.call.element(act.view, act.node), _read_back(act)
+    now = (
+        pair[1] if pair and pair[0].key == act.node.key else act.watch.now.by_key.get(act.node.key)
+    )
+    if now and now.role == act.node.role:
+        element.value = now.value
+        element.length = None if "password" in now.states else now.length
+        element.states = [state for state in roles.STATES if state in now.states]
+        element.bounds = now.bounds or element.bounds
+    return element

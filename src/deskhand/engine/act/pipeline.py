@@ -1,0 +1,201 @@
+"""The course of every action: resolve, check, act, judge, prove, and say what changed."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass, field
+from functools import partial
+
+from deskhand.backends.seam.reading import Reach
+from deskhand.engine.act import expectations, outcome, overlay, passwords, read_back
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Answered, Earlier, ElementGoal, Goal, NoGoal
+from deskhand.engine.act.judge import Missed, Verdict
+from deskhand.engine.act.kinds import commit, questions
+from deskhand.engine.act.passwords import Written
+from deskhand.engine.act.scene import Scene
+from deskhand.engine.find import paging, windows
+from deskhand.engine.find.finder import Finder, Found, blocked
+from deskhand.engine.session.activity import Activity, persist
+from deskhand.engine.session.call import Call
+from deskhand.engine.session.options import TARGET_WAIT
+from deskhand.model.elements import Diff, Outcome
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Point
+from deskhand.model.quoting import quote
+from deskhand.model.selectors import Target
+
+
+@dataclass(frozen=True)
+class Action:
+    # Tries its routes, and states its goal. Only the judge says whether that was met.
+    run: Callable[[Act], Awaitable[Goal]]
+    # The roles that it prefers, when a name matches several elements.
+    fits: Collection[str] = ()
+    needs_enabled: bool = True
+    # Whether its outcome reaches the caller, who has then been shown the window.
+    reports: bool = True
+    # Whether it presses something, so that any change shows that it ran.
+    presses: bool = False
+    # Whether the app must first have taken the fields that were filled, if it presses or types.
+    commits: bool = True
+    # Whether it sends keys to whatever has the focus, unless it is given a target.
+    sends_keys: bool = False
+    # Whether it changes the value of its target, or of the focused field.
+    edits: bool = False
+    writes: Written = field(default_factory=Written)
+
+
+async def perform(call: Call, target: Target | None, action: Action) -> Outcome:
+    with Activity(call.desktop) as activity, contextlib.ExitStack() as ending:
+        act = call.act = await _wait_for_target(call, target, action, activity)
+        try:
+            async with act.cleanup:
+                earlier = outcome.unreported(call, act.watch.before)
+                baseline = await expectations.baseline(call, act.watch.before)
+                if (action.edits or action.sends_keys) and (
+                    edited := passwords.first_receiver(act)
+                ):
+                    call.refs.edited.add(edited.key)
+                    ending.callback(call.refs.edited.discard, edited.key)
+                if call.session.overlay:
+                    await overlay.ring(act, target)
+                async with passwords.watched(act, action.writes):
+                    verdict = await _run(act, action)
+                await _return_input(act)
+            await expectations.prove(act, baseline)
+        except DeskhandError as error:
+            if error.delivered == "no":
+                error.delivered = act.delivery.state
+            if act.watch.scene is not act.watch.before:
+                error.details["diff"] = outcome.report(act)
+            raise
+        changes = outcome.report(act) if action.reports else Diff()
+        return outcome.of(act, verdict, changes, earlier, target is not None)
+
+
+async def _wait_for_target(
+    call: Call, target: Target | None, action: Action, activity: Activity
+) -> Act:
+    begin = partial(_begin, call, target, action, activity)
+    try:
+        wait = call.options.timeout_or(TARGET_WAIT)
+        return await persist(activity, begin, wait, "not_found", "disabled")
+    except DeskhandError as error:
+        if error.code != "not_found" or not await paging.for_target(call, activity, target):
+            raise
+    act = await begin()
+    # The list has been scrolled, whatever the action itself comes to.
+    act.delivery.route, act.watch.has_unlisted_change = "api", True
+    return act
+
+
+async def _begin(call: Call, target: Target | None, action: Action, activity: Activity) -> Act:
+    """Find the target. Only one action runs in an app at a time, until the Act's `cleanup`."""
+    async with contextlib.AsyncExitStack() as cleanup:
+        finder = await Finder.begin(call, acting=True, activity=activity)
+        lock = call.session.app_locks[(await finder.frame_of(target)).pid]
+        queued = lock.locked()
+        await _take(lock, call.options.timeout_or())
+        cleanup.callback(lock.release)
+        if queued:
+            finder = await Finder.begin(call, acting=True, activity=activity)
+        expects = call.options.expect, call.options.expect_gone
+        reach = Reach.SCROLLED if any(expects) else Reach.SCREEN
+        if target is None:
+            view = await finder.look(finder.front(), call.scope(reach))
+            found = Found(view, view.root)
+        else:
+            found = await finder.one(target, action.fits, reach)
+        _check(call, finder, found, action.needs_enabled and not isinstance(target, Point))
+        act = Act(call, found, await Scene.around(call, found.view, finder.frames), activity)
+        call.session.make_current(found.view.frame, finder.frames)
+        act.cleanup.push_async_exit(cleanup.pop_all())
+        return act
+
+
+async def _take(lock: asyncio.Lock, seconds: float) -> None:
+    try:
+        async with asyncio.timeout(seconds):
+            await lock.acquire()
+    except TimeoutError:
+        raise DeskhandError(
+            "timeout", "another action on this app is still running", "try again when it is done"
+        ) from None
+
+
+def _check(call: Call, finder: Finder, found: Found, needs_enabled: bool) -> None:
+    view, node = found
+    if (front := windows.front(view.frame, finder.frames)) is not view.frame:
+        raise blocked(call, front)
+    if view.modal and node is not view.root and not node.floating:
+        line = [node, *node.ancestors()]
+        page = next(it for it in view.modal.ancestors() if it.role == "document" or not it.parent)
+        if page in line and view.modal not in line:
+            raise blocked(call, view.frame, call.element(view, view.modal))
+    if needs_enabled and "disabled" in node.states:
+        element = call.element(view, node)
+        raise DeskhandError(
+            "disabled",
+            f"{element.ref} {node.role} {quote(node.name)} is disabled",
+            f"deskhand wait {element.ref} --state enabled",
+            target=element,
+        )
+
+
+async def _run(act: Act, action: Action) -> Verdict:
+    if action.sends_keys and not act.has_target:
+        questions.check_was_shown(act)
+    if action.commits and (action.presses or action.sends_keys):
+        await commit.focus_edited_fields(act)
+    try:
+        goal = await action.run(act)
+    except DeskhandError as error:
+        if not action.presses or (error.code, act.delivery.state) != (
+            "app_unresponsive",
+            "unknown",
+        ):
+            raise
+        # A call that was not answered is never sent again, but its effect may be there to see.
+        if not await act.watch.settle():
+            raise
+        act.delivery.advance("yes")
+        goal = NoGoal()
+    if isinstance(verdict := await read_back.final(act, goal), Missed):
+        about = goal.goal if isinstance(goal, Earlier) else goal
+        subject = act.describe(about.node if isinstance(about, ElementGoal | Answered) else None)
+        hint = "deskhand dialog" if isinstance(goal, Answered) else "deskhand snapshot"
+        raise DeskhandError("no_effect", f"{subject} {verdict.seen}", hint)
+    return verdict
+
+
+async def _return_input(act: Act) -> None:
+    lender, loan = act.call.session.lender, act.send.loan
+    if loan:
+        loan.extended = loan.extended or _opened_something(act)
+    elif lender.in_debt and not act.frame.popups and not _opened_something(act):
+        # Borrowing and giving back at once settles what an earlier action still owes.
+        with contextlib.suppress(DeskhandError):
+            async with lender.borrowed(0):
+                pass
+    elif act.delivery.route and not act.watch.moves_focus and _took_focus(act):
+        if not _opened_something(act):
+            await lender.return_focus(act.watch.before.frames, act.frame)
+
+
+def _took_focus(act: Act) -> bool:
+    """Some apps make their window the active one when they take a call."""
+    was_active = "focused" in act.view.frame.states
+    return not was_active and "focused" in act.frame.states
+
+
+def _opened_something(act: Act) -> bool:
+    """Whether something has appeared that would close if the window lost the focus."""
+    if any(view.frame.popups for view in act.watch.scene.views.values()):
+        return True
+    here = {element.ref for element in act.watch.scene.elements.get(act.frame.key, ())}
+    changes = act.watch.diff()
+    return any(
+        it.ref in here and (it.role in ("menuitem", "list") or "focused" in it.states)
+        for it in changes.added
+    ) or any(it.role == "combobox" and "expanded" in it.states for it in changes.changed)

@@ -1,0 +1,121 @@
+"""The two ways to an app: accessibility calls, and real input. Both record what they send."""
+
+import contextlib
+from collections.abc import Awaitable, Callable
+
+from deskhand.backends.seam.elements import Actor
+from deskhand.backends.seam.input import Input
+from deskhand.backends.seam.reading import Pace
+from deskhand.backends.seam.waiting import STALL_LIMIT
+from deskhand.engine.act.delivery import Delivery
+from deskhand.engine.act.observer import Observer
+from deskhand.engine.session.call import Call
+from deskhand.engine.session.input_loan import Loan
+from deskhand.model.elements import Route
+from deskhand.model.errors import DeskhandError
+from deskhand.model.native import NATIVE, Node
+
+_READ_LIMIT = 0.3
+# Input travels by way of the display, and the app may be slow to draw its answer.
+_INPUT_QUIET, _INPUT_DELAY = 0.03, 0.05
+
+
+class Sender:
+    def __init__(
+        self, call: Call, watch: Observer, delivery: Delivery, cleanup: contextlib.AsyncExitStack
+    ) -> None:
+        self.loan: Loan | None = None
+        self._call, self._watch, self._delivery, self._cleanup = call, watch, delivery, cleanup
+        self._device: Input | None = None
+
+    @property
+    def may_call(self) -> bool:
+        return self._call.options.via != "input" and not self._call.options.human
+
+    @property
+    def may_input(self) -> bool:
+        desktop = self._call.desktop
+        # A desktop that does not tell of its windows cannot give one the focus.
+        is_in_reach = desktop.knows_places or "focused" in self._watch.frame.states
+        return self._call.options.via != "api" and desktop.input is not None and is_in_reach
+
+    @property
+    def may_point(self) -> bool:
+        return self.may_input and self._call.desktop.knows_places
+
+    async def by_call(
+        self, node: Node, send: Callable[[Actor], Awaitable[bool]], *, presses: bool = False
+    ) -> bool:
+        """Make an accessibility call about a node, if that is allowed."""
+        return self.may_call and await self.anyway(node, send, presses=presses)
+
+    async def anyway(
+        self, node: Node, send: Callable[[Actor], Awaitable[bool]], *, presses: bool = False
+    ) -> bool:
+        """Make a call that real input needs as well, such as to scroll or to move the focus."""
+        source = self._call.of(node)
+        route: Route = "devtools" if node.source == "devtools" else "api"
+        is_own_pace = presses or node.source != NATIVE
+        pace = source.reader.pace(node) if is_own_pace else self.usual_pace
+        try:
+            taken = await send(source.actor)
+        except DeskhandError as error:
+            if error.delivered != "no":
+                self._delivery.record(route, pace, "unknown")
+            raise
+        if taken:
+            self._delivery.record(route, pace)
+            self._call.note(f"sent by {route}")
+        return taken
+
+    async def by_input(self, route: Route, send: Callable[[Input], Awaitable[None]]) -> bool:
+        device, usual = await self.device(), self.usual_pace
+        pace = Pace(max(usual.quiet, _INPUT_QUIET), usual.patience + _INPUT_DELAY)
+        try:
+            await send(device)
+            # Time is counted from when the app has read the input, however busy the machine is.
+            await self._call.desktop.windows.responds(self._watch.frame, _READ_LIMIT)
+        except BaseException as error:
+            state = error.delivered if isinstance(error, DeskhandError) else "unknown"
+            if state != "no":
+                self._delivery.record(route, pace, state)
+            raise
+        self._delivery.record(route, pace)
+        self._call.note(f"sent by {route}")
+        return True
+
+    @property
+    def usual_pace(self) -> Pace:
+        root = self._watch.now.root
+        return self._call.of(root).reader.pace(root)
+
+    async def device(self, *, activate: bool = True) -> Input:
+        """The real pointer and keyboard, with the window in front."""
+        if self._call.options.via == "api":
+            message = "this can only be done with real input"
+            raise DeskhandError("needs_input", message, "try again without --via api")
+        if not self._device:
+            borrowing = self._call.session.lender.borrowed(self._call.options.timeout_or())
+            self._device, self.loan = await self._cleanup.enter_async_context(borrowing)
+            if activate:
+                await self.bring_forward(even_if_active=False)
+        return self._device
+
+    async def bring_forward(self, *, even_if_active: bool) -> None:
+        windows, key = self._call.desktop.windows, self._watch.frame.key
+        frame = next((it for it in await windows.frames() if it.key == key), None)
+        if not frame:
+            raise DeskhandError("window_gone", "the window has closed", "deskhand windows")
+        assert self.loan
+        self.loan.used = self._watch.frame = frame
+        # Activating would close an open menu, which has the keyboard and pointer anyway.
+        if not frame.popups and (even_if_active or "focused" not in frame.states):
+            if not await windows.activate(frame):
+                raise DeskhandError(
+                    "covered", "the window could not be given the focus", "deskhand windows"
+                )
+        # Input that is sent to a frozen app would be acted on at some later time.
+        if await windows.responds(frame, STALL_LIMIT.get()) is False:
+            raise DeskhandError(
+                "app_unresponsive", f"{frame.app} is not answering", "deskhand wait --stable"
+            )

@@ -1,1 +1,0 @@
-"""What can be done to an element: each a short list of routes, and a read-back."""

@@ -1,0 +1,51 @@
+"""All that can be read in a part of a window, as plain text."""
+
+from deskhand.engine.content.merged_cells import Spans
+from deskhand.engine.content.tables import texts_of
+from deskhand.model import roles
+from deskhand.model.native import Node
+
+_INLINE = frozenset({"text", "link"})
+
+
+def readable(top: Node, spans: Spans) -> str:
+    if top.value is not None and top.role != "cell":
+        return top.value
+    lines: list[str] = []
+    last: Node | None = None
+    # A window's title, or a group's, is not part of what is in it.
+    is_holder = top.children and top.role not in roles.CONTROLS | {"heading", "table"}
+    pending = list(reversed(top.children)) if is_holder else [top]
+    while pending:
+        node = pending.pop()
+        if node.role == "table":
+            lines += map("\t".join, texts_of(node, spans))
+        elif line := _line(node):
+            if last and _in_one_paragraph(last, node):
+                lines[-1] += line if line[0] in ".,;:!?)" else " " + line
+            else:
+                lines.append(line)
+        last = node if node.role in _INLINE and node.name else None
+        if node.role != "table":
+            pending += reversed(node.children)
+    return "\n".join(lines)
+
+
+def _line(node: Node) -> str:
+    if node.role in roles.FIELDS | {"progressbar", "terminal", "cell"} and node.value:
+        return f"{node.name}: {node.value}" if node.name else node.value
+    return node.name
+
+
+def _in_one_paragraph(first: Node, second: Node) -> bool:
+    def paragraph(node: Node) -> Node | None:
+        box = node.whole
+        while box and box.role in _INLINE:
+            box = box.whole
+        return box if box and box.role == "paragraph" else None
+
+    return (
+        second.role in _INLINE
+        and (box := paragraph(first)) is not None
+        and box is paragraph(second)
+    )

@@ -1,0 +1,162 @@
+"""Tables, lists and spreadsheets as rows of cells."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from deskhand.backends.seam.elements import Grid
+from deskhand.backends.seam.reading import Reach, Scope
+from deskhand.engine.content import merged_cells
+from deskhand.engine.content.merged_cells import Spans
+from deskhand.engine.session.call import Call
+from deskhand.engine.tree import pruning
+from deskhand.engine.tree.view import View
+from deskhand.model import roles
+from deskhand.model.cells import cell_name
+from deskhand.model.errors import Code, DeskhandError
+from deskhand.model.native import Node
+
+MOST_CELLS = 100_000
+
+
+def texts_of(table: Node, spans: Spans) -> list[list[str]]:
+    """As in a spreadsheet, the text of a merged cell is in its first place only."""
+    told: set[Node | None] = {None}
+
+    def text(cell: Node | None) -> str:
+        is_first = cell not in told
+        told.add(cell)
+        return cell_text(cell) if cell and is_first else ""
+
+    return [list(map(text, row)) for row in merged_cells.laid_out(table, spans)]
+
+
+def cell_text(cell: Node) -> str:
+    if cell.value is not None:
+        return cell.value
+    words, pending = [], [cell]
+    while pending:
+        node = pending.pop()
+        if node.checkable or (node.role in roles.ITEMS and "checked" in node.states):
+            words.append("[x]" if "checked" in node.states else "[ ]")
+        if said := (node.value if node.role in roles.FIELDS else node.name):
+            words.append(said)
+        pending += (child for child in reversed(node.children) if child.role not in roles.ROWS)
+    return " ".join(words)
+
+
+async def cells_at(
+    call: Call, view: View, nodes: Sequence[Node], position: tuple[int, int]
+) -> list[Node]:
+    """The cell at a position in each table among the nodes."""
+    row, column = position
+    found = []
+    for table in dict.fromkeys(node for node in nodes if node.role == "table"):
+        grid = await call.of(table).tables.grid(table)
+        if grid and grid.is_sheet:
+            if row < grid.rows and column < grid.columns:
+                cells = await call.of(table).tables.cells(
+                    table, range(row, row + 1), range(column, column + 1)
+                )
+                found += [view.by_key.get(it.key) or pruning.inside(it, table) for it in cells]
+        elif not table.omitted:
+            spans = await merged_cells.spans_in(call, [table])
+            line = next(iter(merged_cells.laid_out(table, spans)[row:]), [])
+            found += [_filling(it) for it in line[column:][:1] if it]
+    return found
+
+
+class Rows(NamedTuple):
+    texts: list[list[str]]
+    # What they leave out.
+    notes: list[str]
+
+
+async def read(call: Call, view: View, top: Node, span: tuple[range, range] | None) -> Rows:
+    """The texts of the one table in or around a node."""
+    table = _only_table(call, view, top)
+    grid = await call.of(table).tables.grid(table)
+    if grid and grid.is_sheet:
+        if span:
+            if span[0].stop > grid.rows or span[1].stop > grid.columns:
+                raise _no_such_cells(grid.rows, grid.columns)
+            return Rows(await _by_position(call, table, *span), [])
+        used = [cell.position for cell in table.children if cell.position and cell.value]
+        if not used:
+            return Rows([], ["the cells on screen are empty; --range reads others"])
+        rows, columns = (range(min(it), max(it) + 1) for it in zip(*used, strict=True))
+        where = f"{cell_name(rows[0], columns[0])}:{cell_name(rows[-1], columns[-1])}"
+        note = f"this is {where}, which is what is on screen; --range reads any cells"
+        return Rows(await _by_position(call, table, rows, columns), [note])
+    if grid and table.omitted:
+        return Rows(await _read_grid(call, table, grid, span), [])
+    if any(node.omitted for node in table.walk()):
+        view = await call.session.look(view.frame, Scope(Reach.EVERYTHING, gaps=True))
+        if not (whole := view.by_key.get(table.key)):
+            raise DeskhandError("stale_ref", "the table has gone", "deskhand snapshot")
+        table = whole
+    texts = texts_of(table, await merged_cells.spans_in(call, [table]))
+    if span:
+        width = max(map(len, texts), default=0)
+        if span[0].start >= len(texts) or span[1].start >= width:
+            raise _no_such_cells(len(texts), width)
+        texts = [row[span[1].start : span[1].stop] for row in texts[span[0].start : span[0].stop]]
+    return Rows(texts, call.notes_on(view, view.gaps_in([table])))
+
+
+async def _read_grid(
+    call: Call, table: Node, grid: Grid, span: tuple[range, range] | None
+) -> list[list[str]]:
+    """A long table is read by position, so that a range costs only its own cells."""
+    headers = sum(row[0].role == "columnheader" for row in merged_cells.rows_of(table)[:1])
+    height = headers + grid.rows
+    rows, columns = span or (range(height), range(grid.columns))
+    if rows.start >= height or columns.start >= grid.columns:
+        raise _no_such_cells(height, grid.columns)
+    columns = range(columns.start, min(columns.stop, grid.columns))
+    body = range(max(rows.start - headers, 0), min(rows.stop, height) - headers)
+    top = await _by_position(call, table, range(-1, 0), columns) if rows.start < headers else []
+    if not (texts := top + await _by_position(call, table, body, columns)):
+        message = f"the table shows fewer than {rows.start + 1:,} rows"
+        raise DeskhandError("not_found", message, "deskhand table", candidates=[])
+    return texts
+
+
+def _only_table(call: Call, view: View, top: Node) -> Node:
+    if top.role in roles.COLLECTIONS:
+        return top
+    inside = [node for node in top.walk() if node.role in roles.COLLECTIONS]
+    found = [node for node in inside if node.role == "table"] or inside
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        code: Code = "not_found" if top is view.root else "unsupported"
+        raise DeskhandError(code, "there is no table or list here", "deskhand text", candidates=[])
+    candidates = call.shown(view, found[:12])
+    raise DeskhandError(
+        "ambiguous",
+        f"there are {len(found)} tables or lists here",
+        f"deskhand table {candidates[0].ref}",
+        candidates=candidates,
+    )
+
+
+def _no_such_cells(rows: int, columns: int) -> DeskhandError:
+    size = f"runs from A1 to {cell_name(rows - 1, columns - 1)}" if rows and columns else "is empty"
+    return DeskhandError("not_found", f"the table {size}", "deskhand table", candidates=[])
+
+
+async def _by_position(call: Call, table: Node, rows: range, columns: range) -> list[list[str]]:
+    if (size := len(rows) * len(columns)) > MOST_CELLS:
+        message = f"that is {size:,} cells; the limit is {MOST_CELLS:,}"
+        raise DeskhandError("too_large", message, "deskhand table --range A1:C1000")
+    texts = {}
+    for cell in await call.of(table).tables.cells(table, rows, columns):
+        texts[cell.position] = cell_text(pruning.inside(cell, table))
+    # A table that has hidden rows ends sooner than its size says.
+    end = max((position[0] + 1 for position in texts if position), default=rows.start)
+    return [[texts.get((row, it), "") for it in columns] for row in range(rows.start, end)]
+
+
+def _filling(cell: Node) -> Node:
+    """A cell that holds nothing but one control stands for that control."""
+    return cell.children[0] if not cell.name and len(cell.children) == 1 else cell

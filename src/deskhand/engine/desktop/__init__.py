@@ -1,0 +1,1 @@
+"""Apps, windows, notifications and the tray."""

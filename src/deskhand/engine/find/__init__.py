@@ -1,0 +1,1 @@
+"""Resolving what a caller has named."""

@@ -1,0 +1,108 @@
+"""Which nodes of a view a selector picks out."""
+
+import difflib
+from collections.abc import Callable, Collection, Sequence
+
+from deskhand.engine.tree.view import Gap, View
+from deskhand.model import roles
+from deskhand.model.names import folded, plain
+from deskhand.model.native import Node
+from deskhand.model.secrets import Secrets
+from deskhand.model.selectors import WORDS, Step, Term
+
+Test = Callable[[Node], bool]
+
+_MOST_COMPARED = 5000
+
+
+def has_state(node: Node, state: str) -> bool:
+    if opposite := roles.OPPOSITE_STATES.get(state):
+        return opposite not in node.states
+    return state in node.states
+
+
+def inside(view: View, scopes: Sequence[Node], *, pruned: bool = True) -> list[Node]:
+    """What is below any of the scopes, in reading order. A scope may be a pruned wrapper."""
+    below = {node for scope in scopes for part in scope.parts for node in part.walk_parts()}
+    return [node for node in (view.nodes if pruned else view.everything) if node in below]
+
+
+def pick(nodes: Sequence[Node], step: Step, secrets: Secrets, *, loose: bool) -> list[Node]:
+    """Bare words are a whole name, or if `loose` any part of a name or value."""
+    terms = (term for term in step if term.key not in ("index", "cell", "ref", "css"))
+    tests = [_test(term, loose, secrets.for_selectors) for term in terms]
+    found = [node for node in nodes if all(test(node) for test in tests)]
+    for key, value in step:
+        if key == "name":
+            # So that "Open" and "Open..." can each be named.
+            found = [node for node in found if node.name == value] or found
+    for key, value in step:
+        if key == "index":
+            found = found[int(value) :][:1] if int(value) >= -len(found) else []
+    return found
+
+
+def foremost(view: View, found: list[Node], fits: Collection[str]) -> list[Node]:
+    """The matches that an action can have meant."""
+    preferences: tuple[Test, ...] = (
+        lambda node: node.floating,
+        lambda node: any(above is view.modal for above in node.ancestors()),
+        lambda node: node.role in roles.CONTROLS,
+        lambda node: node.role in fits,
+    )
+    for prefers in preferences:
+        if len(found) > 1:
+            found = [node for node in found if prefers(node)] or found
+    around = {above for node in found for above in node.ancestors() if above.name == node.name}
+    return [node for node in found if node not in around]
+
+
+def may_be_among(gap: Gap, step: Step) -> bool:
+    """The rows of a list that were not read have the roles of those that were."""
+    wanted = {value for key, value in step if key == "role"}
+    if gap.kind == "sheet":
+        return wanted <= {"cell"}
+    if gap.kind in ("lazy", "unread") and gap.node.role in roles.COLLECTIONS and gap.node.children:
+        return wanted <= {node.role for node in gap.node.walk()}
+    return True
+
+
+def near_misses(nodes: Sequence[Node], step: Step, secrets: Secrets, most: int = 5) -> list[Node]:
+    texts = [term.value for term in step if term.key in (WORDS, "name", "name~")]
+    of_role = [node for node in nodes if Term("role", node.role) in step]
+    if not texts:
+        return of_role[:most]
+    wanted = plain(texts[0])[:200]
+    matcher = difflib.SequenceMatcher(b=wanted)
+
+    def likeness(node: Node) -> float:
+        name = plain(secrets.for_selectors(node.name))[:200]
+        if wanted in name or (len(name) > 2 and name in wanted):
+            return 1 + min(len(name), len(wanted)) / max(len(name), len(wanted), 1)
+        matcher.set_seq1(name)
+        return matcher.ratio() if matcher.real_quick_ratio() > 0.6 else 0
+
+    scored = [(likeness(node), node) for node in nodes[:_MOST_COMPARED] if node.name]
+    close = sorted((pair for pair in scored if pair[0] > 0.6), key=lambda pair: -pair[0])
+    return [node for _, node in close[:most]] or of_role[:most]
+
+
+def _test(term: Term, loose: bool, seen: Callable[[str], str]) -> Test:
+    key, value = term
+    if key == "role":
+        return lambda node: node.role == value
+    if key == "state":
+        return lambda node: has_state(node, value)
+    if key == "name" or (key == WORDS and not loose):
+        whole = plain(value)
+        return lambda node: plain(seen(node.name)) == whole
+    if key in ("value", "id"):
+        return lambda node: (it := getattr(node, key)) is not None and seen(it) == value
+    part = folded(value)
+
+    def holds(text: str | None) -> bool:
+        return text is not None and part in folded(seen(text))
+
+    if key == WORDS:
+        return lambda node: holds(node.name) or holds(node.value)
+    return lambda node: holds(getattr(node, key.removesuffix("~")))

@@ -1,0 +1,1 @@
+"""Screenshots, and what is drawn on or painted out of them."""

@@ -1,0 +1,1 @@
+"""What lasts between commands, one command's call, and the policy."""

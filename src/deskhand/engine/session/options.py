@@ -1,0 +1,44 @@
+"""What a caller says about how any command is to be carried out."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from deskhand.model.selectors import Selector
+
+Via = Literal["auto", "api", "input"]
+
+DEFAULT_TIMEOUT = 10.0
+# How long an action waits for its target, unless a timeout is given.
+TARGET_WAIT = 2.0
+
+
+@dataclass
+class Options:
+    json: bool = False
+    session: str | None = None
+    host: str | None = None
+    app: str | None = None
+    window: str | None = None
+    timeout: float | None = None
+    max_output: int | None = None
+    content_boundary: bool = False
+    verbose: bool = False
+    via: Via = "auto"
+    human: bool = False
+    expect: Selector | None = None
+    expect_gone: Selector | None = None
+
+    def timeout_or(self, default: float = DEFAULT_TIMEOUT) -> float:
+        return default if self.timeout is None else self.timeout
+
+
+@dataclass
+class Caller:
+    """Where a command comes from."""
+
+    cwd: str
+    env: dict[str, str] = field(default_factory=dict)
+    read_input: Callable[[], Awaitable[bytes]] | None = None
+    # May do only what `commands.confinement` lists, and overwrites no file.
+    confined: bool = False

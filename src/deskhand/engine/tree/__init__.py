@@ -1,0 +1,1 @@
+"""Readings of windows, and their refs and diffs."""

@@ -1,0 +1,212 @@
+"""Makes the nodes of a reading from a backend's drafts, pruned to what a person sees.
+
+There are no wrappers, nothing is said twice, and what has no name gets one. A node that is pruned
+away has, as its `parent`, the nearest one that stays. Only this module sets a node's fields, and
+only before it hands the node out.
+"""
+
+from collections.abc import Hashable, Mapping
+
+from msgspec.structs import force_setattr as _set
+
+from deskhand.model import roles
+from deskhand.model.names import plain
+from deskhand.model.native import Draft, Node
+from deskhand.model.quoting import MASKING
+from deskhand.model.secrets import MASK
+
+_NEVER = frozenset({"separator", "scrollbar", "tooltip"})
+# Worth a line only if they have a name.
+_WRAPPERS = frozenset(
+    {"generic", "group", "paragraph", "form", "region", "article", "tabpanel", "document"}
+)
+_CONTENT = frozenset({"text", "image"})
+# These are named by what is written in them.
+_LABELLED_WITHIN = (roles.CONTROLS - roles.FIELDS - {"row", "menu"}) | {"heading"}
+_WORTH_A_TOOLTIP = roles.FIELDS | roles.TOGGLES | {"button", "link", "tab"}
+_LONGEST_TOOLTIP = 80
+
+
+def prune(top: Draft, long_values: Mapping[Hashable, str | None] | None = None) -> list[Node]:
+    """Every node, pruned or not, in reading order."""
+    everything: list[Node] = []
+    # Each draft's node, and what that comes to: itself, what it holds, or nothing.
+    made: dict[Draft, tuple[Node, list[Node]]] = {}
+    for draft in reversed(list(top.walk_parts())):
+        if draft.parts:
+            below = [made.pop(part) for part in draft.parts]
+            node = draft.frozen(tuple([part for part, _ in below]))
+            children = []
+            for part, remains in below:
+                _set(part, "whole", node)
+                children += remains
+            _set(node, "children", tuple(_without_echoes(node, children)))
+        else:
+            node = draft.frozen()
+        if long_values and draft.key in long_values:
+            _amend(node, value=long_values[draft.key], length=None)
+        made[draft] = node, [node] if draft is top else _remains(node)
+        everything.append(node)
+    everything.reverse()
+    staying = set(everything[0].walk())
+    for node in everything[1:]:
+        assert node.whole
+        _set(node, "parent", node.whole if node.whole in staying else node.whole.parent)
+    for node in staying:
+        for child in node.children:
+            _set(child, "parent", node)
+    for node in everything:
+        if node.omitted and node not in staying and node.parent:
+            _set(node.parent, "omitted", node.parent.omitted + node.omitted)
+            _set(node, "omitted", 0)
+    return everything
+
+
+def inside(draft: Draft, parent: Node) -> Node:
+    """A node that was read by itself, such as a cell or the item of a closed menu."""
+    node = prune(draft)[0]
+    _amend(node, parent=parent, whole=parent)
+    return node
+
+
+def in_place_of(draft: Draft, old: Node) -> Node:
+    """An element that was read again by itself, where the old reading had it."""
+    if old.whole is None:
+        return prune(draft)[0]
+    node = prune(Draft(None, "window", parts=[draft]))[1]
+    _amend(node, parent=old.parent, whole=old.whole, bounds=old.bounds, id=old.id)
+    # A name that was borrowed from a neighbour, or a role from its table, is not in this reading.
+    name = node.name or (old.name if old.value is not None else "")
+    _amend(node, name=name, role=old.role if old.position else node.role)
+    return node
+
+
+def _amend(node: Node, **fields: object) -> None:
+    for name, value in fields.items():
+        _set(node, name, value)
+
+
+def _remains(node: Node) -> list[Node]:
+    role = node.role
+    if role in _NEVER:
+        return []
+    if role in roles.FIELDS:
+        _fold_field(node)
+    elif role in _LABELLED_WITHIN and node.children:
+        _fold_label(node)
+    elif role == "menu":
+        items = (it for it in node.children if it.role != "text" or it.name != node.name)
+        _set(node, "children", tuple(it for child in items for it in _opened(node, child)))
+    if not node.name and role in _WORTH_A_TOOLTIP and node.description:
+        _set(node, "name", MASKING.get()(node.description)[:_LONGEST_TOOLTIP])
+    children = list(node.children)
+    if role in _WRAPPERS:
+        _lend_label(node, children)
+        if not node.name or not (children or node.omitted):
+            return children
+        if len(children) == 1 and children[0].name == node.name and role != "document":
+            return children
+        _set(node, "role", "group" if role in ("generic", "paragraph") else role)
+    elif role == "cell" and not node.name and [it.role for it in children] == ["cell"]:
+        # A grid's slot, and the tile in it.
+        _set(children[0], "states", children[0].states | node.states)
+        return children
+    elif role == "tab" and children:
+        return _tab_and_page(node)
+    elif not node.name and node.value is None and _says_nothing(node):
+        return children
+    return [node]
+
+
+def _says_nothing(node: Node) -> bool:
+    """Whether a node with no name is better left to its children."""
+    if node.role == "cell":
+        return len(node.children) <= 1 and not node.checkable and not node.states - {"offscreen"}
+    if node.role in _CONTENT or node.role == "heading":
+        return True
+    if node.role == "tablist":
+        return not any(child.role == "tab" for child in node.children)
+    if node.role == "canvas":
+        return bool(node.children)
+    is_frame = node.role not in roles.CONTROLS or node.role == "menu"
+    return is_frame and node.role not in roles.COLLECTIONS and not node.children
+
+
+def _fold_field(field: Node) -> None:
+    """A field is one thing, whatever it is made of. Only an open list of options stays."""
+    if "password" in field.states:
+        _set(field, "value", MASK if field.length else "")
+    if field.role != "combobox":
+        controls = (it for it in field.children if it.role in roles.CONTROLS)
+        _set(field, "children", tuple(controls) if field.role == "textbox" else ())
+        return
+    told = bool(field.value) or any(child.role == "textbox" for child in field.children)
+    for child in field.children:
+        if child.floating:
+            continue
+        if child.role == "textbox":
+            _amend(field, value=child.value, name=field.name or child.name)
+        elif not told:
+            # The choice comes last, after any title and explanation.
+            said = (it.name for it in child.walk() if it.role in ("text", "button", "listitem"))
+            choices = [it for it in said if it and it != field.name]
+            _set(field, "value", choices[-1] if choices else field.value)
+        _set(field, "states", field.states | (child.states & {"focused"}))
+    _set(field, "children", tuple(child for child in field.children if child.floating))
+
+
+def _fold_label(node: Node) -> None:
+    content = [child for child in node.children if child.role in _CONTENT and not child.children]
+    said = " ".join(child.name for child in content if child.role == "text")
+    if not node.name:
+        if len(content) < len(node.children) and node.role in ("cell", "tab"):
+            return
+        _set(node, "name", said or " ".join(child.name for child in content))
+    elif node.role == "tab":
+        # What else is in a tab may be its page.
+        content = [child for child in content if child.name == node.name]
+    # Text that the name leaves out stays, such as the second line of a row.
+    name = node.name.casefold()
+    extra = node.role in roles.ITEMS or "expanded" in node.states
+    kept = (
+        child
+        for child in node.children
+        if child not in content
+        or (extra and child.role == "text" and child.name.casefold() not in name)
+    )
+    _set(node, "children", tuple(kept))
+
+
+def _opened(menu: Node, child: Node) -> list[Node]:
+    """An open menu holds its items, without the popup around them."""
+    is_popup = child.role == "menu" and child.children and child.name in ("", menu.name)
+    return list(child.children) if is_popup else [child]
+
+
+def _tab_and_page(tab: Node) -> list[Node]:
+    # Some toolkits keep the page inside its tab, which then has no label when it is the only one.
+    return [tab] if tab.name else list(tab.children)
+
+
+def _lend_label(box: Node, children: list[Node]) -> None:
+    """A box that holds only a word and a nameless field is that field with its label."""
+    if len(children) == 2:
+        label, field = children
+        if label.role == "text" and field.role in roles.FIELDS | {"switch"} and not field.name:
+            if "multiline" not in field.states:
+                _set(field, "name", label.name)
+                _set(box, "children", (field,))
+                del children[0]
+
+
+def _without_echoes(node: Node, children: list[Node]) -> list[Node]:
+    """Drop text that only repeats the name of what holds it, or of the field that it labels."""
+    texts = [child for child in children if child.role == "text"]
+    if not texts or node.role in _LABELLED_WITHIN:
+        return children
+    names = {plain(node.name)} if node.name and node.role in _WRAPPERS - {"document"} else set()
+    labelled = roles.FIELDS | roles.TOGGLES | roles.COLLECTIONS | {"group", "progressbar"}
+    names.update(plain(child.name) for child in children if child.role in labelled and child.name)
+    if not names:
+        return children
+    return [it for it in children if it.role != "text" or plain(it.name) not in names] or children

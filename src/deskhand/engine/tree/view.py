@@ -1,0 +1,90 @@
+"""One reading of one window. It never changes, and knows what it has left out."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from deskhand.backends.seam.reading import Scope
+from deskhand.engine.tree.identity import Identities
+from deskhand.engine.tree.pruning import prune
+from deskhand.model.native import Draft, Frame, GapKind, Node
+
+WINDOW_KEY = "window"
+_NOTES = {
+    "lazy": "a list makes only rows near its view, and may have more: deskhand scroll down --on {}",
+    "sheet": "only the cells on screen were read: deskhand table {} --range A1:Z1000",
+    "paged": "the document tells only the paragraphs on screen: deskhand scroll down --on {}",
+    "deep": "what is inside {0} is nested too deeply to be read: deskhand screenshot --of {0}",
+    "unread": "the far rows of a long list were not read: deskhand find --in {} TEXT",
+    "no tree": "{} publishes no accessibility tree: deskhand snapshot --ocr",
+    "pixels": "{} was read from its pixels, which may miss or misspell text: deskhand screenshot",
+}
+
+
+class Gap(NamedTuple):
+    """Something exists inside a node that the reading does not have."""
+
+    kind: GapKind | Literal["unread", "no tree", "pixels"]
+    node: Node
+
+    def note(self, ref: str) -> str:
+        return _NOTES[self.kind].format(ref)
+
+
+class View:
+    def __init__(
+        self,
+        frame: Frame,
+        root: Draft | None,
+        scope: Scope,
+        long_values: Mapping[Hashable, str | None] | None = None,
+    ) -> None:
+        self.frame, self.scope = frame, scope
+        self.has_tree = root is not None and root.source != "ocr"
+        root = root or Draft(WINDOW_KEY, "window")
+        self.siblings, self.calls = root.siblings, root.calls
+        top = replace(
+            root,
+            role="dialog" if frame.is_dialog or root.role in ("dialog", "alert") else "window",
+            name=frame.title or root.name,
+            bounds=frame.bounds,
+            states={"modal"} & (root.states | frame.states),
+        )
+        self.everything = prune(top, long_values)
+        self.root = self.everything[0]
+        self.nodes = list(self.root.walk())
+        # Remembered, so that they can still be told once the window has closed.
+        self.refs: dict[Node, str] = {}
+
+    @cached_property
+    def by_key(self) -> dict[Hashable, Node]:
+        return {node.key: node for node in self.everything}
+
+    @cached_property
+    def omitted(self) -> int:
+        return sum(node.omitted for node in self.nodes)
+
+    @cached_property
+    def identities(self) -> Identities:
+        return Identities(self.nodes, {gap.node for gap in self.gaps if gap.kind == "unread"})
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        if not self.has_tree:
+            return [Gap("pixels" if self.root.source == "ocr" else "no tree", self.root)]
+        gaps = [Gap(it.gap, it) for it in self.everything if it.gap]
+        return gaps + [Gap("unread", it) for it in self.nodes if it.omitted]
+
+    def gaps_in(self, tops: Iterable[Node]) -> list[Gap]:
+        inside = {node for top in tops for node in top.walk_parts()} if self.gaps else set()
+        return [gap for gap in self.gaps if gap.node in inside]
+
+    @cached_property
+    def modal(self) -> Node | None:
+        """The last modal dialog that is drawn inside the window, as a page's are."""
+        return next((it for it in reversed(self.nodes[1:]) if "modal" in it.states), None)
+
+    @property
+    def focused(self) -> Node | None:
+        return next((it for it in reversed(self.nodes) if "focused" in it.states), None)

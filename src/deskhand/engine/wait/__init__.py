@@ -1,0 +1,1 @@
+"""Waiting for an element, a window or rest."""

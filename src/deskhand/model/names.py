@@ -1,0 +1,24 @@
+"""Names and phrases as they are compared: as a person reads them."""
+
+import re
+import unicodedata
+
+_QUOTES = str.maketrans(dict.fromkeys("‘’‚‛ʼ′´‹›", "'") | dict.fromkeys("“”„‟″«»", '"'))
+# Marks of direction, joiners, soft hyphens, fillers and variation selectors.
+_UNSEEN = re.compile(
+    "[\u00ad\u034f\u061c\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff]"
+)
+
+
+def folded(text: str) -> str:
+    """Without case, the style of quotes and spaces, Unicode form, and what does not show."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _UNSEEN.sub("", text)).translate(_QUOTES)
+        text = text.replace("…", "...").replace("\u2011", "-").replace("\u2010", "-")
+    return " ".join(text.split()).casefold()
+
+
+def plain(name: str) -> str:
+    """The same, and without a trailing colon or dots."""
+    words = folded(name)
+    return words.removesuffix("...").removesuffix(":").rstrip() or words
