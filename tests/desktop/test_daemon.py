@@ -14,13 +14,7 @@ import psutil
 from deskhand import client
 
 from rig import App, until
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+from rig.virtual import is_gone, on_virtual_desktop
 
 
 def daemon(hand):
@@ -33,10 +27,8 @@ def crash(hand):
     assert until(lambda: is_gone(process))
 
 
-def on_virtual_desktop(hand):
-    run = hand("session", "env")["env"]["XDG_RUNTIME_DIR"]
-    everyone = psutil.process_iter(["environ", "name"])
-    return [it for it in everyone if (it.info["environ"] or {}).get("XDG_RUNTIME_DIR") == run]
+def members(hand):
+    return on_virtual_desktop(hand("session", "env")["env"]["XDG_RUNTIME_DIR"])
 
 
 def test_the_socket_is_private_and_the_callers_pipe_is_let_go(hand):
@@ -139,7 +131,7 @@ def test_a_virtual_desktop_is_private_survives_a_crash_and_ends_whole(headless):
     headless.fails("blocked_by_dialog", "session", "close")
     headless("dialog", "cancel")
     assert headless("get", "value", "role=textbox")["value"] == "unsaved"
-    everyone = [*on_virtual_desktop(headless), daemon(headless)]
+    everyone = [*members(headless), daemon(headless)]
     headless("session", "close", "--force")
     assert len(everyone) > 5
     assert until(lambda: all(map(is_gone, everyone)))
@@ -152,7 +144,7 @@ def test_a_lost_virtual_desktop_is_not_swapped_for_the_real_one(desktop, hand):
     try:
         assert hand("windows")["windows"] == []
         process = daemon(hand)
-        next(it for it in on_virtual_desktop(hand) if it.info["name"] == "Xvfb").terminate()
+        next(it for it in members(hand) if it.info["name"] == "Xvfb").terminate()
         assert until(lambda: is_gone(process))
         for _ in range(2):
             hand.fails("session_lost", "windows")
@@ -164,6 +156,22 @@ def test_a_lost_virtual_desktop_is_not_swapped_for_the_real_one(desktop, hand):
 def test_an_idle_virtual_desktop_is_put_away_and_comes_back(headless):
     headless.env = headless.env | {"DESKHAND_IDLE": "1s"}
     headless("session", "open", "--virtual")
-    everyone = on_virtual_desktop(headless)
+    everyone = members(headless)
     assert until(lambda: all(map(is_gone, everyone)))
     assert headless("status")["virtual"] is True
+
+
+def test_closed_sessions_leave_one_file_which_keeps_their_refs_and_traces(headless):
+    folder, seen = Path(headless.env["XDG_RUNTIME_DIR"], "deskhand"), []
+    for name in ("a", "a.1", "a"):
+        headless("session", "open", name, "--backend", "mock")
+        headless("trace", "start", "--session", name)
+        seen.append(headless("grab", "To do", "--session", name)["window"]["ref"])
+        # As processes that were killed leave them.
+        (folder / f"{name}.123.new").touch()
+        (folder / "input-7.lock").touch()
+        headless("session", "close", name)
+    headless("session", "close", "never-opened")
+    assert seen == ["@w1", "@w1", "@w2"]
+    assert [it.name for it in folder.iterdir()] == ["+closed.sessions"]
+    assert headless("trace", "report", "out.html", "--session", "a.1")["steps"] == 1

@@ -35,9 +35,9 @@ async def open_desktop(
     if env.get("WAYLAND_DISPLAY"):
         from deskhand.backends.wayland.desktop import wayland_desktop
 
-        return await _with_session_bus(await wayland_desktop(env, folder), virtual)
+        return await with_session_bus(await wayland_desktop(env, folder), virtual)
     if env.get("DISPLAY"):
-        return await _with_session_bus(await _x11(env, folder, backend), virtual)
+        return await with_session_bus(await _x11(env, folder, backend), virtual)
     raise DeskhandError(
         "no_desktop",
         "there is no desktop here: DISPLAY is not set",
@@ -45,7 +45,7 @@ async def open_desktop(
     )
 
 
-async def _with_session_bus(desktop: Desktop, virtual: bool) -> Desktop:
+async def with_session_bus(desktop: Desktop, virtual: bool) -> Desktop:
     from deskhand.backends.freedesktop.bus import SessionBus
     from deskhand.backends.freedesktop.notifications import FreedesktopNotifications
     from deskhand.backends.freedesktop.tray import StatusNotifierTray

@@ -1,9 +1,12 @@
 """Locks between processes, and processes that outlive their starter, on every system."""
 
+import contextlib
+import os
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import IO, Any
 
 if sys.platform == "win32":
@@ -29,7 +32,36 @@ def start_detached(argv: Sequence[str], **options: Any) -> "subprocess.Popen[byt
         return subprocess.Popen(argv, start_new_session=True, **options)
 
 
-def lock(file: IO[Any], *, wait: bool = True) -> bool:
+@contextlib.contextmanager
+def locked(path: Path, *, wait: bool = True) -> Iterator[bool]:
+    """Hold a lock whose file goes with it. Yields False if it is taken, without `wait`."""
+    while True:
+        with path.open("a") as file:
+            if not _lock(file, wait=wait):
+                break
+            # Whoever held it may have removed this file, and another may hold the next one.
+            if not _is_at(file, path):
+                continue
+            try:
+                yield True
+            finally:
+                if sys.platform == "win32":
+                    # Windows removes no file that is open, so one that another awaits stays.
+                    file.close()
+                with contextlib.suppress(FileNotFoundError, PermissionError):
+                    path.unlink()
+            return
+    yield False
+
+
+def _is_at(file: IO[Any], path: Path) -> bool:
+    try:
+        return os.path.samestat(os.fstat(file.fileno()), path.stat())
+    except FileNotFoundError:
+        return False
+
+
+def _lock(file: IO[Any], *, wait: bool) -> bool:
     """Take a lock that lasts until the file is closed. False if it is taken, without `wait`."""
     while True:
         try:

@@ -18,7 +18,9 @@ class Turns:
     @contextlib.asynccontextmanager
     async def take(self) -> AsyncIterator[None]:
         async with self._within:
-            with self._lock_file.open("a") as lock:
-                while not processes.lock(lock, wait=False):
-                    await asyncio.sleep(_POLL)
-                yield
+            while True:
+                with processes.locked(self._lock_file, wait=False) as is_ours:
+                    if is_ours:
+                        yield
+                        return
+                await asyncio.sleep(_POLL)

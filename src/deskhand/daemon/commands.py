@@ -155,7 +155,9 @@ async def session_open(
 async def session_list(local: Local) -> Sessions:
     """List the sessions."""
     folder = local.place().folder
-    places = (Place(folder, path.stem) for path in sorted(folder.glob("*.json")))
+    places = [Place(folder, path.stem) for path in sorted(folder.glob("*.json"))]
+    for place in places:
+        _try_repair(place, local.caller.env)
     return Sessions([_info(place, record) for place in places if (record := place.record())])
 
 
@@ -182,6 +184,10 @@ async def session_close(
     record = None if force else place.record()
     if record and record.virtual and desktops.is_alive(record.virtual):
         _quit_apps(place, local.caller.env)
+        if not desktops.lists_windows(record):
+            message = "the session is still open: its window manager does not answer"
+            hint = "try again, or deskhand session close --force to lose what is unsaved"
+            raise DeskhandError("no_effect", message, hint)
     with place.locked():
         _end(place)
     return Closed(place.name, was_open)
@@ -204,7 +210,17 @@ async def session_gc(local: Local) -> Sessions:
             if record and not lifecycle.daemon_pid(place) and not _holds_desktop(record):
                 _end(place)
                 closed.append(info)
+    for path in local.place().folder.glob("*.memory"):
+        with (place := Place(path.parent, path.stem)).locked():
+            if not place.file("json").exists():
+                _end(place)
     return Sessions(closed)
+
+
+def _try_repair(place: Place, env: Mapping[str, str]) -> None:
+    """For a command that only reports. One that needs the desktop says why this failed."""
+    with contextlib.suppress(DeskhandError):
+        lifecycle.repair(place, env)
 
 
 def _holds_desktop(record: Record) -> bool:
@@ -228,16 +244,15 @@ def _quit_apps(place: Place, env: Mapping[str, str]) -> None:
 
 def _end(place: Place) -> None:
     lifecycle.stop(place)
-    kept = Memory()
     with contextlib.suppress(DeskhandError):
         if (record := place.record()) and record.virtual:
             desktops.stop(place, record.virtual)
+    kept = None
+    with contextlib.suppress(DeskhandError):
         memory = place.memory()
+        # Refs go on from where they were, so that an old one can never name something new.
         kept = Memory(memory.counters, trace=memory.trace and replace(memory.trace, on=False))
-    # Refs go on from where they were, so that an old one can never name something new.
-    place.save(kept)
-    for ending in ("json", "sock", "log"):
-        place.remove(ending)
+    place.clear(kept)
 
 
 def _env_text(result: Environment) -> list[str]:
@@ -300,6 +315,7 @@ def _daemon_text(it: Daemon) -> list[str]:
 async def daemon_status(local: Local) -> Daemon:
     """Say whether the session's daemon runs, without starting it."""
     place = local.place()
+    _try_repair(place, local.caller.env)
     pid = lifecycle.daemon_pid(place)
     return Daemon(pid is not None, pid, str(place.socket), str(place.file("log")))
 

@@ -14,7 +14,7 @@ import psutil
 from deskhand import client
 from deskhand.backends.processes import start_detached
 from deskhand.daemon import transport, virtual
-from deskhand.daemon.places import DESKTOP_VARIABLES, Place, Record
+from deskhand.daemon.places import DESKTOP_VARIABLES, Place, Record, Virtual
 from deskhand.engine.secrets import without_secrets
 from deskhand.model.errors import DeskhandError
 
@@ -36,7 +36,29 @@ def daemon_pid(place: Place) -> int | None:
     return None
 
 
+def virtual_desktop(place: Place) -> Virtual | None:
+    """The one that the session is on, which may be another session's."""
+    record = _desktop_owner(place).record()
+    return record.virtual if record else None
+
+
+def repair(place: Place, env: Mapping[str, str]) -> Virtual | None:
+    """Restart the helpers that the session's virtual desktop has lost. Returns that desktop."""
+    if (desktop := virtual_desktop(place)) and virtual.lost_helpers(desktop):
+        with (owner := _desktop_owner(place)).locked():
+            if record := owner.record():
+                virtual.restart_helpers(owner, record, env)
+        return virtual_desktop(place)
+    return desktop
+
+
+def _desktop_owner(place: Place) -> Place:
+    record = place.record()
+    return Place(place.folder, record.joined) if record and record.joined else place
+
+
 def ensure(place: Place, env: Mapping[str, str]) -> None:
+    repair(place, env)
     with place.locked():
         if not daemon_pid(place):
             start(place, _record_for(place, env), env)
@@ -107,6 +129,7 @@ def start(place: Place, record: Record, env: Mapping[str, str]) -> None:
     if is_new and not record.virtual:
         place.file("json").unlink()
     if line.startswith(b"{"):
+        place.remove("log")
         error = json.loads(line)
         raise DeskhandError(error["code"], error["message"], error["hint"])
     raise DeskhandError("internal", "the daemon did not start", f"cat {place.file('log')}")

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -16,18 +17,21 @@ from deskhand.backends import processes
 from deskhand.engine.session import Memory
 from deskhand.model.errors import DeskhandError
 
-Stored = TypeVar("Stored", bound=msgspec.Struct)
+Stored = TypeVar("Stored")
 
 # The variables that say which desktop a program is on.
 DESKTOP_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS")
 
 _SHARING_LIMIT = 3.0
+# Owns what is kept of all closed sessions. No session can have this name.
+_CLOSED = "+closed"
 
 
 class Virtual(msgspec.Struct):
     size: str
     home: str
-    # Each process's id and start time. Empty while the desktop is put away for being idle.
+    # Each process's id and start time, in the order of `virtual.PARTS`. Empty while the desktop is
+    # put away for being idle.
     processes: list[tuple[int, float]] = []
 
 
@@ -37,6 +41,8 @@ class Record(msgspec.Struct):
     backend: str
     env: dict[str, str]
     virtual: Virtual | None = None
+    # The session whose virtual desktop this one has joined.
+    joined: str | None = None
 
     @classmethod
     def of_caller(cls, env: Mapping[str, str], backend: str = "native") -> "Record":
@@ -70,13 +76,36 @@ class Place:
         return self._load("json", Record)
 
     def memory(self) -> Memory:
-        return self._load("memory", Memory) or Memory()
+        return self._load("memory", Memory) or self._closed().get(self.name) or Memory()
 
     def save(self, stored: Record | Memory) -> None:
-        path = self.file("json" if isinstance(stored, Record) else "memory")
-        draft = self.file(f"{os.getpid()}.new")
-        draft.write_bytes(msgspec.json.encode(stored))
-        _patiently(lambda: draft.replace(path))
+        self._write("json" if isinstance(stored, Record) else "memory", stored)
+
+    def clear(self, kept: Memory | None = None) -> None:
+        """Remove the session's files. Call with the place locked, and nothing of it running.
+
+        `kept` is what `memory` gives from then on.
+        """
+        shared = Place(self.folder, _CLOSED)
+        with shared.locked():
+            try:
+                before = self._closed()
+            except DeskhandError:
+                before = {}
+                shared.remove("sessions")
+            after = {name: it for name, it in before.items() if name != self.name}
+            if kept and kept != Memory():
+                after[self.name] = kept
+            if after != before:
+                shared._write("sessions", after)
+            shared._remove_drafts()
+        for ending in ("json", "sock", "log", "memory"):
+            self.remove(ending)
+        self._remove_drafts()
+        for path in self.folder.glob("*.lock"):
+            # This removes a lock whose holder was killed, and no other.
+            with processes.locked(path, wait=False):
+                pass
 
     def remove(self, ending: str) -> None:
         _patiently(lambda: self.file(ending).unlink(missing_ok=True))
@@ -95,9 +124,26 @@ class Place:
                 f"{self.folder} must be a folder of your own that nobody else can enter",
                 "remove it, or set DESKHAND_RUNTIME_DIR to another folder",
             )
-        with self.file("lock").open("a") as lock:
-            processes.lock(lock)
+        with processes.locked(self.file("lock")):
             yield
+
+    def _closed(self) -> dict[str, Memory]:
+        return Place(self.folder, _CLOSED)._load("sessions", dict[str, Memory]) or {}
+
+    def _write(self, ending: str, stored: object) -> None:
+        draft = self.file(f"{os.getpid()}.new")
+        try:
+            draft.write_bytes(msgspec.json.encode(stored))
+            _patiently(lambda: draft.replace(self.file(ending)))
+        except BaseException:
+            draft.unlink(missing_ok=True)
+            raise
+
+    def _remove_drafts(self) -> None:
+        for path in self.folder.glob(f"{self.name}.*.new"):
+            # Another session's name may start with this one's.
+            if re.fullmatch(r"[0-9]+\.new", ending := path.name.removeprefix(f"{self.name}.")):
+                self.remove(ending)
 
     def _load(self, ending: str, kind: type[Stored]) -> Stored | None:
         try:

@@ -40,7 +40,7 @@ class PrivateSession:
             lifecycle.ensure(usual, env)
             record = usual.record() or record
             with self.place.locked():
-                self.place.save(Record(record.backend, record.env))
+                self.place.save(Record(record.backend, record.env, joined=usual.name))
 
     def close(self) -> None:
         # A forked child exits through here too.
@@ -56,18 +56,11 @@ def discard(place: Place) -> None:
         with place.locked():
             lifecycle.stop(place)
             if (record := place.record()) and record.virtual:
-                # Once the display has ended, its number and its input lock may be another's.
-                if virtual.is_alive(record.virtual):
-                    number = record.env["DISPLAY"].removeprefix(":")
-                    (place.folder / f"input-{number}.lock").unlink(missing_ok=True)
                 virtual.stop(place, record.virtual)
             home = (record and record.virtual) or virtual.plan(place, virtual.DEFAULT_SIZE)
             shutil.rmtree(home.home, ignore_errors=True)
-            for path in place.folder.glob(f"{place.name}.*"):
-                if path != place.file("lock"):
-                    place.remove(path.name.removeprefix(f"{place.name}."))
-        # Windows does not remove a file that is open.
-        place.remove("lock")
+            shutil.rmtree(place.file("run"), ignore_errors=True)
+            place.clear()
     except DeskhandError as error:
         # Nothing can have been made in a folder that is not ours.
         if error.code != "permission":

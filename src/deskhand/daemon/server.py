@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import gc
 import marshal
 import os
@@ -10,10 +11,11 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from deskhand import client
-from deskhand.backends.compose import open_desktop
-from deskhand.daemon import virtual
+from deskhand.backends.compose import open_desktop, with_session_bus
+from deskhand.daemon import lifecycle, virtual
 from deskhand.daemon.places import Place, Record
 from deskhand.daemon.transport import STOP, is_own_user, listen, on_stop_signal
+from deskhand.engine.pulse import ON_WAIT
 from deskhand.engine.session import Session
 from deskhand.model.durations import parse_duration
 from deskhand.model.errors import DeskhandError
@@ -36,6 +38,34 @@ class Server:
         self.last_used = time.monotonic()
         self.told_to_stop = asyncio.Event()
         self._remembered = session.memory()
+        self._virtual = lifecycle.virtual_desktop(place)
+        self._repairing = asyncio.Lock()
+
+    async def repair(self) -> bool:
+        """Says whether the desktop has all its helpers, after restarting those that it had lost."""
+        async with self._repairing:
+            if not (before := self._virtual) or not virtual.lost_helpers(before):
+                return True
+            try:
+                now = await asyncio.to_thread(lifecycle.repair, self.place, dict(os.environ))
+            except (DeskhandError, OSError):
+                return False
+            replaced = virtual.replaced(before, now or before)
+            if virtual.SESSION_BUS in replaced:
+                await with_session_bus(self.session.desktop, self.session.desktop.virtual)
+            if virtual.MANAGER in replaced:
+                await self._recognize_windows()
+            self._virtual = now
+            return True
+
+    async def _recognize_windows(self) -> None:
+        """A window that passes to a new manager looks as if its app had hidden and shown it."""
+        session, memory = self.session, self.session.memory()
+        keys = {it.key[:2]: it.key for it in await session.desktop.windows.frames()}
+        session.current = [keys.get(key[:2], key) for key in session.current]
+        for key, _ in memory.windows:
+            if (new := keys.get(key[:2])) and key in session.refs.windows:
+                session.refs.windows[new] = session.refs.windows.pop(key)
 
     def remember(self) -> None:
         """Called before each answer leaves, so that no ref in it can be handed out again."""
@@ -50,19 +80,27 @@ class Server:
             await asyncio.sleep(min(limit, _CHECK_EVERY))
             if not self.place.socket.exists() or self.place.socket.stat().st_ino != identity:
                 return
+            # Without its window manager, a desktop lists none of its windows.
+            if not await self.repair():
+                continue
             has_windows = self.record.virtual and await self.session.desktop.windows.frames()
             if not (has_windows or self.connections or time.monotonic() < self.last_used + limit):
-                self._put_away()
-                return
+                if self._put_away():
+                    return
 
-    def _put_away(self) -> None:
+    def _put_away(self) -> bool:
         with self.place.locked():
+            if self._virtual and virtual.lost_helpers(self._virtual):
+                return False
+            if self.record.virtual and not virtual.lists_windows(self.record):
+                return False
             self.place.socket.unlink()
-            if desktop := self.record.virtual:
+            if self.record.virtual and (record := self.place.record()) and record.virtual:
                 # It has no windows, so nothing is lost; the next command starts it again.
-                virtual.stop(self.place, desktop)
-                desktop.processes = []
-                self.place.save(self.record)
+                virtual.stop(self.place, record.virtual)
+                record.virtual.processes = []
+                self.place.save(record)
+        return True
 
 
 class _Connection(asyncio.Protocol):
@@ -115,8 +153,14 @@ class _Connection(asyncio.Protocol):
     async def _serve(self, request: Message) -> None:
         server = self._server
         self._heartbeat = asyncio.get_running_loop().call_later(client.HEARTBEAT, self._beat)
+        # Once is enough to tell a client that a wait has had its first look.
+        ON_WAIT.set(functools.cache(lambda: self._send(("working",))))
         try:
-            reply = await server.handle(server.session, request, self._read_input)
+            if await server.repair():
+                reply = await server.handle(server.session, request, self._read_input)
+            else:
+                # The client tries for itself, and says why it cannot be done.
+                reply = ("unsent",)
             server.remember()
             self._send(reply)
         except BaseException:

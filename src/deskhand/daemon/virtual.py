@@ -14,10 +14,13 @@ import time
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
+from urllib.parse import unquote_to_bytes
 
 import platformdirs
 import psutil
 
+from deskhand.daemon import transport
 from deskhand.daemon.places import Place, Record, Virtual
 from deskhand.engine.secrets import without_secrets
 from deskhand.model.errors import DeskhandError
@@ -32,6 +35,10 @@ _PACKAGES = {
     "dbus-daemon": "dbus",
     "at-spi-bus-launcher": "at-spi2-core",
 }
+_SERVER, MANAGER, SESSION_BUS, _LAUNCHER = _PACKAGES
+# The launcher starts this one, which outlives a launcher that is killed.
+_TREE_BUS = "the accessibility bus"
+PARTS = (*_PACKAGES, _TREE_BUS)
 _LIBEXEC = ("/usr/libexec", "/usr/lib/at-spi2-core", "/usr/lib", "/usr/libexec/at-spi2")
 _SETTINGS = {
     "GDK_BACKEND": "x11",
@@ -44,7 +51,7 @@ _SETTINGS = {
     "SAL_USE_VCLPLUGIN": "gtk3",
     **dict.fromkeys(
         (
-            *("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "SESSION_MANAGER", "XDG_CURRENT_DESKTOP"),
+            *("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "SESSIONMANAGER", "XDG_CURRENT_DESKTOP"),
             *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"),
             *("XMODIFIERS", "GTK_IM_MODULE", "QT_IM_MODULE", "DBUS_SESSION_BUS_ADDRESS"),
         ),
@@ -68,53 +75,23 @@ def plan(place: Place, size: str) -> Virtual:
 
 
 def start(place: Place, virtual: Virtual, caller: Mapping[str, str]) -> Record:
-    paths = programs(caller)
     run = place.file("run")
-    shutil.rmtree(run, ignore_errors=True)
-    run.mkdir(mode=0o700)
-    Path(virtual.home).mkdir(mode=0o700, parents=True, exist_ok=True)
     authority, cookie = run / "Xauthority", secrets.token_bytes(16)
     own = {"HOME": virtual.home, "XDG_RUNTIME_DIR": str(run), "XAUTHORITY": str(authority)}
     record = Record("native", _SETTINGS | own, Virtual(virtual.size, virtual.home))
     assert record.virtual
-    processes = record.virtual.processes
-
-    def spawn(name: str, *arguments: str, announces: bool = False) -> str:
-        env = {key: it for key, it in (without_secrets(caller) | record.env).items() if it}
-        with (run / "log").open("ab") as log:
-            process = subprocess.Popen(
-                [paths[name], *arguments],
-                env=env,
-                cwd=virtual.home,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE if announces else subprocess.DEVNULL,
-                stderr=log,
-                start_new_session=True,
-            )
-        processes.append((process.pid, psutil.Process(process.pid).create_time()))
-        if not process.stdout:
-            return ""
-        with process.stdout:
-            ready = select.select([process.stdout], [], [], _START_LIMIT)[0]
-            if not ready or not (line := process.stdout.readline().decode().strip()):
-                raise _failed(name, run)
-        return line
-
+    starter = _Starter(place, record, caller)
+    shutil.rmtree(run, ignore_errors=True)
+    run.mkdir(mode=0o700)
     try:
         _write_authority(authority, "", cookie)
         screen = ("-screen", "0", f"{virtual.size}x24", "-auth", str(authority))
-        number = spawn(
-            "Xvfb", "-displayfd", "1", *screen, "-noreset", "-nolisten", "tcp", announces=True
+        number = starter.spawn(
+            _SERVER, "-displayfd", "1", *screen, "-noreset", "-nolisten", "tcp", announces=True
         )
         _write_authority(authority, number, cookie)
         record.env["DISPLAY"] = f":{number}"
-        spawn("openbox")
-        address = (f"--address=unix:path={run}/bus", "--print-address", "--nofork")
-        record.env["DBUS_SESSION_BUS_ADDRESS"] = spawn(
-            "dbus-daemon", "--session", *address, announces=True
-        )
-        spawn("at-spi-bus-launcher", "--launch-immediately", "--a11y=1")
-        _await_services(record, run)
+        starter.start_helpers(set(PARTS))
     except BaseException:
         stop(place, record.virtual)
         raise
@@ -122,7 +99,126 @@ def start(place: Place, virtual: Virtual, caller: Mapping[str, str]) -> Record:
 
 
 def is_alive(virtual: Virtual) -> bool:
-    return bool(virtual.processes) and all(_living(*process) for process in virtual.processes)
+    """Apps last as long as the X server does. The other parts can be started again."""
+    return bool(virtual.processes and _living(*virtual.processes[0]))
+
+
+def lost_helpers(virtual: Virtual) -> set[str]:
+    """Of a desktop that is alive."""
+    parts = zip(PARTS, virtual.processes, strict=False)
+    lost = {name for name, process in parts if not _living(*process)}
+    return set() if _SERVER in lost else lost
+
+
+def lists_windows(record: Record) -> bool:
+    """Whether an empty list can be believed: a manager that is ending empties it first."""
+    with contextlib.closing(_open_display(record.env)) as display:
+        return until(partial(_manager_answers, display, _probe(display)), _END_LIMIT)
+
+
+def replaced(before: Virtual, now: Virtual) -> set[str]:
+    pairs = zip(PARTS, before.processes, now.processes, strict=False)
+    return {name for name, old, new in pairs if old != new}
+
+
+def restart_helpers(place: Place, record: Record, caller: Mapping[str, str]) -> None:
+    """Call with the place locked. No app is ended, even if this fails."""
+    if record.virtual and (lost := lost_helpers(record.virtual)):
+        try:
+            _Starter(place, record, caller).start_helpers(lost)
+        finally:
+            place.save(record)
+
+
+class _Starter:
+    """Starts a desktop's parts, and notes them in its record."""
+
+    def __init__(self, place: Place, record: Record, caller: Mapping[str, str]) -> None:
+        assert record.virtual
+        self._paths, self._caller = programs(caller), without_secrets(caller)
+        self._run, self._env, self._virtual = place.file("run"), record.env, record.virtual
+
+    def spawn(
+        self, name: str, *arguments: str, announces: bool = False, on_display: bool = True
+    ) -> str:
+        env = self._caller | self._env | ({} if on_display else {"DISPLAY": ""})
+        Path(self._virtual.home).mkdir(mode=0o700, parents=True, exist_ok=True)
+        with (self._run / "log").open("ab") as log:
+            process = subprocess.Popen(
+                [self._paths[name], *arguments],
+                env={key: it for key, it in env.items() if it},
+                cwd=self._virtual.home,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE if announces else subprocess.DEVNULL,
+                stderr=log,
+                start_new_session=True,
+            )
+        self._note(name, process.pid)
+        if not process.stdout:
+            return ""
+        with process.stdout:
+            ready = select.select([process.stdout], [], [], _START_LIMIT)[0]
+            if not ready or not (line := process.stdout.readline().decode().strip()):
+                raise self._failed(name)
+        return line
+
+    def start_helpers(self, names: set[str]) -> None:
+        with contextlib.closing(_open_display(self._env)) as display:
+            if MANAGER in names:
+                self.spawn(MANAGER)
+            if names - {MANAGER}:
+                self._start_buses(display, with_session_bus=SESSION_BUS in names)
+            if MANAGER in names:
+                self._await(MANAGER, partial(_manager_answers, display, _probe(display)))
+
+    def _start_buses(self, display: Any, *, with_session_bus: bool) -> None:
+        self._kill_launchers()
+        if with_session_bus:
+            options = (f"--address=unix:path={self._run}/bus", "--print-address", "--nofork")
+            address = self.spawn(SESSION_BUS, "--session", *options, announces=True)
+            # Without the id of this one bus, the address holds for the next one too.
+            self._env["DBUS_SESSION_BUS_ADDRESS"] = address.partition(",guid=")[0]
+        if _tree_bus_pid(display):
+            # Running apps never join a second bus, so the display must go on naming theirs.
+            self.spawn(_LAUNCHER, "--a11y=1", on_display=False)
+        else:
+            root = display.screen().root
+            root.delete_property(display.get_atom("AT_SPI_BUS"))
+            display.sync()
+            self.spawn(_LAUNCHER, "--launch-immediately", "--a11y=1")
+        # Qt 5 joins the accessibility bus only if the display names it when the app starts.
+        self._await(_LAUNCHER, partial(_tree_bus_pid, display))
+        if pid := _tree_bus_pid(display):
+            self._note(_TREE_BUS, pid)
+
+    def _kill_launchers(self) -> None:
+        """A new one gives way to any that is there. Asked to end, one would end its bus too."""
+        if len(self._virtual.processes) <= PARTS.index(_LAUNCHER):
+            return
+        # An app may have had the session bus start one.
+        everyone = psutil.process_iter(["name"])
+        found = [it for it in everyone if it.info["name"] == _LAUNCHER and _runs_in(it, self._run)]
+        for process in found:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+        until(partial(_have_ended, found), _END_LIMIT)
+
+    def _note(self, name: str, pid: int) -> None:
+        at = PARTS.index(name)
+        self._virtual.processes[at : at + 1] = [(pid, psutil.Process(pid).create_time())]
+
+    def _await(self, name: str, is_ready: Callable[[], object]) -> None:
+        process = self._virtual.processes[PARTS.index(name)]
+        if not until(lambda: is_ready() or not _living(*process), _START_LIMIT) or not is_ready():
+            raise self._failed(name)
+
+    def _failed(self, name: str) -> DeskhandError:
+        return DeskhandError(
+            "no_desktop",
+            f"{name} did not start",
+            "deskhand session open --virtual",
+            output=(self._run / "log").read_text(errors="replace")[-1500:].strip(),
+        )
 
 
 def stop(place: Place, virtual: Virtual) -> None:
@@ -201,33 +297,41 @@ def _write_authority(path: Path, number: str, cookie: bytes) -> None:
     path.write_bytes(struct.pack(">H", _FAMILY_LOCAL) + entry)
 
 
-def _await_services(record: Record, run: Path) -> None:
-    """Qt 5 joins the accessibility bus only if the display names it when the app starts."""
+def _open_display(env: Mapping[str, str]) -> Any:
     from Xlib.display import Display
 
     # python-xlib finds its cookie through this variable only.
-    previous, os.environ["XAUTHORITY"] = os.environ.get("XAUTHORITY"), record.env["XAUTHORITY"]
+    previous, os.environ["XAUTHORITY"] = os.environ.get("XAUTHORITY"), env["XAUTHORITY"]
     try:
-        display = Display(record.env["DISPLAY"])
+        return Display(env["DISPLAY"])
     finally:
         del os.environ["XAUTHORITY"]
         os.environ.update({"XAUTHORITY": previous} if previous else {})
-    root = display.screen().root
-
-    def is_set(atom: int) -> bool:
-        return atom in root.list_properties()
-
-    marks = {"openbox": "_NET_CLIENT_LIST", "at-spi-bus-launcher": "AT_SPI_BUS"}
-    with contextlib.closing(display):
-        for name, mark in marks.items():
-            if not until(partial(is_set, display.get_atom(mark)), _START_LIMIT):
-                raise _failed(name, run)
 
 
-def _failed(name: str, run: Path) -> DeskhandError:
-    return DeskhandError(
-        "no_desktop",
-        f"{name} did not start",
-        "deskhand session open --virtual",
-        output=(run / "log").read_text(errors="replace")[-1500:].strip(),
-    )
+def _probe(display: Any) -> Any:
+    return display.screen().root.create_window(0, 0, 1, 1, 0, 0)
+
+
+def _manager_answers(display: Any, probe: Any) -> bool:
+    """It answers once it has listed every window. The list itself may be a dead one's."""
+    from Xlib import X
+    from Xlib.protocol.event import ClientMessage
+
+    kind = display.get_atom("_NET_REQUEST_FRAME_EXTENTS")
+    request = ClientMessage(window=probe, client_type=kind, data=(32, [0] * 5))
+    display.screen().root.send_event(request, X.SubstructureRedirectMask)
+    return display.get_atom("_NET_FRAME_EXTENTS") in probe.list_properties()
+
+
+def _tree_bus_pid(display: Any) -> int | None:
+    """The accessibility bus that the display names, if that runs."""
+    if sys.platform == "win32":
+        return None
+    named = display.screen().root.get_full_property(display.get_atom("AT_SPI_BUS"), 0)
+    if named and (found := re.match(rb"unix:(path|abstract)=([^,;]+)", bytes(named.value))):
+        with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as link:
+            link.settimeout(_END_LIMIT)
+            link.connect(b"\0" * (found[1] == b"abstract") + unquote_to_bytes(found[2]))
+            return transport.server_pid(link)
+    return None

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
 from typing import Self, TypeVar
 
 from deskhand.backends.desktop import Desktop
@@ -14,6 +15,8 @@ Result = TypeVar("Result")
 
 # Not every change comes with an event.
 POLL = 0.1
+# Called when the present command has looked, and must wait for a change.
+ON_WAIT: ContextVar[Callable[[], object]] = ContextVar("on_wait", default=lambda: None)
 
 
 class Pulse(contextlib.ExitStack):
@@ -38,6 +41,7 @@ class Pulse(contextlib.ExitStack):
 
     async def after(self, beats: int, seconds: float) -> bool:
         """Wait for a beat later than the given count, and say whether one came."""
+        ON_WAIT.get()()
         if self.beats == beats and seconds > 0:
             loop = asyncio.get_running_loop()
             self._waiter = loop.create_future()
