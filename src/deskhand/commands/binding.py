@@ -140,6 +140,9 @@ def _single(command: Command, param: Param, given: Any) -> Any:
         raise misuse(command, f"{label} takes a single value")
     if given is True and param.arg.bare:
         given = param.arg.bare
+    if type(given) in (int, float) and param.takes_time:
+        # A program's number is milliseconds. Only a number that is typed as text is doubtful.
+        given = f"{given:.6f}ms" if isinstance(given, float) else f"{given}ms"
     text = check_text(label, str(given).lower() if isinstance(given, bool) else str(given))
     if param.kind is bool:
         if text.lower() not in _YES + _NO:

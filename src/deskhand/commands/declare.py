@@ -46,6 +46,10 @@ class Param:
     def metavar(self) -> str:
         return self.arg.metavar or "|".join(self.choices) or self.name.upper()
 
+    @property
+    def takes_time(self) -> bool:
+        return "T" in self.metavar.split("|")
+
 
 @dataclass(frozen=True)
 class Command:

@@ -37,10 +37,10 @@ def params_of(command: Command) -> list[Param]:
     return [it for it in params if it.name not in _NOT_PER_CALL]
 
 
-def of_params(params: Iterable[Param]) -> Schema:
+def of_params(params: Iterable[Param], *, unions: bool = False) -> Schema:
     params = list(params)
     required = [it.name for it in params if it.required]
-    whole = {"type": "object", "properties": {it.name: _of_param(it) for it in params}}
+    whole = {"type": "object", "properties": {it.name: _of_param(it, unions) for it in params}}
     return whole | ({"required": required} if required else {})
 
 
@@ -53,7 +53,7 @@ def of_commands() -> Schema:
             "effect": it.effect,
             "aliases": it.aliases,
             "positional": [param.name for param in it.params if param.positional],
-            "params": of_params(params_of(it)) | {"additionalProperties": False},
+            "params": of_params(params_of(it), unions=True) | {"additionalProperties": False},
             "result": result,
         }
         for it, result in zip(commands, results, strict=True)
@@ -121,8 +121,10 @@ def flow_spellings(param: Param) -> list[str]:
     return list(dict.fromkeys([param.name, *(it[2:] for it in flags if it.startswith("--"))]))
 
 
-def _of_param(param: Param) -> Schema:
+def _of_param(param: Param, unions: bool) -> Schema:
     one: Schema = {"type": {str: "string", int: "integer", bool: "boolean"}[param.kind]}
+    if unions and param.takes_time:
+        one = {"anyOf": [one, {"type": "number"}]}
     if param.choices:
         one["enum"] = list(param.choices)
     if param.arg.nested:
