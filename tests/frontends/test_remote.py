@@ -1,8 +1,10 @@
 import json
 import shutil
+import socket
 from base64 import b64encode
 from pathlib import Path
 
+import psutil
 import pytest
 from PIL import Image
 
@@ -104,6 +106,40 @@ def test_the_other_machine_cannot_choose_a_path_or_steer_the_terminal(desktop, r
     assert [it.name for it in here.glob("*.png")] == ["mine.png"]
     answer(b"\x1b[2J\n")
     assert remote.text("windows") == "\\u001b[2J\n"
+
+
+@pytest.mark.parametrize("greeting", [b"", b"SSH-2.0-silent\r\n"])
+def test_the_timeout_holds_for_a_host_that_does_not_answer(remote, greeting):
+    settings = Path(remote.env["HOME"], "ssh.conf")
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        settings.write_text(f"Port {silent.getsockname()[1]}\n{settings.read_text()}")
+        caller = remote.start("--host", sshd.HOST, "windows", "--timeout", "2s")
+        with silent.accept()[0] as connection:
+            connection.sendall(greeting)
+            error = json.loads(caller.communicate()[0])["error"]
+    assert (error["code"], error["delivered"]) == ("no_desktop", "no")
+    assert "did not answer within 2s" in error["message"]
+
+
+@pytest.mark.slow
+def test_the_timeout_holds_for_a_host_that_stops_but_not_for_a_slow_command(desktop, remote):
+    assert remote("wait", "3s", "--timeout", "1s")["slept"] == 3
+    server = next(it for it in desktop.processes if it.args[0].endswith("sshd"))
+    started = desktop.home / "started"
+    slow = ("launch", "sh", "--timeout", "3s", "--", "-c", f"touch {started}; xprop -root -spy")
+    caller = remote.start("--host", sshd.HOST, *slow)
+    assert until(started.exists, 60)
+    family = psutil.Process(server.pid).children(recursive=True)
+    logins = [it for it in family if it.name().startswith("sshd")]
+    try:
+        for process in logins:
+            process.suspend()
+        error = json.loads(caller.communicate()[0])["error"]
+        assert "stopped answering" in error["message"] and error["delivered"] == "unknown"
+        assert "within 2s" in remote.fails("no_desktop", "windows", "--timeout", "2s")["message"]
+    finally:
+        for process in logins:
+            process.resume()
 
 
 @pytest.mark.parametrize("host", ["-oProxyCommand=true", "ada@-x", "a b", "a;b", ""])

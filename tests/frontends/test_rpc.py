@@ -1,7 +1,9 @@
 import json
+import os
 import statistics
 import subprocess
 import time
+from pathlib import Path
 
 import jsonschema
 
@@ -127,3 +129,16 @@ def test_a_closed_virtual_desktop_is_not_replaced_by_the_real_one(hand):
     assert closed["result"]["closed"] is True
     assert after["error"]["data"]["code"] == "session_lost"
     assert leftovers(hand.env) == []
+
+
+def test_a_policy_counts_from_the_callers_folder_and_must_be_a_file(mock):
+    home = Path(mock.env["HOME"])
+    (home / "narrow.toml").write_text("read_only = true")
+    mock.env = mock.env | {"DESKHAND_POLICY": "narrow.toml"}
+    mock("snapshot")
+    read, refused = converse(mock, request(1, "snapshot"), request(2, "click", ["Add"]))
+    assert "result" in read and "only reading" in refused["error"]["message"]
+    os.mkfifo(home / "fifo")
+    for name in ("fifo", "/dev/zero"):
+        mock.env = mock.env | {"DESKHAND_POLICY": name}
+        assert "not a regular file" in mock.fails("denied", "snapshot", seconds=30)["message"]

@@ -65,7 +65,7 @@ def _failure_into(answer: Answer) -> Iterator[None]:
 def enforce_policy(command: Command, caller: Caller) -> None:
     """Put the caller's policy in force, and see that it allows a command of this kind."""
     if not command.exempt:
-        rules = policy.enter(caller.env)
+        rules = policy.enter(caller.env, caller.cwd)
         # A local command changes a session, not the desktop.
         if command.effect != "reads" and not command.local:
             rules.check_change()

@@ -46,7 +46,7 @@ def checkup_text(result: Checkup) -> list[str]:
 async def check_desktop(call: Call, *, fix: Fix = False, quick: Quick = False) -> Checkup:
     """Try each part of the desktop. `doctor` uses this, once there is one."""
     if fix:
-        policy.enter(call.caller.env).check_change()
+        policy.enter(call.caller.env, call.caller.cwd).check_change()
     installed = await call.desktop.equip() if fix and call.desktop.equip else None
     checks = await checkup.checks(call, fix=fix, quick=quick)
     for check in checks:

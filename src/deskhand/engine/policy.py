@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import stat
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
 from contextvars import ContextVar
@@ -51,10 +52,11 @@ class Policy:
     hidden: list[Frame] = field(default_factory=list)
 
     @classmethod
-    def of(cls, env: Mapping[str, str]) -> "Policy":
-        files = [_read(path, required=False) for path in _user_files(env)]
+    def of(cls, env: Mapping[str, str], cwd: str) -> "Policy":
+        """A relative path counts from `cwd`, the caller's folder."""
+        files = [_read(os.path.join(cwd, path), required=False) for path in _user_files(env)]
         if named := env.get("DESKHAND_POLICY"):
-            files.append(_read(named, required=True))
+            files.append(_read(os.path.join(cwd, named), required=True))
         return cls(tuple(rules for rules in files if rules))
 
     @property
@@ -118,9 +120,9 @@ class Policy:
 _POLICY: ContextVar[Policy | None] = ContextVar("policy", default=None)
 
 
-def enter(env: Mapping[str, str]) -> Policy:
+def enter(env: Mapping[str, str], cwd: str) -> Policy:
     """Put the caller's policy in force for the present command."""
-    _POLICY.set(policy := Policy.of(env))
+    _POLICY.set(policy := Policy.of(env, cwd))
     return policy
 
 
@@ -151,6 +153,9 @@ def _any_match(names: Collection[str], patterns: Iterable[str]) -> bool:
 
 def _read(path: str, *, required: bool) -> Rules | None:
     try:
+        # Opening a FIFO, or reading a terminal, would wait for ever.
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            raise _unreadable(path, "it is not a regular file")
         with open(path, "rb") as file:
             return _parse(path, file.read(_LARGEST + 1))
     except OSError as error:

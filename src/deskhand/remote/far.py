@@ -1,17 +1,18 @@
 """The far end: runs the one command that comes on standard input."""
 
+import contextlib
 import io
 import os
 import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import msgspec
 
-from deskhand.remote.messages import GREETING, LARGEST, VERSION, Ask, Told
+from deskhand.remote.messages import GREETING, HEARTBEAT, LARGEST, VERSION, Ask, Told
 
 Run = Callable[[list[str], dict[str, str]], tuple[int, bytes, bytes]]
 
@@ -21,7 +22,8 @@ def serve(run: Run) -> int:
     out.write(GREETING)
     out.flush()
     try:
-        ask = msgspec.json.decode(_first_line(), type=Ask)
+        with _heartbeat():
+            ask = msgspec.json.decode(_first_line(), type=Ask)
     except msgspec.DecodeError:
         ask = Ask(0, [], {})
     if ask.version != VERSION:
@@ -34,11 +36,30 @@ def serve(run: Run) -> int:
         return status
     sys.stdin = io.TextIOWrapper(io.BytesIO(ask.stdin))
     threading.Thread(target=_leave_with_the_caller, daemon=True).start()
-    with tempfile.TemporaryDirectory() as folder:
-        told = _answer(run, ask, Path(folder))
-    out.write(msgspec.json.encode(told) + b"\n")
+    with _heartbeat(), tempfile.TemporaryDirectory() as folder:
+        told = msgspec.json.encode(_answer(run, ask, Path(folder)))
+    out.write(told + b"\n")
     out.flush()
     os._exit(0)
+
+
+@contextlib.contextmanager
+def _heartbeat() -> Iterator[None]:
+    """Lets the near end tell a slow command from a machine that has stopped answering."""
+    done = threading.Event()
+
+    def beat() -> None:
+        with contextlib.suppress(OSError):
+            while not done.wait(HEARTBEAT):
+                os.write(1, b"\n")
+
+    thread = threading.Thread(target=beat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
 
 
 def _answer(run: Run, ask: Ask, folder: Path) -> Told:

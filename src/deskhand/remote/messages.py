@@ -2,9 +2,11 @@
 
 from msgspec import Struct
 
-VERSION = 1
+VERSION = 2
 # The far end says this before it reads. What comes earlier is the login shell's own talk.
 GREETING = b"\ndeskhand over ssh\n"
+# While it works, the far end writes an empty line this often, in seconds.
+HEARTBEAT = 0.5
 LARGEST = 256 << 20
 
 

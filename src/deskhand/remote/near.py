@@ -1,6 +1,7 @@
 """The near end: turns a command into a request, and keeps its files on this machine."""
 
 import json
+import os
 from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any, Self
@@ -36,11 +37,11 @@ def run(host: str, request: Request, caller: Caller, stdin: bytes) -> Answer | T
     """What the other machine printed; or, if the command makes a file, an answer to print here."""
     ask = _ask(request, caller, stdin)
     if ask.streams:
-        ssh.relay(host, ask, caller.env)
+        ssh.relay(host, ask, caller.env, request.options.timeout)
         raise SystemExit
     if ask.download:
         return _answer(host, request, caller, ask)
-    told = ssh.exchange(host, ask, caller.env)
+    told = ssh.exchange(host, ask, caller.env, request.options.timeout)
     return Told(told.status if told.status in (0, 2) else 1, _safe(told.out), _safe(told.err))
 
 
@@ -68,7 +69,7 @@ class RemoteLink:
 
 def check_policy_travels(env: Mapping[str, str]) -> None:
     """The other machine applies its own policy, which must not be a way around this one's."""
-    rules = policy.Policy.of(env)
+    rules = policy.Policy.of(env, os.curdir)
     if rules.restricts_apps or any(it.deny_keys for it in rules.files):
         raise policy.denied("names apps or keys, and cannot be enforced on another machine")
 
@@ -76,7 +77,7 @@ def check_policy_travels(env: Mapping[str, str]) -> None:
 def _answer(host: str, request: Request, caller: Caller, ask: Ask) -> Answer:
     command = request.command
     ask.argv.insert(ask.argv.index("--"), "--json")
-    told = ssh.exchange(host, ask, caller.env)
+    told = ssh.exchange(host, ask, caller.env, request.options.timeout)
     try:
         envelope = json.loads(told.out)
         if not envelope["ok"]:
@@ -121,7 +122,7 @@ def _ask(request: Request, caller: Caller, stdin: bytes) -> Ask:
     if not command.exempt or command.takes_streams or command.name == "batch":
         check_policy_travels(caller.env)
     if command.takes_streams or command.name == "batch":
-        policy.Policy.of(caller.env).check_change()
+        policy.Policy.of(caller.env, caller.cwd).check_change()
     check_size("standard input", len(stdin), client.MOST_INPUT, "bytes or more")
     params = {it.name: it for it in (*command.params, *binding.options_of(command))}
     ask = Ask(VERSION, command.name.split(), {}, stdin, streams=command.takes_streams)

@@ -3,62 +3,112 @@
 import contextlib
 import hashlib
 import os
+import queue
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import IO
 
 import msgspec
 
 from deskhand.daemon.places import Place
 from deskhand.engine.secrets import without_secrets
+from deskhand.model.durations import format_duration
 from deskhand.model.errors import DeskhandError
 from deskhand.remote.messages import GREETING, LARGEST, Ask, Told
 
 # The only line that the remote shell is ever given. A login without a terminal lacks this folder.
-_FAR_END = "sh -c 'PATH=\"$PATH:$HOME/.local/bin\" exec deskhand --host-end'"
+# The echo shows that the login is over, however long deskhand then takes to start.
+_FAR_END = "sh -c 'echo; PATH=\"$PATH:$HOME/.local/bin\" exec deskhand --host-end'"
 # With X forwarding, the display over there would be the one here.
 _OPTIONS = ("-T", "-x", "-o", "ClearAllForwardings=yes", "-o", "RemoteCommand=none")
 _SHARING = ("-o", "ControlMaster=auto", "-o", "ControlPersist=10m")
 _PATIENCE = ("-o", "ConnectTimeout=20", "-o", "ServerAliveInterval=15")
 _HOST = re.compile(r"(ssh://)?(\w[\w.@+-]*@)?[\w\[][\w.:\[\]-]*", re.ASCII)
 _MOST_NOISE = 1 << 20
+# A timeout that suits a quick look at a window is too short for a login, or for a start.
+_LEAST_SILENCE = 2.0
+_LEAST_START = 20.0
+_PARTING_LIMIT = 2.0
 
 
-def exchange(host: str, ask: Ask, env: Mapping[str, str]) -> Told:
-    with _started(host, ask, env) as (_, reader, log):
+class _Output:
+    """What ssh prints. A read raises TimeoutError when nothing comes for too long."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._pieces: queue.Queue[bytes] = queue.Queue(16)
+        self._buffer = bytearray()
+        self._has_ended = False
+        threading.Thread(target=self._fetch, args=(stream,), daemon=True).start()
+
+    def line(self, most: int, silence: float | None) -> bytes:
+        searched = 0
+        while not (end := self._buffer.find(b"\n", searched) + 1):
+            searched = len(self._buffer)
+            if self._has_ended or searched >= most:
+                end = searched
+                break
+            try:
+                piece = self._pieces.get(timeout=silence)
+            except queue.Empty:
+                raise TimeoutError from None
+            self._has_ended = not piece
+            self._buffer += piece
+        line = bytes(self._buffer[:end])
+        del self._buffer[:end]
+        return line
+
+    def message(self, silence: float | None) -> bytes:
+        """The next line that is not a heartbeat."""
+        while (line := self.line(LARGEST, silence)) == b"\n":
+            pass
+        return line
+
+    def _fetch(self, stream: IO[bytes]) -> None:
+        with contextlib.suppress(OSError), stream:
+            while piece := stream.read(1 << 16):
+                self._pieces.put(piece)
+        self._pieces.put(b"")
+
+
+def exchange(host: str, ask: Ask, env: Mapping[str, str], timeout: float | None) -> Told:
+    """`timeout` limits how long the machine may be silent, and not how long its command takes."""
+    with _started(host, ask, env, timeout) as (output, log):
         try:
-            return msgspec.json.decode(reader.readline(LARGEST), type=Told)
+            return msgspec.json.decode(output.message(_silence(timeout)), type=Told)
+        except TimeoutError:
+            message = f"{host} has stopped answering"
         except (msgspec.DecodeError, UnicodeDecodeError):
-            raise DeskhandError(
-                "session_lost",
-                f"the connection to {host} ended before the answer came",
-                f"deskhand --host {host} snapshot",
-                delivered="unknown",
-                output=_tail(log),
-            ) from None
+            message = f"the connection to {host} ended before the answer came"
+        hint = f"deskhand --host {host} snapshot"
+        raise DeskhandError("session_lost", message, hint, delivered="unknown", output=_tail(log))
 
 
-def relay(host: str, ask: Ask, env: Mapping[str, str]) -> None:
+def relay(host: str, ask: Ask, env: Mapping[str, str], timeout: float | None) -> None:
     """Join this process's streams to those of a server over there, until the input ends."""
-    with _started(host, ask, env) as (writer, reader, log):
+    has_ended = threading.Event()
 
-        def send() -> None:
-            with contextlib.suppress(OSError, ValueError), writer:
+    def pass_input(writer: IO[bytes]) -> None:
+        with writer:
+            try:
                 while data := os.read(0, 1 << 16):
-                    writer.write(data)
-                    writer.flush()
-                has_ended.set()
+                    _write(writer, data)
+            except ConnectionResetError:
+                # A client that is killed ends its input so, if that is a socket.
+                pass
+            has_ended.set()
 
-        has_ended = threading.Event()
-        threading.Thread(target=send, daemon=True).start()
-        while line := reader.readline(LARGEST):
-            sys.stdout.buffer.write(line)
-            sys.stdout.buffer.flush()
+    with _started(host, ask, env, timeout, pass_input) as (output, log):
+        while line := output.message(None):
+            try:
+                with open(1, "wb", closefd=False) as out:
+                    out.write(line)
+            except ConnectionError:
+                return
         if not has_ended.is_set():
             message = f"the server on {host} has ended"
             hint = f"deskhand --host {host} status"
@@ -69,31 +119,56 @@ def relay(host: str, ask: Ask, env: Mapping[str, str]) -> None:
 
 @contextlib.contextmanager
 def _started(
-    host: str, ask: Ask, env: Mapping[str, str]
-) -> Iterator[tuple[IO[bytes], IO[bytes], IO[bytes]]]:
+    host: str,
+    ask: Ask,
+    env: Mapping[str, str],
+    timeout: float | None,
+    then: Callable[[IO[bytes]], None] | None = None,
+) -> Iterator[tuple[_Output, IO[bytes]]]:
     """The far end cancels its command when its input ends, so that stays open to the last."""
     line, own = _command_line(host, env), without_secrets(env)
     # A file, since the shared connection's process would hold a pipe open.
     with tempfile.TemporaryFile() as log:
         pipe = subprocess.PIPE
-        process = subprocess.Popen(line, env=own, stdin=pipe, stdout=pipe, stderr=log)
+        process = subprocess.Popen(line, env=own, stdin=pipe, stdout=pipe, stderr=log, bufsize=0)
         assert process.stdin and process.stdout
+        writer, output = process.stdin, _Output(process.stdout)
+
+        def send() -> None:
+            with contextlib.suppress(OSError, ValueError):
+                _write(writer, msgspec.json.encode(ask) + b"\n")
+                if then:
+                    then(writer)
+
         try:
-            if not _is_greeted(process.stdout):
-                raise _unreached(host, process, log)
-            with contextlib.suppress(OSError):
-                process.stdin.write(msgspec.json.encode(ask) + b"\n")
-                process.stdin.flush()
-            yield process.stdin, process.stdout, log
-        finally:
-            for stream in (process.stdin, process.stdout):
-                with contextlib.suppress(OSError):
-                    stream.close()
             try:
-                process.wait(2)
+                if not _is_greeted(output, _silence(timeout)):
+                    raise _unreached(host, process, log)
+            except TimeoutError:
+                process.kill()
+                message = f"{host} did not answer within {format_duration(_silence(timeout) or 0)}"
+                hint = f"ssh {host} true, or give a longer --timeout"
+                raise DeskhandError("no_desktop", message, hint, output=_tail(log)) from None
+            # A machine that has stopped would hold a long write up.
+            threading.Thread(target=send, daemon=True).start()
+            yield output, log
+        finally:
+            writer.close()
+            try:
+                process.wait(_PARTING_LIMIT)
             except subprocess.TimeoutExpired:
                 process.kill()
                 process.wait()
+
+
+def _silence(timeout: float | None) -> float | None:
+    return None if timeout is None else max(timeout, _LEAST_SILENCE)
+
+
+def _write(writer: IO[bytes], data: bytes) -> None:
+    left = memoryview(data)
+    while left:
+        left = left[writer.write(left) :]
 
 
 def _command_line(host: str, env: Mapping[str, str]) -> list[str]:
@@ -119,12 +194,13 @@ def _command_line(host: str, env: Mapping[str, str]) -> list[str]:
     return [ssh, *_OPTIONS, *_PATIENCE, *sharing, "--", host, _FAR_END]
 
 
-def _is_greeted(reader: IO[bytes]) -> bool:
+def _is_greeted(output: _Output, silence: float | None) -> bool:
     left = _MOST_NOISE
-    while left > 0 and (line := reader.readline(left)):
+    while left > 0 and (line := output.line(left, silence)):
         if line == GREETING[1:]:
             return True
         left -= len(line)
+        silence = silence and max(silence, _LEAST_START)
     return False
 
 
