@@ -21,7 +21,7 @@ else:
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
     from typing import Any
 
 # The daemon speaks at least this often while it works, so a longer silence means it is frozen.
@@ -111,7 +111,9 @@ def receive(link: Line) -> "tuple[Any, ...]":
     return message
 
 
-def exchange(link: Line, request: "tuple[Any, ...]") -> "tuple[Any, ...]":
+def exchange(
+    link: Line, request: "tuple[Any, ...]", on_working: "Callable[[], object] | None" = None
+) -> "tuple[Any, ...]":
     """Send a request, serve the daemon's needs, and return its last word."""
     try:
         link.sendall(pack((stamp(), *request)))
@@ -127,6 +129,8 @@ def exchange(link: Line, request: "tuple[Any, ...]") -> "tuple[Any, ...]":
                 return ("lost",)
         elif message[0] != "working":
             return message
+        elif on_working:
+            on_working()
 
 
 def command_line(argv: "list[str]", env: "Mapping[str, str]") -> "tuple[Any, ...]":

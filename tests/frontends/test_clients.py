@@ -20,6 +20,13 @@ const signal = AbortSignal.timeout(100);
 await assert.rejects(desktop.call("wait", { target: "1h" }, { signal }), /cancelled/);
 const titles: string[] = (await desktop.call("windows")).windows.map((it) => it.title);
 assert.deepEqual(titles, ["To do"]);
+const [, , read] = await Promise.all([
+  desktop.call("expect", { target: "role=listitem name=milk", window: "To do" }),
+  desktop.call("fill", { target: "New task", text: "milk", window: "To do", timeout: 50 }),
+  desktop.call("get", { what: "value", target: "New task", window: "To do" }),
+  desktop.call("click", { target: "Add", window: "To do" }),
+]);
+assert.equal(read.value, "milk");
 await desktop.close();
 await assert.rejects(desktop.call("status"), { code: "session_lost" });
 """

@@ -16,6 +16,7 @@ from deskhand.commands.declare import COMMANDS
 from deskhand.frontends.mcp import tools
 
 from rig.leftovers import leftovers
+from rig.talk import talk as talk_to
 
 
 def converse(hand, talk, *options):
@@ -74,7 +75,7 @@ def test_a_client_works_a_form_in_a_session_of_its_own(hand, open_app):
         # If this went on in the daemon, it would click once the label has changed.
         steps = [["check", "Large"], ["wait", "Erase", "--timeout", "1m"], ["click", "Count"]]
         waiting = asyncio.create_task(call("command", args=["batch", json.dumps(steps)]))
-        await call("wait", target="Large", state="checked")
+        await asyncio.to_thread(form.reaches, size="large")
         waiting.cancel()
         with contextlib.suppress(asyncio.CancelledError):
             await waiting
@@ -132,3 +133,15 @@ def test_with_allow_programs_it_runs_any(hand):
 
     converse(hand, talk, "--allow-programs", "--tools", "all")
     assert Path(hand.env["HOME"], "made").exists()
+
+
+def test_it_ends_quietly_when_its_client_is_killed(mock):
+    with talk_to(mock, "mcp", "--session", "default") as client:
+        first = client.send("status")
+        client.send("wait", "1h")
+        client.send("fill", "New task", "late")
+        client.said(first)
+        client.server.stdout.close()
+        client.server.stdin.close()
+        assert (client.server.stderr.read(), client.server.wait(30)) == ("", 0)
+    assert mock("get", "value", "New task")["value"] == ""

@@ -93,21 +93,32 @@ def test_an_expectation_waits_and_fails_when_it_is_untrue(desktop, open_app):
             expect(find("Password")).to_have_value("")
 
 
-def test_async_calls_run_side_by_side_and_can_be_cancelled(mock):
+def test_an_async_call_can_be_cancelled_and_a_wait_holds_none_up(mock):
     async def run():
         async with AsyncDesktop("default", env=mock.env) as ours:
-            steps = [["wait", "role=text name=milk"], ["fill", "New task", "never"]]
-            cancelled = asyncio.create_task(ours.call("batch", steps=steps))
             waiting = asyncio.create_task(expect(ours.locator("milk")).to_be_visible())
-            await ours.locator("New task").fill("milk")
+            steps = [
+                ["fill", "New task", "milk"],
+                ["wait", "role=listitem name=milk"],
+                ["fill", "New task", "never"],
+            ]
+            cancelled = asyncio.create_task(ours.call("batch", steps=steps))
+            await asyncio.to_thread(mock, "expect", "New task", "--value", "milk")
             cancelled.cancel()
-            await asyncio.wait([cancelled])
             await ours.locator("Add").click()
             await waiting
             await ours.call("wait", stable=True)
 
     asyncio.run(run())
     assert mock("get", "value", "New task")["value"] == ""
+
+
+def test_a_number_is_milliseconds_however_small(mock):
+    with Desktop("default", env=mock.env, timeout=0) as ours:
+        assert ours.call("wait", target=5)["slept"] == 0.005
+        with pytest.raises(AssertionError, match="waited 33ms"):
+            expect(ours.locator("Nothing")).to_be_visible(timeout=100 / 3)
+    mock.fails("usage", "wait", "Nothing", "--timeout", "5")
 
 
 def test_each_error_code_has_a_class_that_can_cross_processes():

@@ -15,6 +15,7 @@ export class Connection {
   readonly #input: Writable;
   readonly #ended: Promise<void>;
   readonly #pending = new Map<number, (response: Omit<Response, "id">) => void>();
+  readonly #waits = new Set<number>();
   #nextId = 1;
   #lost: Failure | undefined;
 
@@ -28,8 +29,9 @@ export class Connection {
     child.on("error", (error) => (said = error.message));
     createInterface({ input: child.stdout }).on("line", (line) => {
       const response = JSON.parse(line) as Response;
-      // Responses come in order, so one for a line that could not be read is for the oldest.
-      const id = response.id ?? this.#pending.keys().next().value ?? 0;
+      // Only waits are answered out of order, so a line that could not be read is the oldest other.
+      const ids = response.id === null ? [...this.#pending.keys()] : [response.id];
+      const id = ids.find((it) => !this.#waits.has(it)) ?? ids.at(-1) ?? 0;
       this.#pending.get(id)?.(response);
     });
     this.#ended = new Promise((resolve) =>
@@ -49,10 +51,12 @@ export class Connection {
       if (this.#lost) throw new DeskhandError(this.#lost);
       const id = this.#nextId++;
       this.#send({ id, method, params });
+      if (method === "wait" || method === "expect") this.#waits.add(id);
       const cancel = () => this.#cancel(id);
       signal?.addEventListener("abort", cancel);
       this.#pending.set(id, ({ result, error }) => {
         this.#pending.delete(id);
+        this.#waits.delete(id);
         signal?.removeEventListener("abort", cancel);
         if (error) reject(new DeskhandError(error.data));
         else resolve(result);

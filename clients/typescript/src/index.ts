@@ -28,7 +28,7 @@ type Arguments<M extends Method> = {} extends Params<M>
   ? [params?: Params<M>, options?: CallOptions]
   : [params: Params<M>, options?: CallOptions];
 
-/** A session. Its calls are carried out one at a time, in the order in which they were made. */
+/** A session. Its calls run in the order in which they were made, but a wait holds none up. */
 export class Desktop {
   readonly #connection: Connection;
 

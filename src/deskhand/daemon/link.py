@@ -6,7 +6,7 @@ import atexit
 import contextlib
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Self
@@ -18,12 +18,13 @@ from deskhand.commands.declare import Command
 from deskhand.commands.dispatch import enforce_policy, internal
 from deskhand.daemon import lifecycle
 from deskhand.daemon.commands import Local
+from deskhand.daemon.order import Order, is_wait
 from deskhand.daemon.places import Place
 from deskhand.daemon.private import PrivateSession
 from deskhand.engine.options import Caller
 from deskhand.model.errors import DeskhandError, check_size
 
-_MOST_AT_ONCE = 64
+_MOST_AT_ONCE = 256
 
 
 @dataclass(eq=False)
@@ -32,6 +33,8 @@ class _Trip:
 
     connection: client.Line | None = None
     abandoned: bool = False
+    # Called when the daemon has looked once and must wait, or has been busy for a heartbeat.
+    on_working: Callable[[], object] | None = None
 
     def abandon(self) -> None:
         self.abandoned = True
@@ -63,6 +66,7 @@ class Link:
         self._opening = {"virtual": virtual, "size": size} if virtual or size else None
         self._confined = confined
         self._is_open = self._is_closed = self._is_apart = False
+        self.order = Order()
         self._lock = threading.RLock()
         self._kept: list[client.Line] = []
         self._trips: set[_Trip] = set()
@@ -79,15 +83,18 @@ class Link:
         return self._call(name, given, form, _Trip())
 
     async def acall(self, name: str, given: Mapping[str, Any], form: Form = "data") -> Reply:
-        """Cancelling this cancels the command."""
-        trip = _Trip()
-        try:
-            return await asyncio.wrap_future(
-                self._threads.submit(self._call, name, given, form, trip)
-            )
-        except asyncio.CancelledError:
-            trip.abandon()
-            raise
+        """Calls run in the order in which they began. Cancelling one stops it, or drops it."""
+        trip, loop = _Trip(), asyncio.get_running_loop()
+        async with self.order.turn() as let_others_by:
+            if is_wait(name, given):
+                trip.on_working = lambda: loop.call_soon_threadsafe(let_others_by)
+            try:
+                return await asyncio.wrap_future(
+                    self._threads.submit(self._call, name, given, form, trip)
+                )
+            except asyncio.CancelledError:
+                trip.abandon()
+                raise
 
     def close(self) -> None:
         atexit.unregister(self.close)
@@ -178,7 +185,11 @@ class Link:
                 continue
             trip.connection = connection
             try:
-                reply = ("lost",) if trip.abandoned else client.exchange(connection, request)
+                reply = (
+                    ("lost",)
+                    if trip.abandoned
+                    else client.exchange(connection, request, trip.on_working)
+                )
             except BaseException:
                 connection.close()
                 raise

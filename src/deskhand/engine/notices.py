@@ -8,6 +8,7 @@ from collections.abc import Callable
 from deskhand.backends.base import Notifications
 from deskhand.engine import policy
 from deskhand.engine.call import Call
+from deskhand.engine.pulse import ON_WAIT
 from deskhand.model.durations import format_duration
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import quote
@@ -131,5 +132,6 @@ async def _until(
             now = await _allowed(call)
             if holds(now) or time.monotonic() >= deadline:
                 return holds(now), now
+            ON_WAIT.get()()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(stirred.wait(), deadline - time.monotonic())

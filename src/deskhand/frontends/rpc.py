@@ -1,4 +1,4 @@
-"""JSON-RPC 2.0 on the standard streams, a message a line. Requests are carried out in order."""
+"""JSON-RPC 2.0 on the standard streams, a message a line. The link keeps requests in order."""
 
 import asyncio
 import contextlib
@@ -28,10 +28,9 @@ Response = dict[str, Any]
 class Server:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._queue: asyncio.Queue[Any] = asyncio.Queue()
-        # The requests that have been read and not yet answered, and whether each is still wanted.
-        self._wanted: dict[object, bool] = {}
-        self._running: dict[object, asyncio.Task[Any]] = {}
+        # The requests that have been read and not yet answered, with their ids.
+        self._open: dict[asyncio.Task[None], object] = {}
+        self._ended = asyncio.Event()
         self._is_alone = False
 
     async def run(self) -> None:
@@ -44,56 +43,56 @@ class Server:
         give_up = partial(loop.call_soon_threadsafe, self._give_up)
         threading.Thread(target=_read, args=(take,), daemon=True).start()
         threading.Thread(target=_await_hang_up, args=(give_up,), daemon=True).start()
-        while (message := await self._queue.get()) is not _END and not self._is_alone:
-            response: object
-            if isinstance(message, DeskhandError):
-                response = _error(None, _NOT_JSON, message.data())
-            elif isinstance(message, list) and message:
-                response = [it for one in message if (it := await self._respond(one))]
-            else:
-                response = await self._respond(message)
-            if response:
-                text = json.dumps(response, ensure_ascii=False, separators=(",", ":"))
-                client.finish(0, escape_json(text).encode() + b"\n", b"")
+        await self._ended.wait()
+        if self._open:
+            await asyncio.wait(self._open)
 
     def _give_up(self) -> None:
         """Nothing may go on acting for a client that has gone."""
         self._is_alone = True
-        self._queue.put_nowait(_END)
-        for task in self._running.values():
+        self._ended.set()
+        for task in self._open:
             task.cancel()
 
     def _take(self, message: Any) -> None:
-        if _is_request(message) and message["method"] == _CANCEL and "id" not in message:
+        if message is _END or self._is_alone:
+            self._ended.set()
+        elif _is_request(message) and message["method"] == _CANCEL and "id" not in message:
             params = message.get("params")
-            id = params.get("id") if isinstance(params, dict) else None
-            if _is_id(id) and id in self._wanted:
-                self._wanted[id] = False
-                if task := self._running.get(id):
-                    task.cancel()
-            return
-        for one in message if isinstance(message, list) else [message]:
-            if _is_request(one) and "id" in one:
-                self._wanted[one["id"]] = True
-        self._queue.put_nowait(message)
+            wanted = params.get("id", _END) if isinstance(params, dict) else _END
+            for task, id in self._open.items():
+                if _is_id(wanted) and id == wanted:
+                    # A task that is cancelled before its first step could not answer.
+                    task.get_loop().call_soon(task.cancel)
+        else:
+            is_batch = isinstance(message, list) and bool(message)
+            messages = message if is_batch else [message]
+            line = _Line(len(messages), is_batch)
+            for at, one in enumerate(messages):
+                task = asyncio.create_task(self._respond(one, partial(line.give, at)))
+                self._open[task] = one.get("id", _END) if _is_request(one) else _END
+                task.add_done_callback(self._open.pop)
 
-    async def _respond(self, message: Any) -> Response | None:
+    async def _respond(self, message: Any, give: Callable[[Response | None], None]) -> None:
+        id = message.get("id", _END) if _is_request(message) else None
+        try:
+            # A refusal takes its turn too, so that only a wait is answered out of order.
+            async with self._link.order.turn():
+                response = await self._carry_out(id, message)
+        except asyncio.CancelledError:
+            response = _cancelled(id, sent=False)
+        give(None if id is _END else response)
+
+    async def _carry_out(self, id: object, message: Any) -> Response:
+        if isinstance(message, DeskhandError):
+            return _error(None, _NOT_JSON, message.data())
         if not _is_request(message):
             id = message.get("id") if isinstance(message, dict) else None
             why = 'a request has "jsonrpc": "2.0", a method, and params that are an object or list'
             return _error(id if _is_id(id) else None, _NOT_A_REQUEST, _misuse(why).data())
-        id = message.get("id", _END)
+        code, params = _NO_METHOD, message.get("params") or {}
         try:
-            response = await self._carry_out(id, message["method"], message.get("params") or {})
-        finally:
-            self._wanted.pop(id, None)
-            self._running.pop(id, None)
-        return None if id is _END else response
-
-    async def _carry_out(self, id: object, method: str, params: Any) -> Response:
-        code = _NO_METHOD
-        try:
-            command = binding.command_named(method)
+            command = binding.command_named(message["method"])
             code = _BAD_PARAMS
             if isinstance(params, list):
                 if (words := argv.as_words(params)) is None:
@@ -101,17 +100,31 @@ class Server:
                 params = argv.arguments(command, words)
         except DeskhandError as error:
             return _error(id, code, error.data())
-        if self._is_alone or not self._wanted.get(id, True):
-            return _cancelled(id, sent=False)
-        task = self._running[id] = asyncio.create_task(self._link.acall(command.name, params))
-        await asyncio.wait([task])
-        if task.cancelled():
+        try:
+            ok, envelope, _ = await self._link.acall(command.name, params)
+        except asyncio.CancelledError:
             return _cancelled(id, sent=command.effect != "reads")
-        ok, envelope, _ = task.result()
         if ok:
             return {"jsonrpc": "2.0", "id": id, "result": envelope["data"]}
         failure = envelope["error"]
         return _error(id, _BAD_PARAMS if failure["code"] == "usage" else _FAILED, failure)
+
+
+class _Line:
+    """The answer to one line, which is written when each of its requests has ended."""
+
+    def __init__(self, size: int, is_batch: bool) -> None:
+        self._size, self._is_batch = size, is_batch
+        self._given: dict[int, Response | None] = {}
+
+    def give(self, at: int, response: Response | None) -> None:
+        self._given[at] = response
+        if len(self._given) < self._size:
+            return
+        if responses := [it for at in range(self._size) if (it := self._given[at])]:
+            answer = responses if self._is_batch else responses[0]
+            text = json.dumps(answer, ensure_ascii=False, separators=(",", ":"))
+            client.finish(0, escape_json(text).encode() + b"\n", b"")
 
 
 def _read(deliver: Callable[[Any], object]) -> None:

@@ -111,7 +111,7 @@ class Desktop(_Desktop[Sync]):
 
 
 class AsyncDesktop(_Desktop[Async]):
-    """The same, with calls that are awaited. Cancelling a call cancels its command."""
+    """The same, with calls that are awaited. They run in order, and can be cancelled."""
 
     _blocking = False
 

@@ -128,8 +128,9 @@ class Locator(Container[Mode]):
     async def press(self, *chords: str, **options: Unpack[Acting]) -> Outcome:
         """Focus it, and press keys."""
         shared = {name: it for name, it in options.items() if not name.startswith("expect")}
-        window = (await self._act("focus", **shared)).window.ref
-        return await self._ask(Outcome, "press", chords=chords, window=window, **options)
+        async with self._line.together():
+            window = (await self._act("focus", **shared)).window.ref
+            return await self._ask(Outcome, "press", chords=chords, window=window, **options)
 
     @either
     async def focus(self, **options: Unpack[Acting]) -> Outcome:

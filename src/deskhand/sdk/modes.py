@@ -4,6 +4,7 @@ A method is a coroutine whose only real suspension is `Line.ask`. On a blocking 
 suspends, so the coroutine runs to its end at once, with no event loop and no thread.
 """
 
+import contextlib
 import functools
 import os
 from collections.abc import Callable, Coroutine, Mapping
@@ -45,6 +46,10 @@ class Acting(Waiting, total=False):
 class Line:
     def __init__(self, link: Link, *, blocking: bool, timeout: Duration | None) -> None:
         self.link, self.blocking, self._timeout = link, blocking, timeout
+
+    def together(self) -> contextlib.AbstractAsyncContextManager[object]:
+        """No other call comes between the commands that are asked for inside this."""
+        return contextlib.nullcontext() if self.blocking else self.link.order.turn()
 
     async def ask(self, command: str, given: Mapping[str, Any]) -> dict[str, Any]:
         __tracebackhide__ = True

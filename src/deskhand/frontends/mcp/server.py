@@ -5,7 +5,9 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+import anyio
 from mcp import types
+from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
@@ -15,6 +17,7 @@ from deskhand.commands.answers import Answer
 from deskhand.commands.declare import Command
 from deskhand.daemon.link import Link
 from deskhand.frontends.mcp import tools
+from deskhand.frontends.mcp.intake import Intake
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape, quote
 
@@ -31,11 +34,15 @@ _LONGER_SIDE = 1568
 
 async def serve(link: Link, *, every_tool: bool, confined: bool) -> None:
     offered = tools.offered(every_tool=every_tool, confined=confined)
+    intake = Intake()
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[tool for tool, _ in offered.values()])
 
-    async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        intake.arrived(context.request_id)
         try:
             if params.name not in offered:
                 message = f"there is no tool {quote(params.name[:40])}"
@@ -55,8 +62,14 @@ async def serve(link: Link, *, every_tool: bool, confined: bool) -> None:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
-    async with stdio_server() as (reading, writing):
-        await server.run(reading, writing, server.create_initialization_options())
+    # The library's only middleware reports each call to OpenTelemetry.
+    server.middleware.clear()
+    try:
+        async with stdio_server() as streams, intake.between(*streams) as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+    except* (ConnectionError, anyio.BrokenResourceError):
+        # The client has gone, and the calls under way have been cancelled.
+        pass
 
 
 def _asked(command: Command | None, given: dict[str, Any]) -> tuple[Command, dict[str, Any]]:
