@@ -1,5 +1,6 @@
 """Finds and reads the text in a picture, with the models that come inside the rapidocr package."""
 
+import os
 import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -87,11 +88,14 @@ def _parts(image: "Image", line: Rect) -> list[Rect]:
 
 def _load() -> Any:
     hint = "pip install 'deskhand[ocr]', and then deskhand daemon restart"
+    # onnxruntime queues reports for its maker as it is imported, before it can be told not to.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     try:
         import onnxruntime
         import rapidocr
     except ImportError as error:
         raise DeskhandError("unsupported", f"--ocr needs the ocr extra: {error}", hint) from None
+    # On Windows it has a second channel, which this turns off.
     onnxruntime.disable_telemetry_events()
     settings: dict[str, object] = {
         "Global.log_level": "critical",
