@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
 from typing import Self, TypeVar
 
 from deskhand.backends.seam.desktop import Desktop
@@ -15,6 +16,8 @@ Result = TypeVar("Result")
 
 # Not every change comes with an event.
 POLL = 0.1
+# Called when the present command has looked, and must wait for a change.
+ON_WAIT: ContextVar[Callable[[], object]] = ContextVar("on_wait", default=lambda: None)
 
 
 class Activity(contextlib.ExitStack):
@@ -39,6 +42,7 @@ class Activity(contextlib.ExitStack):
 
     async def after(self, events: int, seconds: float) -> bool:
         """Wait for an event later than the given count, and say whether one came."""
+        ON_WAIT.get()()
         if self.events == events and seconds > 0:
             loop = asyncio.get_running_loop()
             self._waiter = loop.create_future()
