@@ -28,7 +28,8 @@ class PrivateSession:
             env=without_secrets(env),
             cwd="/",
             stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
+            # It closes when the sweeper ends, which is no child to wait for.
+            stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
 
@@ -46,8 +47,7 @@ class PrivateSession:
         # A forked child exits through here too.
         if self._sweeper and os.getpid() == self._owner:
             discard(self.place)
-            with self._sweeper as sweeper:
-                sweeper.kill()
+            self._sweeper.communicate(b"done")
             self._sweeper = None
 
 
