@@ -1,13 +1,12 @@
 import csv
 import os
 import signal
-from pathlib import Path
 
-import psutil
 import pytest
 
 import deskhand
-from deskhand.fleet import rows
+from deskhand.fleet import each, rows
+from deskhand.fleet.journal import Result
 from deskhand.model.errors import DeskhandError
 
 from rig import fleet
@@ -16,12 +15,9 @@ from rig.leftovers import leftovers
 
 
 def read(text, *needed):
-    return [it.variables for it in rows.parse(text, "t.csv", ["name", "city"], needed).rows]
-
-
-def results(hand):
-    path = Path(hand.env["HOME"], "flow-rows.results", "results.csv")
-    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines(True)))
+    return [
+        it.variables for it in rows.parse(text, "t.csv", rows.Wanted(["name", "city"], needed)).rows
+    ]
 
 
 @pytest.mark.parametrize(
@@ -31,6 +27,9 @@ def results(hand):
         '\ufeffName ;City\r\n\r\n007;"a;b,c"\r\n;\r\n',
         'sep=;\n"name";"city"\n"007";"a;b,c"',
         'name, city\n007, "a;b,c"\n',
+        'Name,Customer export\nDate,2027-01-01\n\nname,city\n007,"a;b,c"\n',
+        'Name\nname,city\n007,"a;b,c"\n',
+        'Customers\n\nname, city\n007, "a;b,c"\n',
         "Orders\t\n\nname\tcity\n007\ta;b,c\n",
     ],
 )
@@ -46,12 +45,30 @@ def test_a_table_reads_the_same_however_it_was_saved(text):
         ('name,city\nAda,"Paris\nBob,Rome\n', "never closed"),
         ("name,Name\nAda,Bob\n", "two columns"),
         ("nom,city\nAda,Paris\n", "names the columns: name"),
+        ("Name,Export\nShop,Oslo\n\nname,city\nAda,Oslo\n", "rows 1 and 4"),
+        ("name,city\nAda,Oslo\nname,town\nBob,Rome\n", "rows 1 and 3"),
+        ("Name,Export\nDate,2027-01-01\n\nwho,city\nAda,Oslo\n", "names the columns: name"),
+        ("name,sum\nAda,1.50\nTotal,1.50\n", "row 3: it looks like a row of totals"),
+        ("name,mass\n,(kg)\nAda,60\n", "row 2: it looks like a row of units"),
         ("name,city\n", "no row below"),
     ],
 )
 def test_a_table_that_could_be_misread_is_refused(text, says):
     with pytest.raises(DeskhandError, match=says):
         read(text, "name")
+
+
+def test_the_header_may_be_named():
+    text = "Name,Export\nShop,Oslo\n\nname,city\nAda,Oslo\n"
+    table = rows.parse(text, "t.csv", rows.Wanted(["name"], ["name"], header=4))
+    assert ([it.variables for it in table.rows], table.passed) == ([{"name": "Ada"}], [1, 2])
+
+
+def test_long_output_is_kept_whole(tmp_path):
+    table = rows.parse("name\nAda\n", "t.csv", rows.Wanted(["name"], []))
+    each._write_results(tmp_path, table, [Result(2, "done", output="x" * 40_000)])
+    assert (tmp_path / "row-2-output.txt").read_text() == "x" * 40_000
+    assert "row-2-output.txt has all" in (tmp_path / "results.csv").read_text()
 
 
 def test_no_written_cell_is_a_formula():
@@ -63,7 +80,7 @@ def test_no_written_cell_is_a_formula():
 def test_each_row_gets_a_desktop_and_a_row_that_has_acted_is_not_repeated(headless):
     home = fleet.write_job(headless, [("=Ada", "Count"), ("Bob", "Nowhere")])
     error = headless.fails("not_found", *fleet.RUN, "--parallel", "2")
-    assert [(it["status"], it["output"], it["name"]) for it in results(headless)] == [
+    assert [(it["status"], it["output"], it["name"]) for it in fleet.results(home)] == [
         ("done", "'=Ada", "'=Ada"),
         ("failed", "", "Bob"),
     ]
@@ -88,7 +105,10 @@ def test_a_killed_run_goes_on_without_the_row_that_was_under_way(headless):
     run.communicate()
     assert until(lambda: not leftovers(headless.env), 30)
     headless.fails("session_lost", *fleet.RUN)
-    assert [it["status"] for it in results(headless)] == ["unknown", "done"]
+    assert [it["status"] for it in fleet.results(home)] == ["unknown", "done"]
+    traces = [it["trace"] for it in fleet.results(home)]
+    assert traces == [*map(str, home.glob("*.results/row-*")), ""]
+    assert "trace.jsonl" in os.listdir(traces[0])
     assert [it.split()[0] for it in fleet.starts(home)] == ["held", "Bob"]
 
 
@@ -100,7 +120,7 @@ def test_ctrl_c_lets_the_row_under_way_end_and_starts_no_other(headless):
     run.send_signal(signal.SIGINT)
     (home / "go").touch()
     run.communicate(timeout=90)
-    assert [it["status"] for it in results(headless)] == ["done", "waiting"]
+    assert [it["status"] for it in fleet.results(home)] == ["done", "waiting"]
 
 
 def test_a_bad_row_stops_the_run_before_any_row_starts(headless):
@@ -119,26 +139,3 @@ def test_the_pool_survives_a_worker_that_dies(headless, monkeypatch):
     assert dead.exception().delivered == "unknown"
     assert isinstance(failed.exception(), deskhand.errors.Usage)
     assert until(lambda: not leftovers(headless.env), 30)
-
-
-@pytest.mark.slow
-def test_a_ray_cluster_of_two_nodes_loses_only_the_row_of_a_killed_worker(headless):
-    names = ["held", "a", "b", "c"]
-    home = fleet.write_job(headless, [(name, "Count") for name in names])
-    with fleet.ray_cluster(headless) as hand:
-        run = hand.start(*fleet.RUN, "--parallel", "2", "--ray", fleet.RAY_ADDRESS)
-        # With one CPU on each node, a second row can start only on the other.
-        assert until(lambda: {"held", "a"} <= {it.split()[0] for it in fleet.starts(home)}, 240)
-        nodes = {name: node for name, _, node, _ in map(str.split, fleet.starts(home))}
-        assert {nodes["held"], nodes["a"]} == {"head", "second"}
-        held = next(it for it in fleet.starts(home) if it.startswith("held"))
-        worker = psutil.Process(int(held.split()[3])).parent().parent()
-        assert "_Desk" in " ".join(worker.cmdline())
-        os.kill(worker.pid, signal.SIGKILL)
-        run.communicate(timeout=400)
-        ended = [(it["status"], it["message"]) for it in results(headless)]
-        assert ended == [("unknown", "its worker died"), *[("done", "")] * 3]
-        assert "0 run now" in hand.fails("session_lost", *fleet.RUN)["message"]
-        assert until(lambda: not leftovers(headless.env), 30)
-    assert sorted(it.split()[0] for it in fleet.starts(home)) == sorted(names)
-    assert [fleet.state(home, name)["clicks"] for name in names[1:]] == [1, 1, 1]

@@ -1,6 +1,7 @@
 """A job for many desktops, whose app says when it starts, and a Ray cluster to run it on."""
 
 import contextlib
+import csv
 import json
 import os
 import signal
@@ -15,18 +16,18 @@ from rig.desktop import until
 from rig.hand import PROGRAM, Hand
 
 RUN = ("run", "flow.yaml", "--each", "rows.csv")
-RAY_ADDRESS = "127.0.0.1:6390"
+RAY_ADDRESS, OTHER_RAY_ADDRESS = "127.0.0.1:6390", "127.0.0.1:6391"
 # `ray start` adds no node to a cluster that is bound to loopback. This is Ray's way for one host.
 _NODES = """
-import os, signal
+import os, signal, sys
 from ray.cluster_utils import Cluster
 cluster = Cluster()
 size = {"num_cpus": 1, "object_store_memory": 80_000_000, "node_ip_address": "127.0.0.1"}
-os.environ["NODE"] = "head"
-cluster.add_node(gcs_server_port=6390, include_dashboard=False, **size)
-os.environ["NODE"] = "second"
-cluster.add_node(**size)
-print("both are up")
+port, os.environ["NODE"], *others = sys.argv[1:]
+cluster.add_node(gcs_server_port=int(port), include_dashboard=False, **size)
+for os.environ["NODE"] in others:
+    cluster.add_node(**size)
+print(port, "is up")
 signal.pause()
 """
 # In there Xvfb cannot see which displays are taken, and would replace their sockets' files.
@@ -65,6 +66,11 @@ def starts(home):
     return (home / "starts").read_text().splitlines() if (home / "starts").exists() else []
 
 
+def results(home):
+    path = home / "flow-rows.results" / "results.csv"
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines(True)))
+
+
 def state(home, name):
     return json.loads((home / f"state-{name}.json").read_text())
 
@@ -83,8 +89,11 @@ def windows_of(desktop, item):
 
 
 @contextlib.contextmanager
-def ray_cluster(hand):
-    """Two nodes of one CPU each, in a network namespace that has only loopback.
+def ray_clusters(hand, clusters):
+    """Nodes of one CPU each, by their cluster's address, in a network namespace with only loopback.
+
+    Gives deskhand and Python, both as commands that run in there. Nodes import first from the
+    folder `on-nodes`.
 
     Without the file below, Ray asks cloud metadata addresses when it starts.
     """
@@ -98,7 +107,7 @@ def ray_cluster(hand):
     }
     started = []
 
-    def spawn(*argv):
+    def spawn(*argv, env=env):
         with (home / "ray.log").open("ab") as log:
             process = subprocess.Popen(
                 argv, env=env, stdout=log, stderr=log, start_new_session=True
@@ -119,13 +128,17 @@ def ray_cluster(hand):
         subprocess.run(
             [*ray, "get-auth-token", "--generate"], env=env, capture_output=True, check=True
         )
-        spawn(*inside, sys.executable, "-u", "-c", _NODES)
-        until(lambda: "both are up" in log() or started[-1].poll() is not None, 180)
-        assert "both are up" in log(), log()
-        program = home / "deskhand"
-        program.write_text(f'#!/bin/sh\nexec {" ".join(inside)} {PROGRAM} "$@"\n')
-        program.chmod(0o700)
-        yield Hand(env, str(program))
+        for address, nodes in clusters.items():
+            port, own = address.partition(":")[2], env | {"PYTHONPATH": str(home / "on-nodes")}
+            spawn(*inside, sys.executable, "-u", "-c", _NODES, port, *nodes, env=own)
+            up = f"{port} is up"
+            until(lambda up=up: up in log() or started[-1].poll() is not None, 180)
+            assert up in log(), log()
+        programs = {home / "deskhand": PROGRAM, home / "python": sys.executable}
+        for script, program in programs.items():
+            script.write_text(f'#!/bin/sh\nexec {" ".join(inside)} {program} "$@"\n')
+            script.chmod(0o700)
+        yield [Hand(env, str(it)) for it in programs]
     finally:
         for process in reversed(started):
             with contextlib.suppress(psutil.Error):

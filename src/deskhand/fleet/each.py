@@ -2,11 +2,11 @@
 
 import contextlib
 import os
+import secrets
 import signal
 import sys
-import tempfile
 from collections.abc import Callable, Collection, Iterator, Mapping
-from concurrent.futures import Future, as_completed
+from concurrent.futures import CancelledError, Future, as_completed
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ import msgspec
 from deskhand.engine import files
 from deskhand.engine.options import Caller
 from deskhand.engine.secrets import PREFIX
-from deskhand.fleet import job, journal, rows, summary
+from deskhand.fleet import job, journal, results_folder, rows, summary, workbooks
 from deskhand.fleet.journal import Journal, Result
 from deskhand.fleet.summary import RESULTS
 from deskhand.fleet.workers import Workers
@@ -26,6 +26,9 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape, quote
 
 _COLUMNS = ("row", "status", "delivered", "code", "message", "seconds", "output", "trace")
+# A spreadsheet's cell holds little more.
+_LONGEST_CELL = 30_000
+_MOST_NOTED = 10
 
 
 @dataclass
@@ -36,13 +39,38 @@ class Plan:
     table: rows.Table
     fixed: dict[str, str]
     secrets: dict[str, str]
+    job: results_folder.Job
 
     @classmethod
-    def of(cls, flow: Flow, path: str, fixed: Mapping[str, str], caller: Caller) -> "Plan":
+    def of(
+        cls,
+        flow: Flow,
+        path: str,
+        fixed: Mapping[str, str],
+        caller: Caller,
+        sheet: str | None = None,
+        header: int | None = None,
+    ) -> "Plan":
         fixed = {name.lower(): it for name, it in fixed.items()}
         free = [name for name in flow.variables if name not in fixed]
-        needed = [name for name in free if flow.variables[name] is None]
-        table = rows.parse(files.text(caller, path, rows.LARGEST), path, free, needed)
+        columns = rows.Wanted(free, [name for name in free if flow.variables[name] is None], header)
+        table, sheets = _read(caller, path, columns, sheet)
+
+        def keys_of(other: Path) -> set[str]:
+            with contextlib.suppress(DeskhandError, OSError):
+                found = _read(caller, str(other), columns._replace(header=None), None)[0]
+                return set(journal.keys(found.rows))
+            return set()
+
+        identity = results_folder.Job(
+            files.resolve(caller, flow.path),
+            files.resolve(caller, path),
+            table.sheet,
+            sheets,
+            sorted(table.rows[0].variables),
+            set(journal.keys(table.rows)),
+            keys_of,
+        )
         names = set()
         for row in table.rows:
             try:
@@ -52,12 +80,19 @@ class Plan:
                 raise DeskhandError(error.code, message, error.hint, row=row.number) from None
             names |= {it.given["secret"] for it in steps if "secret" in it.given}
         wanted = {PREFIX + form for name in names for form in (name, name.upper())}
-        return cls(flow, table, fixed, {key: caller.env[key] for key in wanted & caller.env.keys()})
+        taken = {key: caller.env[key] for key in wanted & caller.env.keys()}
+        return cls(flow, table, fixed, taken, identity)
 
     @property
     def notes(self) -> list[str]:
         unused = ", ".join(map(quote, self.table.unused))
-        return [f"note: the flow takes nothing from the columns {unused}"] if unused else []
+        notes = [f"note: the flow takes nothing from the columns {unused}"] if unused else []
+        if passed := self.table.passed:
+            listed = ", ".join(map(str, passed[:_MOST_NOTED])) + ", ..." * (
+                len(passed) > _MOST_NOTED
+            )
+            notes.append(f"note: rows taken as a title or a repeated header, and not run: {listed}")
+        return notes
 
     def listed(self) -> tuple[list[dict[str, Any]], list[str]]:
         """For a dry run: as data, and as text."""
@@ -70,29 +105,58 @@ class Plan:
         return data, [*lines, *self.notes, f"rows: {len(table)} checked; nothing was run"]
 
 
+def _read(
+    caller: Caller, path: str, wanted: rows.Wanted, sheet: str | None
+) -> tuple[rows.Table, list[str]]:
+    """The table, and the names of its file's sheets."""
+    if workbooks.is_workbook(file := files.existing(caller, path)):
+        sheets = workbooks.read(file, path)
+        return rows.of_sheets(sheets, path, wanted, sheet), [it.name for it in sheets]
+    if sheet is not None:
+        raise DeskhandError("usage", f"{quote(path)} has no sheets", "leave --sheet out")
+    return rows.parse(files.text(caller, path, rows.LARGEST), path, wanted), []
+
+
 def run(
     plan: Plan,
-    folder: Path,
+    cwd: Path,
+    named: Path | None,
     parallel: int,
     ray: str | None,
     options: Mapping[str, Any],
     again: Collection[int],
     show_progress: bool,
 ) -> tuple[list[dict[str, Any]], list[str]]:
-    """The results as data, and as text. Raises unless every row is done."""
+    """The results as data, and as text. Raises unless every row is done.
+
+    `named` is the folder for the results, if the user has chosen one.
+    """
     table = plan.table
     if strangers := set(again) - {row.number for row in table.rows}:
         message = f"--again {min(strangers)}: the table has no such row of data"
         raise DeskhandError("usage", message, f"see the first column of {RESULTS}")
     fixed = journal.keys([rows.Row(0, [], plan.fixed)])[0]
-    same = {"flow": Path(plan.flow.path).name, "columns": sorted(table.rows[0].variables)}
+    same: dict[str, object] = {"columns": plan.job.columns, "--var values": fixed}
     keyed = list(zip(journal.keys(table.rows), table.rows, strict=True))
-    with contextlib.closing(Journal(folder, {**same, "--var values": fixed})) as book:
+    if named:
+        results_folder.check(plan.job, named)
+    folder = named or results_folder.find(plan.job, cwd)
+    with contextlib.closing(Journal(folder, same)) as book:
+        results_folder.claim(plan.job, folder, is_default=not named)
 
         def save() -> list[Result]:
             results = [book.get(key, row.number) for key, row in keyed]
             _write_results(folder, table, results)
             return results
+
+        # The rows begun now, each with the folder for its trace.
+        begun: dict[str, Path] = {}
+
+        def begin(key: str, row: int, trace: Path) -> None:
+            ended = Result(row, "unknown", "unknown", "session_lost", "the run was ended")
+            ended.trace = trace.name
+            book.put(key, ended)
+            begun[key] = trace
 
         due = [
             (key, row)
@@ -101,46 +165,56 @@ def run(
         ]
         pool, futures = Workers(parallel, ray if due else None), {}
         try:
-            for key, row in due:
-                variables = plan.fixed | row.variables
-                work = partial(job.run, plan.flow, row.number, variables, options, plan.secrets)
-                begun = Result(
-                    row.number, "unknown", "unknown", "session_lost", "the run was ended"
-                )
-                futures[pool.submit(work, partial(book.put, key, begun))] = key, row.number
-            with _progress(len(keyed), len(due), show_progress) as advance, _stops(futures, save):
+            with _progress(len(keyed), len(due), show_progress) as advance, _stops(pool, save):
+                for key, row in due:
+                    trace = folder / f"row-{row.number}-{secrets.token_hex(4)}"
+                    given = (plan.fixed | row.variables, options, plan.secrets)
+                    work = partial(job.run, plan.flow, row.number, *given, None if ray else trace)
+                    future = pool.submit(work, partial(begin, key, row.number, trace))
+                    futures[future] = key, row.number
                 for future in as_completed(futures):
-                    if not future.cancelled():
-                        key, number = futures[future]
-                        book.put(key, result := _result(future, number, folder))
+                    key, number = futures[future]
+                    if key in begun or not isinstance(future.exception(), CancelledError):
+                        result = _result(future, number, begun.get(key))
+                        book.put(key, result)
                         advance(result)
         finally:
             pool.close(cancel=True)
             results = save()
-    started = sum(not it.cancelled() for it in futures)
-    return msgspec.to_builtins(results), [*plan.notes, *summary.lines(results, started, folder)]
+    text = [*plan.notes, *summary.lines(results, len(begun), folder)]
+    return msgspec.to_builtins(results), text
 
 
 def _is_safe_to_run(result: Result) -> bool:
     return result.status != "done" and result.delivered == "no"
 
 
-def _result(future: Future[job.Ended], row: int, folder: Path) -> Result:
+def _result(future: Future[job.Ended], row: int, folder: Path | None) -> Result:
+    """`folder` is for the trace of a row that has begun."""
     try:
         result, trace = future.result()
-    except DeskhandError as error:
-        return Result(row, "unknown", "unknown", error.code, error.message)
     except Exception as error:
-        return Result(row, "unknown", "unknown", "internal", type(error).__name__)
-    if trace:
-        result.trace = tempfile.mkdtemp(prefix=f"row-{row}-", dir=folder)
-        for name, data in trace.items():
-            files.save(Caller(result.trace), Path(name).name, data, ".new")
+        code, message = "internal", type(error).__name__
+        if isinstance(error, DeskhandError):
+            code, message = error.code, error.message + f" (try: {error.hint})" * (not folder)
+        if folder:
+            return Result(row, "unknown", "unknown", code, message, trace=folder.name)
+        return Result(row, "failed", "no", code, message)
+    assert folder
+    result.trace = folder.name
+    for name, data in trace.items():
+        folder.mkdir(mode=0o700, exist_ok=True)
+        files.save(Caller(str(folder)), Path(name).name, data, ".new")
     return result
 
 
 def _write_results(folder: Path, table: rows.Table, results: list[Result]) -> None:
     def cells(result: Result) -> list[object]:
+        if len(result.output) > _LONGEST_CELL:
+            name = f"row-{result.row}-output.txt"
+            files.save(Caller(str(folder)), name, result.output.encode(), ".new")
+            cut = f"{result.output[:_LONGEST_CELL]}\n[cut here; {name} has all of it]"
+            result = msgspec.structs.replace(result, output=cut)
         return ["" if (it := getattr(result, name)) is None else it for name in _COLUMNS]
 
     lines = [[*cells(it), *row.cells] for it, row in zip(results, table.rows, strict=True)]
@@ -149,7 +223,7 @@ def _write_results(folder: Path, table: rows.Table, results: list[Result]) -> No
 
 
 @contextlib.contextmanager
-def _stops(futures: Collection[Future[Any]], save: Callable[[], object]) -> Iterator[None]:
+def _stops(pool: Workers, save: Callable[[], object]) -> Iterator[None]:
     """The first Ctrl-C lets the rows under way end, so that none is left in doubt."""
 
     def at_once(*_: object) -> None:
@@ -158,8 +232,7 @@ def _stops(futures: Collection[Future[Any]], save: Callable[[], object]) -> Iter
 
     def gently(*_: object) -> None:
         signal.signal(signal.SIGINT, at_once)
-        for future in futures:
-            future.cancel()
+        pool.stop()
         print("ending after the rows under way; Ctrl-C again ends them too", file=sys.stderr)
 
     earlier = signal.signal(signal.SIGINT, gently)

@@ -1,7 +1,7 @@
 """One row, as a worker runs it."""
 
 import os
-import tempfile
+import shutil
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,8 +16,6 @@ from deskhand.flows import running
 from deskhand.flows.reading import Flow, Step
 from deskhand.model.errors import DeskhandError
 
-# A spreadsheet's cell holds little more.
-_LONGEST_OUTPUT = 30_000
 _NO_OUTPUT = ("wait", "expect", "grab", "ungrab")
 
 
@@ -33,7 +31,9 @@ def run(
     variables: Mapping[str, str],
     options: Mapping[str, Any],
     secrets: Mapping[str, str],
+    kept: Path | None,
 ) -> Ended:
+    """`kept` is a folder for the trace on this machine, where it outlasts a killed worker."""
     began, printed = time.monotonic(), []
     result, trace = Result(row, "done", "yes"), {}
 
@@ -42,11 +42,9 @@ def run(
             if command_named(step.command).effect == "reads":
                 printed.append(reply.text)
 
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        Link(private=True, virtual=True, env={**os.environ, **secrets}) as link,
-    ):
-        folder = Path(scratch, "trace")
+    with Link(private=True, virtual=True, env={**os.environ, **secrets}) as link:
+        # The desktop's own folder goes with the session, even if this process is killed.
+        folder = kept or link.place.file("run") / "trace"
         started = link.call("trace start", {"folder": str(folder), "failure_screenshots": True})
         try:
             if error := started.envelope.get("error"):
@@ -55,7 +53,9 @@ def run(
         except DeskhandError as failure:
             message = f"{failure.message} (try: {failure.hint})"
             result = Result(row, "failed", failure.delivered, failure.code, message)
-            trace = {it.name: it.read_bytes() for it in folder.glob("*")}
+            trace = {} if kept else {it.name: it.read_bytes() for it in folder.glob("*")}
+    if kept and result.status == "done":
+        shutil.rmtree(kept, ignore_errors=True)
     result.seconds = round(time.monotonic() - began, 2)
-    result.output = "".join(printed).removesuffix("\n")[:_LONGEST_OUTPUT]
+    result.output = "".join(printed).removesuffix("\n")
     return Ended(result, trace)

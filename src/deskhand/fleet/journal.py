@@ -7,7 +7,7 @@ import threading
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
@@ -16,6 +16,7 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import quote
 
 VERSION = 1
+FILE = "journal.sqlite"
 _START_OVER = "to run every row anew, name another folder with --results"
 
 
@@ -45,40 +46,58 @@ def keys(rows: Sequence[Row]) -> list[str]:
     return found
 
 
+def read(folder: Path) -> tuple[dict[str, Any], set[str]]:
+    """The job that a journal was begun with, and the keys of the rows that have begun."""
+    db, entries = _open(folder / FILE)
+    db.close()
+    return json.loads(entries.pop("job", "{}")), set(entries)
+
+
+def _open(path: Path) -> tuple[sqlite3.Connection, dict[str, bytes]]:
+    db = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+    try:
+        db.executescript(
+            "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE;"
+            "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value BLOB); COMMIT;"
+        )
+        return db, dict(db.execute("SELECT key, value FROM entries"))
+    except sqlite3.Error as error:
+        db.close()
+        busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+        why = "is in use by another run" if busy else f"cannot be read: {error}"
+        hint = "let that run end" if busy else _START_OVER
+        raise DeskhandError("usage", f"{quote(str(path))} {why}", hint) from None
+
+
 class Journal:
     """Holds its file's lock until it is closed, so that two runs cannot share out the same rows."""
 
     def __init__(self, folder: Path, job: dict[str, object]) -> None:
         """`job` is what must be the same for a run to be the rest of an earlier one."""
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (path := folder / "journal.sqlite").touch(mode=0o600)
-        self._lock = threading.Lock()
-        self._db = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
         try:
-            self._db.executescript(
-                "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE;"
-                "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value BLOB); COMMIT;"
-            )
-            self._entries = dict(self._db.execute("SELECT key, value FROM entries"))
-        except sqlite3.Error as error:
-            self.close()
-            busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-            why = "is in use by another run" if busy else f"cannot be read: {error}"
-            hint = "let that run end" if busy else _START_OVER
-            raise DeskhandError("usage", f"{quote(str(path))} {why}", hint) from None
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (folder / FILE).touch(mode=0o600)
+        except OSError as error:
+            message = f"cannot keep the results in {quote(str(folder))}: {error.strerror}"
+            raise DeskhandError("permission", message, "name a folder with --results") from None
+        self._folder, self._lock = folder, threading.Lock()
+        self._db, self._entries = _open(folder / FILE)
         job = {"version": VERSION, **job}
         earlier = json.loads(self._entries.get("job") or json.dumps(job))
         if differs := next((key for key in job if earlier.get(key) != job[key]), None):
             self.close()
             message = f"{quote(str(folder))} has the results of a run that differs in its {differs}"
             raise DeskhandError("usage", message, _START_OVER)
-        self._put("job", json.dumps(job).encode())
+        self._put("job", json.dumps(earlier).encode())
 
     def get(self, key: str, row: int) -> Result:
         if key not in self._entries:
             return Result(row, "waiting")
         result = msgspec.json.decode(self._entries[key], type=Result)
         result.row = row
+        # The folder may have been moved, and a row may have ended before its trace began.
+        trace = self._folder / Path(result.trace or "").name
+        result.trace = str(trace) if result.trace and trace.is_dir() else None
         return result
 
     def put(self, key: str, result: Result) -> None:

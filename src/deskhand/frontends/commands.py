@@ -59,12 +59,18 @@ async def run(
     dry_run: Annotated[bool, Arg("check it and list its steps, and run none")] = False,
     virtual: Virtual = False,
     each: Annotated[
-        str | None, Arg("run it once a row, each on a fresh virtual desktop", metavar="ROWS.csv")
+        str | None,
+        Arg("run it once a row of a .csv, .xlsx or .ods, each on a fresh desktop", metavar="TABLE"),
+    ] = None,
+    sheet: Annotated[str | None, Arg("the workbook's sheet", metavar="NAME")] = None,
+    header: Annotated[
+        int | None, Arg("the row that names the columns", metavar="ROW", span=(1, 1 << 20))
     ] = None,
     parallel: Annotated[int, Arg("so many rows at a time", metavar="N", span=(1, 1000))] = 1,
     ray: Annotated[str | None, Arg("run the rows on this Ray cluster", metavar="ADDRESS")] = None,
     results: Annotated[
-        str | None, Arg("keep the rows' results here (default: FLOW-ROWS.results)", metavar="DIR")
+        str | None,
+        Arg("keep the results here (default: FLOW-TABLE.results, beside the table)", metavar="DIR"),
     ] = None,
     again: Annotated[
         Sequence[int], Arg("run this row once more, though it may have acted", metavar="ROW")
@@ -90,8 +96,8 @@ async def run(
     options, caller = local.options, local.caller
     loaded = reading.load(flow, caller.cwd)
     progress = Progress(len(loaded.steps), live=sys.stderr.isatty() and not options.json)
-    if each is None and (parallel > 1 or ray is not None or results or again):
-        message = "--parallel, --ray, --results and --again go with --each"
+    if each is None and (parallel > 1 or ray is not None or results or again or sheet or header):
+        message = "--sheet, --header, --parallel, --ray, --results and --again go with --each"
         raise DeskhandError("usage", message, "deskhand run --help")
     if options.host is not None and (virtual or each is not None):
         hint = "deskhand --host HOST session open --virtual, or --ray for many desktops"
@@ -109,15 +115,15 @@ async def run(
     if each is not None:
         from deskhand.fleet import each as fleet
 
-        plan = fleet.Plan.of(loaded, each, dict(var), caller)
+        plan = fleet.Plan.of(loaded, each, dict(var), caller, sheet, header)
         if dry_run:
             rows, lines = plan.listed()
         else:
-            folder = files.resolve(
-                caller, results or f"{Path(flow).stem}-{Path(each).stem}.results"
-            )
+            named = files.resolve(caller, results) if results else None
             live = sys.stderr.isatty() and not options.json
-            rows, lines = fleet.run(plan, folder, parallel, ray, shared, again, live)
+            rows, lines = fleet.run(
+                plan, Path(caller.cwd), named, parallel, ray, shared, again, live
+            )
         return Ran(flow, len(loaded.steps), [], lines, rows)
     link: running.Line
     if options.host is not None:
