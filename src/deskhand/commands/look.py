@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from typing import Annotated, Literal
 
 from msgspec import Struct
@@ -22,6 +21,7 @@ from deskhand.model import roles
 from deskhand.model.cells import parse_range
 from deskhand.model.elements import Diff, Element, Snapshot
 from deskhand.model.errors import DeskhandError
+from deskhand.model.formulas import inert
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.quoting import escape, escape_lines
 from deskhand.model.selectors import Selector, Target, Term, parse_selector
@@ -296,11 +296,6 @@ async def _look(finder: Finder) -> Found:
 
 
 def _as_csv(rows: list[list[str]]) -> str:
-    def inert(cell: str) -> str:
-        is_number = re.fullmatch(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?%?", cell)
-        starts_formula = cell.lstrip()[:1] in tuple("=+-@＝＋－＠") or cell[:1] in ("\t", "\r")
-        return "'" + cell if starts_formula and not is_number else cell
-
     out = io.StringIO()
     csv.writer(out, lineterminator="\n").writerows([map(inert, row) for row in rows])
     return out.getvalue()
