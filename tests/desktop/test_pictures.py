@@ -137,8 +137,8 @@ def test_a_field_that_shows_a_secret_is_painted_over(desktop, hand, open_app):
 NARROWED = """
 import asyncio, os, pathlib
 from deskhand.backends.compose import open_desktop
-from deskhand.engine import camera
-from deskhand.engine.session import Memory, Session
+from deskhand.engine.pictures import capture
+from deskhand.engine.session.state import Memory, Session
 
 class Narrowed(Session):
     async def frames(self):
@@ -146,7 +146,7 @@ class Narrowed(Session):
 
 async def main():
     desktop = await open_desktop("native", os.environ, pathlib.Path())
-    picture = await camera.of_screen(Narrowed("", desktop, Memory()), await desktop.screen.bounds())
+    picture = await capture.of_screen(Narrowed("", desktop, Memory()), await desktop.screen.bounds())
     picture.image.save("taken.png")
 
 asyncio.run(main())

@@ -44,7 +44,7 @@ class Cluster:
     def __init__(self, address: str, stopped: Future[None]) -> None:
         """Once `stopped` is done, work that Ray has only queued is given up."""
         check_policy_travels(os.environ)
-        Policy.of(os.environ).check_change()
+        Policy.of(os.environ, os.getcwd()).check_change()
         try:
             import ray.cloudpickle
         except ImportError:

@@ -34,11 +34,12 @@ class PlaceUnknownError(DeskhandError):
 class Hit(Enum):
     """What a click at a point of an element would reach, within its window."""
 
-    # The element or a part of it, as far as can be told.
+    # The element or a part of it.
     TARGET = 0
     # Only what holds the element.
     AROUND = 1
     OTHER = 2
+    UNKNOWN = 3
 
 
 class Geometry:
@@ -59,7 +60,7 @@ class Geometry:
         return node.floating
 
     async def hit(self, frame: Frame, node: Node, point: Point) -> Hit:
-        return Hit.TARGET
+        return Hit.UNKNOWN
 
 
 class Texts:

@@ -22,6 +22,7 @@ _MOST_CLEARINGS = 4
 _MOST_MENUS = 8
 _NOTCH = 100.0
 _LEAST_TILE = 40
+_OWN_CONTROLS = roles.CONTROLS - roles.ITEMS
 
 
 class _Aim(NamedTuple):
@@ -102,7 +103,6 @@ async def _choose(act: Act, node: Node, place: Rect) -> Point | None:
     geometry = act.call.of(node).geometry
     pieces = await geometry.pieces(act.frame, node) if node.native else []
     points = await _candidates(act, node, place, pieces)
-    fallback = None
     for point in points[:_MOST_TESTED]:
         try:
             await reach.uncover(act, point)
@@ -110,25 +110,31 @@ async def _choose(act: Act, node: Node, place: Rect) -> Point | None:
             if error.code != "covered" or point == points[:_MOST_TESTED][-1]:
                 raise
             continue
-        hit = await geometry.hit(act.frame, node, point) if node.native else Hit.TARGET
-        if hit is Hit.TARGET:
+        hit = await geometry.hit(act.frame, node, point) if node.native else Hit.UNKNOWN
+        if hit in (Hit.TARGET, Hit.UNKNOWN):
             return point
-        # A hit test does not find bare text, or what lets clicks through to its holder.
-        is_on_it = any(it.contains(point) for it in pieces) or node.role not in roles.CONTROLS
+        # A hit test does not find bare text, or the options of a list.
+        is_on_it = any(it.contains(point) for it in pieces) or node.role not in _OWN_CONTROLS
         if hit is Hit.AROUND and is_on_it:
-            fallback = fallback or point
-            break
-    return fallback
+            return point
+    return None
 
 
 async def _candidates(act: Act, node: Node, place: Rect, pieces: list[Rect]) -> list[Point]:
-    inner = (it for it in node.walk() if it is not node and not it.floating)
-    nested = [it for it in inner if it.role in roles.CONTROLS - roles.ITEMS][:20]
+    # A field's own buttons, such as those of a spin button, are pruned away.
+    is_typed_in = node.role in ("textbox", "spinbutton")
+    inner = (it for it in node.walk_parts() if it.role == "button") if is_typed_in else node.walk()
+    nested = [
+        it for it in inner if it is not node and not it.floating and it.role in _OWN_CONTROLS
+    ][:20]
     taken = [rect for it in nested if (rect := await act.locate(it))]
     popups = _popups_over(act, node, place)
     if node.role in ("checkbox", "radio"):
         # The box is at the start, and a stretched one takes no clicks beyond its label.
         place = Rect(place.x, place.y, min(place.width, 2 * place.height), place.height)
+    elif node.role == "spinbutton":
+        # Its arrows are at the end, and may not be told of.
+        place = Rect(place.x, place.y, max(place.width // 2, 1), place.height)
     drawn = [part for it in pieces if (part := it.overlap(place))]
     if node.role in roles.ITEMS and _LEAST_TILE <= place.height > place.width / 4 and not pieces:
         # A tile of a grid may take clicks only on its icon and its label.

@@ -183,7 +183,7 @@ def _cell_shows(goal: goals.CellShows, cell: Node, seen: Seen) -> Verdict:
 
 def _holds_number(goal: goals.HoldsNumber, node: Node) -> Verdict:
     now, old, wanted = shown_number(node), shown_number(goal.node), goal.number
-    missed = Missed(f"did not take {numbers.spelt(wanted)}; it is at {quote(node.value or '')}")
+    missed = Missed(f"did not take {numbers.spelt(wanted)}; it is at {node.value}")
     if now is None:
         return missed
     if not _has_taken_its_number(node, goal.node):

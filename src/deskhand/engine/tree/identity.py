@@ -92,6 +92,10 @@ class Identities:
         head = _head(row)
         return head if self._heads[row.parent][head] <= 1 and any(map(str.isalpha, head)) else None
 
+    def has_headers(self, row: Node) -> bool:
+        first = row.parent.children[0] if row.parent and row.parent.children else row
+        return any(it.role == "columnheader" for it in (first, *first.children))
+
     def has_twins(self, node: Node) -> bool:
         return self._namesakes[node.role, node.name] > 1
 

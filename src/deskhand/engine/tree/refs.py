@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from deskhand.engine.tree.identity import Identity, Row
 from deskhand.engine.tree.view import View
+from deskhand.model import roles
 from deskhand.model.native import Frame, Node
 from deskhand.model.roles import REF_PREFIX
 
@@ -112,7 +113,7 @@ class Refs:
         if not (seen.in_row or node.role == "tab" or (seen.among_twins and then.name)):
             return True
         now = known.of(node, seen.among_twins)
-        if then.row.fits(now.row) and (seen.in_row or then.name == now.name):
+        if then.row.fits(now.row) and (then.name == now.name or node.role not in roles.ITEMS):
             return True
         if seen.only and (known.is_taken(then, node) and seen.head is None):
             return False
@@ -122,7 +123,11 @@ class Refs:
         if not (row := known.row_of(node)):
             return not seen.in_row
         is_edited = any(it.key in self.edited for it in row.walk_parts())
-        return is_edited or (seen.head is not None and seen.head == known.head_of(row))
+        if is_edited or seen.head is None:
+            return is_edited
+        # Without headers, the cells of a row may be tiles that have moved along.
+        is_detail = then.name == now.name or node.role != "cell" or known.has_headers(row)
+        return is_detail and seen.head == known.head_of(row)
 
     def follow_rows(self, view: View, refs: Iterable[str]) -> None:
         """A caller who has been shown how rows have changed still knows what is in them."""

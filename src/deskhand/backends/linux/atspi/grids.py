@@ -77,7 +77,10 @@ async def cells(gateway: Gateway, toolkit: Toolkit, table: Raw, reach: Reach) ->
         table.omitted += table.grid[0] - len(rows)
         table.omitted += len(table.columns) - len(columns) if rows else 0
     headed = range(HEADER_ROW, 0 if table.role != Role.LIST else HEADER_ROW)
-    return await at(gateway, table, [*headed, *rows], columns)
+    found = await at(gateway, table, [*headed, *rows], columns)
+    has_headers = any(cell.position and cell.position[0] == HEADER_ROW for cell in found)
+    table.holds_tiles = toolkit.tables_have_headers and table.role == Role.TABLE and not has_headers
+    return found
 
 
 async def _rows_hit(gateway: Gateway, toolkit: Toolkit, table: Raw) -> list[int]:

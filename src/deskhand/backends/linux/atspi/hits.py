@@ -61,7 +61,12 @@ async def letters(app: App, raw: Raw, text: str) -> list[Rect]:
     offsets = [at for at in range(min(count, len(text))) if not text[at].isspace()]
     chosen = dict.fromkeys(offsets[len(offsets) * share // 4] for share in (2, 1, 3) if offsets)
     calls = [(raw.ref, protocol.CHARACTER_EXTENTS, at, app.toolkit.coordinates) for at in chosen]
-    return [place for told in await app.gateway.ask(calls) if (place := rect_of(told))]
+    for _ in range(_TESTS if calls else 0):
+        # Firefox works them out only once they have been asked for.
+        if places := [place for told in await app.gateway.ask(calls) if (place := rect_of(told))]:
+            return places
+        await asyncio.sleep(_PAUSE)
+    return []
 
 
 async def in_page(app: App, raw: Raw, point: Point) -> Hit:
@@ -86,6 +91,9 @@ async def _test(app: App, page: Raw, raw: Raw, point: Point) -> Hit:
         inner = await app.gateway.one(
             hit, protocol.AT_POINT, point.x, point.y, app.toolkit.coordinates
         )
+        if not is_object(inner) and hit == page.ref:
+            # The point is in the page, so the test has gone by other coordinates.
+            return Hit.UNKNOWN
         if not is_object(inner) or inner == hit:
             break
         if (hit := inner) == raw.ref:

@@ -133,7 +133,8 @@ class Maker:
                     cell.role = "treeitem" if nested else "listitem"
             return
         table.role = "table"
-        table.parts = in_rows(table.parts)
+        if not raw.holds_tiles:
+            table.parts = in_rows(table.parts)
 
 
 def _is_drawn_by_hand(raw: Raw, node: Draft) -> bool:

@@ -37,6 +37,8 @@ class Raw:
     # The columns of such a table that the app has not hidden.
     columns: Sequence[int] = ()
 
+    # Whether its cells are things of their own, such as files, which only happen to share a row.
+    holds_tiles = False
     label = ""
     controls = False
     text: str | None = None

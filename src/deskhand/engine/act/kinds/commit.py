@@ -6,6 +6,7 @@ Where a call cannot, real input does it, but not until the next press or key nee
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.kinds import focus, leaving
 from deskhand.engine.session.state import Edit
+from deskhand.model import roles
 from deskhand.model.native import Node
 
 
@@ -31,9 +32,17 @@ async def focus_edited_fields(act: Act) -> None:
     ]
     due = [it for it in fields if is_left or "multiline" not in it.states]
     owed[:] = [it.key for it in fields if it not in due]
+    if not due:
+        return
+    await act.send.device()
+    await act.watch.look()
+    # Keys that have no target are for whatever has the focus now.
+    is_for_focus = not act.has_target and not focus.just_filled(act)
+    back = act.watch.now.focused if is_for_focus else None
     for field in due:
         await focus.take_focus(act, field)
         await leaving.check_no_objection(act)
         act.call.session.edit = Edit(act.frame.key, field.key)
-    if due:
-        await act.watch.look()
+    if back and back.key != due[-1].key and back.role in roles.CONTROLS:
+        await focus.take_focus(act, back)
+    await act.watch.look()

@@ -148,7 +148,8 @@ def _accepting(act: Act, dialog: Node) -> Node:
         if len(buttons) == 1 and (rest or _word(buttons[0]) in TITLE_BAR):
             if not _starting(rest, DESTROYING):
                 return buttons[0]
-        going_on = [it for it in rest if declining and _goes_on(dialog, it)]
+        is_english = any(_word(it) in ("cancel", "no") for it in declining)
+        going_on = [it for it in rest if declining and _goes_on(dialog, it, is_english)]
         if len(going_on := [it for it in going_on if len(rest) == 1 or it.is_default]) == 1:
             return going_on[0]
         # In a language that is not known here, the toolkit's order and its default must agree.
@@ -158,12 +159,15 @@ def _accepting(act: Act, dialog: Node) -> Node:
     raise _unclear(act, "accepts", buttons)
 
 
-def _goes_on(dialog: Node, button: Node) -> bool:
+def _goes_on(dialog: Node, button: Node, is_english: bool) -> bool:
     """Whether a button does what the dialog is about, and is not one more thing that it offers."""
     about = re.findall(r"\w+", folded(f"{dialog.name} {words_of(dialog)}"))
     if _word(button).partition(" ")[0] in about:
         return True
-    is_usual = button.is_default or bool(_starting([button], PROCEEDING | ACCEPTING))
+    # Only in English are the usual words for going on known here.
+    is_usual = (
+        button.is_default or not is_english or bool(_starting([button], PROCEEDING | ACCEPTING))
+    )
     return is_usual and not _starting([button], DESTROYING)
 
 

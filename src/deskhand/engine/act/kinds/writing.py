@@ -69,11 +69,17 @@ async def type_into(
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         if start:
             last = await _echo(act, field, last)
-            if not last or not judge.has_focus(last):
+            # If the whole window has lost the focus, the keyboard itself will refuse.
+            if (not last or not judge.has_focus(last)) and await _is_active(act):
                 message = f"the app moved the focus out of {act.describe(field)} after {start} keys"
                 hint = "to type across several fields, use `focus` and then `type`"
                 raise DeskhandError("no_effect", message, hint, typed=start)
         await keys.send_text(act, text[start:end], delay, start)
+
+
+async def _is_active(act: Act) -> bool:
+    frames = await act.call.session.frames()
+    return any(it.key == act.frame.key and "focused" in it.states for it in frames)
 
 
 async def replace_all(

@@ -53,7 +53,10 @@ class AtspiGeometry(Geometry):
             if not (told := (await extents.as_told(app.gateway, app.toolkit, [raw.ref]))[0]):
                 return Hit.TARGET
             in_page = extents.mapped(Rect(at.x, at.y, 1, 1), where.own, told)
-            return await hits.in_page(app, raw, Point(in_page.x, in_page.y))
+            scale = placement.scale if app.toolkit.hit_tests_in_pixels else 1
+            return await hits.in_page(
+                app, raw, Point(round(in_page.x * scale), round(in_page.y * scale))
+            )
 
     async def _where(
         self, frame: Frame, node: Node | Draft

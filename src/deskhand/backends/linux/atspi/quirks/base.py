@@ -34,6 +34,8 @@ class Toolkit:
     flat_tables = True
     # Whether a table counts the rows and columns that the app has hidden.
     lists_hidden_cells = False
+    # Whether a table has headers even when they are hidden, so that one without is a grid of tiles.
+    tables_have_headers = False
     # Whether the text of a container is only in its Text interface, and not in children.
     inline_text = False
     # Whether GetText gives a masked field's secret, with nothing to say that it is one.
@@ -60,6 +62,8 @@ class Toolkit:
     loses_menus = False
     # Whether what is in a popup may look like any other part of the window.
     hides_popups = False
+    # Whether its hit test counts pixels, though its extents count scaled units.
+    hit_tests_in_pixels = False
     # Whether a context menu is in no list of children.
     orphans_popups = False
     # Whether a combo box is named after its choice, in place of its label.

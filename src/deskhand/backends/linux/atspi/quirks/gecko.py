@@ -13,6 +13,7 @@ _BULLETS = "•◦▪ "
 
 class Gecko(Web):
     inline_text = True
+    hit_tests_in_pixels = True
     varies_by_window = True
     # refSelectionCB is the one callback of its ATK layer that does not check for a dead object.
     crashes_on_selection = True

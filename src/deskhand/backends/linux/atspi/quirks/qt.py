@@ -18,6 +18,7 @@ class Qt(Toolkit):
     pace = Pace(quiet=0.01, patience=0.2)
     has_cache = False
     lists_hidden_cells = True
+    tables_have_headers = True
     misplaces_popups = True
     orphans_popups = True
     # The item is triggered, but its menu stays open.
