@@ -146,7 +146,8 @@ class Narrowed(Session):
 
 async def main():
     desktop = await open_desktop("native", os.environ, pathlib.Path())
-    picture = await capture.of_screen(Narrowed("", desktop, Memory()), await desktop.screen.bounds())
+    call = Narrowed("", desktop, Memory())
+    picture = await capture.of_screen(call, await desktop.screen.bounds())
     picture.image.save("taken.png")
 
 asyncio.run(main())

@@ -5,7 +5,9 @@ from typing import Annotated
 from deskhand.commands.core import lines
 from deskhand.commands.core.common import OptionalTarget, TargetArg
 from deskhand.commands.core.declare import Arg, command
-from deskhand.engine.act.kinds import choose
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.kinds import cells, choose
 from deskhand.engine.act.kinds.toggle import set_checked, set_expanded
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.session.call import Call
@@ -36,9 +38,13 @@ async def select(
     call: Call, target: TargetArg, option: Annotated[str, Arg("the option's whole name")]
 ) -> Outcome:
     """Choose an option of a drop-down, list, tab list or group of radio buttons."""
-    return await perform(
-        call, target, Action(lambda act: choose.select(act, option), choose.HOLDERS, edits=True)
-    )
+
+    async def run(act: Act) -> Goal:
+        if act.node.role == "cell" and not act.node.children:
+            return await cells.fill(act, option, False)
+        return await choose.select(act, option)
+
+    return await perform(call, target, Action(run, choose.HOLDERS, edits=True))
 
 
 @command(effect="action", example="select-all @t1", text=lines.outcome("selected all"))

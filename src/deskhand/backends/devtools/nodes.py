@@ -1,4 +1,4 @@
-"""InputLock the surveys of a page's documents into nodes."""
+"""Turns the surveys of a page's documents into nodes."""
 
 import asyncio
 import contextlib

@@ -1,4 +1,4 @@
-"""InputLock a reading into nodes, and decides what of it is in view."""
+"""Turns a reading into nodes, and decides what of it is in view."""
 
 import html
 import re

@@ -14,7 +14,7 @@ class Arg:
     """Says, inside `Annotated`, what a parameter is for. Keyword-only ones are options."""
 
     help: str
-    # InputLock the text that the caller gave into the parameter's type.
+    # Turns the text that the caller gave into the parameter's type.
     parse: Callable[[str], Any] | None = None
     metavar: str = ""
     # The option's spellings, if they are not just its name. The first is the one in the docs.

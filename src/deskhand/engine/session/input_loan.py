@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import time
+from collections import deque
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
@@ -33,7 +34,8 @@ class InputLender:
     def __init__(self, desktop: Desktop) -> None:
         self._desktop = desktop
         self._loan: Loan | None = None
-        self.last_click: tuple[Point, float] | None = None
+        # GTK 4 counts each widget's clicks apart, so one elsewhere does not end a double click.
+        self.clicks: deque[tuple[Point, float]] = deque(maxlen=16)
 
     @property
     def in_debt(self) -> bool:
@@ -84,12 +86,11 @@ class InputLender:
                     loan.active, loan.used = had, taker
 
     def since_click_at(self, point: Point) -> float | None:
-        """Seconds since the last click, if that was close enough to make a double click."""
-        if not self.last_click:
-            return None
-        last, when = self.last_click
-        near = abs(last.x - point.x) <= 8 and abs(last.y - point.y) <= 8
-        return time.monotonic() - when if near else None
+        """Seconds since the last click that was close enough to make a double click."""
+        for last, when in reversed(self.clicks):
+            if abs(last.x - point.x) <= 8 and abs(last.y - point.y) <= 8:
+                return time.monotonic() - when
+        return None
 
     async def _pointer(self, device: Input) -> Point | None:
         return await device.pointer() if self._desktop.knows_places else None

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from deskhand.backends.linux.atspi import extents, grids, protocol
 from deskhand.backends.linux.atspi.bus import App
-from deskhand.backends.linux.atspi.protocol import ROWS, Role
+from deskhand.backends.linux.atspi.protocol import Role
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.model.geometry import Rect
 
@@ -30,7 +30,7 @@ class Whereabouts(NamedTuple):
             if clips and top.floating == raw.floating:
                 panes.append(top)
         own, window, *others = await extents.of(app.gateway, app.toolkit, [raw, top, *panes])
-        if app.toolkit.lazy_lists and (row := raw if raw.role in ROWS else raw.ancestor(*ROWS)):
+        if app.toolkit.lazy_lists and (row := raw.item()):
             told = await extents.as_told(app.gateway, app.toolkit, [row.ref])
             own = (
                 own if any(await extents.drawn(app.gateway, app.toolkit, [row.ref], told)) else None
@@ -90,16 +90,20 @@ async def _distance_by_siblings(
     while raw.parent and where.panes:
         siblings = await app.gateway.one(raw.parent.ref, protocol.GET_CHILDREN) or []
         places = await extents.as_told(app.gateway, app.toolkit, siblings)
-        if app.toolkit.lazy_lists and raw.role in ROWS:
+        if app.toolkit.lazy_lists and raw.is_item():
             places = await extents.drawn(app.gateway, app.toolkit, siblings, places)
         placed = [(index, place) for index, place in enumerate(places) if place]
-        in_row = app.toolkit.lazy_lists and raw.role not in ROWS and raw.ancestor(*ROWS)
+        in_row = app.toolkit.lazy_lists and raw.item() not in (raw, None)
         if placed and raw.ref in siblings and not in_row:
             (first, start), (last, end) = placed[0], placed[-1]
             apart = max(last - first, 1)
             right, down = (end.x - start.x) / apart, (end.y - start.y) / apart
             if last == first:
                 down = start.height
+            if raw.role == Role.TABLE_CELL:
+                # Tiles go on in the next row.
+                across = len({place.x for _, place in placed})
+                right, down = 0, start.height / across
             steps = siblings.index(raw.ref) - (first + last) / 2
             pane, view = where.panes[0]
             return pane, view, round(steps * right), round(steps * down)

@@ -1,4 +1,4 @@
-"""InputLock what an app said into nodes of the common vocabulary."""
+"""Turns what an app said into nodes of the common vocabulary."""
 
 from typing import NamedTuple
 

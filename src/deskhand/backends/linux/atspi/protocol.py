@@ -128,9 +128,6 @@ class Role:
     SWITCH = 130
 
 
-ROWS = (Role.LIST_ITEM, Role.TABLE_ROW)
-
-
 def _method(interface: str, member: str, signature: str = "") -> Method:
     return Method(PREFIX + interface, member, signature)
 

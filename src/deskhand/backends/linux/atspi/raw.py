@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deskhand.backends.linux.atspi.protocol import NULL, Ref
+from deskhand.backends.linux.atspi.protocol import NULL, Ref, Role
 from deskhand.model.geometry import Rect
 from deskhand.model.native import GapKind
 
@@ -55,6 +55,15 @@ class Raw:
         self.children: list[Raw] = []
         if parent:
             self.in_page, self.floating, self.away = parent.in_page, parent.floating, parent.away
+
+    def is_item(self) -> bool:
+        """Whether it is a row of a list or table, or a tile of a grid."""
+        is_tile = self.role == Role.TABLE_CELL and self.parent and self.parent.role == Role.TABLE
+        return self.role in (Role.LIST_ITEM, Role.TABLE_ROW) or bool(is_tile)
+
+    def item(self) -> "Raw | None":
+        """Itself, or the nearest around it, that is one."""
+        return self if self.is_item() else self.parent and self.parent.item()
 
     def ancestor(self, *roles: int) -> "Raw | None":
         raw = self.parent

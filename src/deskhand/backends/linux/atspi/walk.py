@@ -6,7 +6,7 @@ from typing import Any
 
 from deskhand.backends.linux.atspi import extents, grids, hiding, longlists, protocol
 from deskhand.backends.linux.atspi.bus import App
-from deskhand.backends.linux.atspi.protocol import ROWS, Ref, Role, State
+from deskhand.backends.linux.atspi.protocol import Ref, Role, State
 from deskhand.backends.linux.atspi.quirks.base import Visibility
 from deskhand.backends.linux.atspi.raw import Raw, is_object, rect_of, state_bits
 from deskhand.backends.seam.reading import Reach
@@ -252,13 +252,13 @@ class Walk:
                 raw.clip, raw.away = None, False
             if not place:
                 # Rows that are out of view may have no place at all.
-                if raw.position or (raw.clip and raw.role in ROWS):
+                if raw.position or (raw.clip and raw.is_item()):
                     raw.away = True
                 elif told and not raw.away and toolkit.doubts(raw):
                     hidden.add(raw)
             elif raw.clip and not place.overlap(raw.clip):
                 raw.away = True
-            elif toolkit.lazy_lists and raw.role in ROWS:
+            elif toolkit.lazy_lists and raw.is_item():
                 rows.append(raw)
             elif toolkit.may_be_covered(raw):
                 stacked[place.x, place.y].append(raw)

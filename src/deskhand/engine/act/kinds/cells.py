@@ -5,10 +5,12 @@ from functools import partial
 from deskhand.engine.act import goals, keys
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
-from deskhand.engine.act.kinds import pointer, writing
-from deskhand.engine.act.kinds.focus import take_focus
+from deskhand.engine.act.kinds import pointer, popups, writing
+from deskhand.engine.act.kinds.choose import one_named
+from deskhand.engine.act.kinds.focus import editor_of, take_focus
 from deskhand.engine.tree import pruning
 from deskhand.model import roles
+from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
 
 
@@ -19,10 +21,26 @@ async def fill(act: Act, text: str, secret: bool) -> Goal:
 
 async def _in_table(act: Act, text: str, secret: bool) -> None:
     # Keys that missed an editor would be taken as commands, so none is sent until one is seen.
-    if not await _open_editor(act):
+    if not (editor := await _open_editor(act)):
         raise act.fail("read_only", "cannot be edited")
-    await writing.replace_all(act, None, text, secret)
+    if editor.role == "combobox" and not editor.editable and editor_of(editor) is editor:
+        await _choose(act, editor, text)
+    else:
+        await writing.replace_all(act, None, text, secret)
     await keys.press(act, "enter")
+
+
+async def _choose(act: Act, editor: Node, name: str) -> None:
+    """A drop-down that edits a cell is in no tree, and the arrow keys go through its options."""
+    options = await popups.options_of(act, editor)
+    try:
+        wanted = one_named(options, name, act.describe())
+    except DeskhandError:
+        with act.delivery.preparing():
+            await keys.press(act, "escape")
+        raise
+    before = [it for it in options[: options.index(wanted)] if "disabled" not in it.states]
+    await keys.press(act, "home", *["down"] * len(before))
 
 
 async def _open_editor(act: Act) -> Node | None:

@@ -150,7 +150,10 @@ def _accepting(act: Act, dialog: Node) -> Node:
                 return buttons[0]
         is_english = any(_word(it) in ("cancel", "no") for it in declining)
         going_on = [it for it in rest if declining and _goes_on(dialog, it, is_english)]
-        if len(going_on := [it for it in going_on if len(rest) == 1 or it.is_default]) == 1:
+        if len(rest) > 1:
+            # A toolkit makes the first of several the default, where the app has named none.
+            going_on = [it for it in going_on if it.is_default and _is_asked_for(dialog, it)]
+        if len(going_on) == 1:
             return going_on[0]
         # In a language that is not known here, the toolkit's order and its default must agree.
         if len(rest) == len(buttons) == 2 and not _starting(rest, DESTROYING):
@@ -161,14 +164,15 @@ def _accepting(act: Act, dialog: Node) -> Node:
 
 def _goes_on(dialog: Node, button: Node, is_english: bool) -> bool:
     """Whether a button does what the dialog is about, and is not one more thing that it offers."""
-    about = re.findall(r"\w+", folded(f"{dialog.name} {words_of(dialog)}"))
-    if _word(button).partition(" ")[0] in about:
-        return True
     # Only in English are the usual words for going on known here.
-    is_usual = (
-        button.is_default or not is_english or bool(_starting([button], PROCEEDING | ACCEPTING))
-    )
-    return is_usual and not _starting([button], DESTROYING)
+    is_likely = (button.is_default or not is_english) and not _starting([button], DESTROYING)
+    return is_likely or _is_asked_for(dialog, button)
+
+
+def _is_asked_for(dialog: Node, button: Node) -> bool:
+    about = re.findall(r"\w+", folded(f"{dialog.name} {words_of(dialog)}"))
+    is_usual = _starting([button], PROCEEDING | ACCEPTING) and not _starting([button], DESTROYING)
+    return bool(is_usual) or _word(button).partition(" ")[0] in about
 
 
 def _unclear(act: Act, verb: str, buttons: list[Node]) -> DeskhandError:

@@ -64,7 +64,7 @@ async def tap(
     await act.send.by_input(
         "pointer", lambda it: it.click(act.frame, point, button, count, modifiers)
     )
-    lender.last_click = point, time.monotonic()
+    lender.clicks.append((point, time.monotonic()))
     return True
 
 

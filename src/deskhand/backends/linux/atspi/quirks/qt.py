@@ -9,6 +9,7 @@ from deskhand.backends.linux.atspi.quirks.base import Toolkit
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.linux.atspi.vocabulary import tidy
 from deskhand.backends.seam.reading import Pace
+from deskhand.model import roles
 from deskhand.model.native import Draft
 
 _TAG = re.compile(r"</?[a-z][^<>]*>")
@@ -66,6 +67,8 @@ class Qt(Toolkit):
         elif node.role in ("menu", "menuitem"):
             # The shortcut follows the name, after a tab.
             node.name = tidy(raw.name.partition("\t")[0])
+        elif not raw.parent:
+            _drop_focus_by_proxy(node)
         if "<" in node.description:
             # Tooltips come as rich text.
             node.description = tidy(html.unescape(_TAG.sub(" ", node.description)))
@@ -76,3 +79,12 @@ class Qt(Toolkit):
 
     def text_length(self, text: str) -> int:
         return len(text.encode("utf-16-le")) // 2
+
+
+def _drop_focus_by_proxy(window: Draft) -> None:
+    """A button that passes its focus on to a field claims it whenever that field has it."""
+    focused = [it for it in window.walk_parts() if "focused" in it.states and not it.floating]
+    if any(it.role in roles.FIELDS for it in focused):
+        for node in focused:
+            if node.role == "button":
+                node.states.discard("focused")
