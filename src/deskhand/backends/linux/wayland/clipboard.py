@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 
 from deskhand.backends.linux.clipboard_process import PASSING, keeper, with_files
 from deskhand.backends.linux.wayland import selection
+from deskhand.backends.linux.wayland.clipboard_connection import connect
 from deskhand.backends.linux.wayland.selection import Selection
 from deskhand.backends.seam.clipboard import TEXT
 from deskhand.model.native import Frame
@@ -73,5 +74,5 @@ class WaylandClipboard:
         # Mutter allows one reading at a time.
         async with self._turn:
             if not self._selection or not self._selection.is_open:
-                self._selection = await selection.connect(*self._way)
+                self._selection = await connect(*self._way)
             yield self._selection

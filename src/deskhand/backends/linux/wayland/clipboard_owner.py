@@ -14,6 +14,7 @@ import sys
 from collections.abc import Callable
 
 from deskhand.backends.linux.wayland import selection
+from deskhand.backends.linux.wayland.clipboard_connection import connect
 from deskhand.backends.linux.wayland.selection import Selection
 from deskhand.model.errors import DeskhandError
 
@@ -61,7 +62,7 @@ async def _keep(kind: str, address: str) -> None:
             daemon.sendall(json.dumps(words).encode() + b"\n")
 
     try:
-        clipboard = await selection.connect(kind, address)
+        clipboard = await connect(kind, address)
         before = await _copy_of(clipboard) if lend else {}
         holding = Holding(content, lambda: report("read"))
         await holding.take(clipboard)

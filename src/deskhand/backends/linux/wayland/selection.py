@@ -32,16 +32,6 @@ class Selection(Protocol):
     async def ended(self) -> object: ...
 
 
-async def connect(kind: str, address: str) -> Selection:
-    if kind == "mutter":
-        from deskhand.backends.linux.wayland.gnome.selection import MutterSelection
-
-        return await MutterSelection.open(address)
-    from deskhand.backends.linux.wayland.wlroots.selection import DataControl
-
-    return await DataControl.open(address)
-
-
 async def read(selection: Selection, type: str) -> bytes | None:
     if (pipe := await selection.pipe(type)) is None:
         return None
