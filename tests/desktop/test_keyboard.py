@@ -127,7 +127,7 @@ def test_a_drag_that_is_interrupted_in_the_middle_of_its_press_lets_go(desktop, 
     dragging.send_signal(signal.SIGINT)
     dragging.communicate()
     manager.send_signal(signal.SIGCONT)
-    # This takes its turn after the drag has ended.
+    # This waits for the input lock, which the drag holds until it has ended.
     hand("hover", "Idle")
     assert not is_anything_down(desktop)
 

@@ -1,4 +1,4 @@
-"""Taking turns at a desktop's pointer and keyboard, across sessions."""
+"""Only one session at a time uses a desktop's pointer and keyboard."""
 
 import asyncio
 import contextlib

@@ -38,9 +38,9 @@ Endpoint = Path | Port
 
 
 @contextlib.contextmanager
-def held_pipe(folder: Path) -> Iterator[tuple[int, int]]:
-    """Start a holder, and yield the ends of its pipe that the app reads and writes."""
-    (app_reads, holder_writes), (holder_reads, app_writes) = os.pipe(), os.pipe()
+def relayed_pipe(folder: Path) -> Iterator[tuple[int, int]]:
+    """Start a relay, and yield the ends of its pipe that the app reads and writes."""
+    (app_reads, relay_writes), (relay_reads, app_writes) = os.pipe(), os.pipe()
     path = _socket_of(folder, os.fstat(app_reads).st_ino)
     try:
         with socket.socket(socket.AF_UNIX) as listener:
@@ -48,7 +48,7 @@ def held_pipe(folder: Path) -> Iterator[tuple[int, int]]:
             listener.bind(str(path))
             path.chmod(0o600)
             listener.listen()
-            holder = subprocess.Popen(
+            relay = subprocess.Popen(
                 [
                     sys.executable,
                     "-P",
@@ -57,17 +57,17 @@ def held_pipe(folder: Path) -> Iterator[tuple[int, int]]:
                     str(listener.fileno()),
                     path,
                 ],
-                stdin=holder_reads,
-                stdout=holder_writes,
+                stdin=relay_reads,
+                stdout=relay_writes,
                 stderr=subprocess.DEVNULL,
                 pass_fds=[listener.fileno()],
                 cwd="/",
                 start_new_session=True,
             )
-        threading.Thread(target=holder.wait, daemon=True).start()
+        threading.Thread(target=relay.wait, daemon=True).start()
         yield app_reads, app_writes
     finally:
-        for end in (app_reads, app_writes, holder_reads, holder_writes):
+        for end in (app_reads, app_writes, relay_reads, relay_writes):
             os.close(end)
 
 
@@ -93,7 +93,7 @@ def _check_free(port: int) -> None:
 
 
 def held_endpoint(pid: int, folder: Path) -> Path | None:
-    """The socket of the holder at the other end of a process's pipe."""
+    """The socket of the relay at the other end of a process's pipe."""
     with contextlib.suppress(OSError):
         pipe = re.fullmatch(r"pipe:\[(\d+)\]", os.readlink(f"/proc/{pid}/fd/3"))
         if pipe and (path := _socket_of(folder, int(pipe[1]))).is_socket():

@@ -52,7 +52,7 @@ class Link:
         try:
             async with asyncio.timeout(STALL_LIMIT.get()):
                 return await (
-                    _to_holder(endpoint) if isinstance(endpoint, Path) else _to_port(endpoint)
+                    _to_relay(endpoint) if isinstance(endpoint, Path) else _to_port(endpoint)
                 )
         except (OSError, EOFError, ValueError, LookupError, TypeError):
             raise lost() from None
@@ -128,7 +128,7 @@ def decode(text: bytes | str) -> Any:
         return msgspec.json.decode(whole.encode(errors="replace"))
 
 
-async def _to_holder(path: Path) -> Link:
+async def _to_relay(path: Path) -> Link:
     reader, writer = await asyncio.open_unix_connection(path, limit=LONGEST)
 
     async def send(message: bytes) -> None:

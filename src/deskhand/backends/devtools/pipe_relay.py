@@ -75,13 +75,13 @@ async def hold(listener: socket.socket) -> None:
     from_app = asyncio.StreamReader(LONGEST)
     await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(from_app), sys.stdin.buffer)
     to_app, _ = await loop.connect_write_pipe(asyncio.Protocol, sys.stdout.buffer)
-    holder = PipeRelay(to_app)
-    await asyncio.start_unix_server(holder.serve, sock=listener, limit=LONGEST)
+    relay = PipeRelay(to_app)
+    await asyncio.start_unix_server(relay.serve, sock=listener, limit=LONGEST)
     with contextlib.suppress(asyncio.IncompleteReadError):
         while True:
             # No message is worth ending over, since the app would end too.
             with contextlib.suppress(ValueError, LookupError, asyncio.LimitOverrunError):
-                holder.hear(await _next_message(from_app))
+                relay.hear(await _next_message(from_app))
 
 
 async def _next_message(stream: asyncio.StreamReader) -> bytes:

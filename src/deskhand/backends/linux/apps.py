@@ -218,7 +218,7 @@ def _run(
     try:
         with contextlib.ExitStack() as stack:
             piped = debugging and debugging.pipe
-            pipe = stack.enter_context(endpoints.held_pipe(folder)) if piped and folder else None
+            pipe = stack.enter_context(endpoints.relayed_pipe(folder)) if piped and folder else None
             return Program([path, *arguments], accessible(env), cwd, names, pipe)
     except OSError as error:
         message = f"{quote(path)} could not be started: {error.strerror}"

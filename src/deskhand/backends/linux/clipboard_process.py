@@ -16,7 +16,7 @@ from deskhand.model.errors import DeskhandError
 PASSING = {"x-kde-passwordManagerHint": b"secret"}
 # File managers of the GNOME family paste only this, which is a list of URIs under a verb.
 _GNOME_FILES = "x-special/gnome-copied-files"
-_KEEPER_LIMIT = 30.0
+_OWNER_LIMIT = 30.0
 
 
 def with_files(content: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -26,7 +26,7 @@ def with_files(content: Mapping[str, bytes]) -> dict[str, bytes]:
 
 
 @contextlib.asynccontextmanager
-async def keeper(
+async def start_owner(
     command: Sequence[str], offer: dict[str, bytes], *, lend: bool
 ) -> AsyncIterator[asyncio.StreamReader]:
     """Start one, given its module and arguments, and yield its reports once it holds the offer."""
@@ -50,12 +50,12 @@ async def keeper(
         with contextlib.closing(orders), contextlib.suppress(OSError):
             orders.write_eof()
             # It hangs up once the old content is back.
-            await asyncio.wait_for(reports.read(), _KEEPER_LIMIT)
+            await asyncio.wait_for(reports.read(), _OWNER_LIMIT)
 
 
 async def _until_owned(reports: asyncio.StreamReader, lend: bool) -> None:
     with contextlib.suppress(OSError):
-        async with asyncio.timeout(_KEEPER_LIMIT):
+        async with asyncio.timeout(_OWNER_LIMIT):
             async for line in reports:
                 match json.loads(line):
                     case ["owned"]:

@@ -41,10 +41,10 @@ class MacWindows:
         self._order = WindowOrder()
         self._known: dict[int, _Known] = {}
         self._silent_until: dict[int, float] = {}
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def frames(self) -> list[Frame]:
-        async with self._turn:
+        async with self._lock:
             return await asyncio.to_thread(self._frames)
 
     async def layers(self) -> list[Layer]:

@@ -33,11 +33,11 @@ class Page:
         self._recognizer, self._pixels = recognizer, pixels_of
         self._words: list[Word] = []
         self._seen: tuple[Rect, Image] | None = None
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def words(self, frame: Frame) -> list[Word]:
         """The text that is there now."""
-        async with self._turn:
+        async with self._lock:
             # Reading takes long enough for the window to change meanwhile.
             for _ in range(_MOST_PASSES):
                 area, image = await self._look(frame)

@@ -35,8 +35,8 @@ class SystemClipboard(Protocol[Saved]):
 
 
 class PortableClipboard:
-    def __init__(self, board: SystemClipboard[Saved], windows: Windows) -> None:
-        self._system, self._windows = board, windows
+    def __init__(self, system: SystemClipboard[Saved], windows: Windows) -> None:
+        self._system, self._windows = system, windows
 
     async def formats(self) -> list[str]:
         return await asyncio.to_thread(self._system.formats)

@@ -42,7 +42,7 @@ class Link:
     def __init__(self, pid: int, app: str) -> None:
         self.listeners = Listeners()
         self._pid, self._app = pid, app
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._numbers = itertools.count(1)
         self._process: asyncio.subprocess.Process | None = None
         self._replies: asyncio.Queue[Reply | None] = asyncio.Queue()
@@ -77,7 +77,7 @@ class Link:
         self, request: Request, limit: float, if_silent: Delivered, is_alive: Probe | None = None
     ) -> Reply:
         queued_at = time.monotonic()
-        async with self._turn:
+        async with self._lock:
             if self._stalled_at > queued_at:
                 raise self._unresponsive("is not answering", "no")
             if self._idle:

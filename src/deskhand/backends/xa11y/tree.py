@@ -50,7 +50,7 @@ class Xa11yTree(WindowReader, Reader, Geometry, Texts, Controls, Actor):
         self._links: dict[int, Link] = {}
         self._last: dict[Hashable, Item] = {}
         self._newest: tuple[Frame, float] | None = None
-        self._turns: defaultdict[Hashable, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._locks: defaultdict[Hashable, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def as_tree(self) -> Tree:
         return Tree.native(self, Source(self, self, self, self, actor=self))
@@ -63,7 +63,7 @@ class Xa11yTree(WindowReader, Reader, Geometry, Texts, Controls, Actor):
         if not frame.pid or not await self.is_available():
             return None
         # Readings are compared in the order in which they were taken.
-        async with self._turns[frame.key]:
+        async with self._locks[frame.key]:
             frames = await self._windows.frames()
             self._forget_all_but(frames)
             now = next((it for it in frames if it.key == frame.key), None)
@@ -185,9 +185,9 @@ class Xa11yTree(WindowReader, Reader, Geometry, Texts, Controls, Actor):
         return self._links[frame.pid]
 
     def _forget_all_but(self, frames: Sequence[Frame]) -> None:
-        for key in self._turns.keys() - {it.key for it in frames}:
+        for key in self._locks.keys() - {it.key for it in frames}:
             self._last.pop(key, None)
-            del self._turns[key]
+            del self._locks[key]
         for pid in self._links.keys() - {it.pid for it in frames}:
             self._links.pop(pid).end()
 

@@ -1,17 +1,17 @@
-"""The clipboard. Whatever is put on it is held by a process of its own: see `keeper`."""
+"""The clipboard. Whatever is put on it is held by a process of its own: see `clipboard_owner`."""
 
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 
-from deskhand.backends.linux.clipboard_process import PASSING, keeper, with_files
+from deskhand.backends.linux.clipboard_process import PASSING, start_owner, with_files
 from deskhand.backends.linux.wayland import selection
 from deskhand.backends.linux.wayland.clipboard_connection import connect
 from deskhand.backends.linux.wayland.selection import Selection
 from deskhand.backends.seam.clipboard import TEXT
 from deskhand.model.native import Frame
 
-_KEEPER = "deskhand.backends.linux.wayland.clipboard_owner"
+_OWNER_MODULE = "deskhand.backends.linux.wayland.clipboard_owner"
 # Best first.
 _TEXT_TYPES = ("text/plain;charset=utf-8", "UTF8_STRING", TEXT)
 # Who reads cannot be seen. A clipboard manager does so at once, and is let to finish first.
@@ -20,10 +20,10 @@ _MANAGERS_DONE = 0.06
 
 class WaylandClipboard:
     def __init__(self, kind: str, address: str) -> None:
-        self._command = _KEEPER, kind, address
+        self._command = _OWNER_MODULE, kind, address
         self._way = kind, address
         self._selection: Selection | None = None
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def formats(self) -> list[str]:
         async with self._connected() as clipboard:
@@ -43,7 +43,7 @@ class WaylandClipboard:
         offer = with_files(content)
         if TEXT in offer:
             offer |= dict.fromkeys(_TEXT_TYPES, offer[TEXT])
-        async with keeper(self._command, offer, lend=False):
+        async with start_owner(self._command, offer, lend=False):
             pass
 
     @contextlib.asynccontextmanager
@@ -57,7 +57,7 @@ class WaylandClipboard:
     @contextlib.asynccontextmanager
     async def lend(self, text: str) -> AsyncIterator[Callable[[Frame, float], Awaitable[bool]]]:
         offer = dict.fromkeys(_TEXT_TYPES, text.encode()) | PASSING
-        async with keeper(self._command, offer, lend=True) as reports:
+        async with start_owner(self._command, offer, lend=True) as reports:
 
             async def is_read(seconds: float) -> bool:
                 with contextlib.suppress(TimeoutError):
@@ -72,7 +72,7 @@ class WaylandClipboard:
     @contextlib.asynccontextmanager
     async def _connected(self) -> AsyncIterator[Selection]:
         # Mutter allows one reading at a time.
-        async with self._turn:
+        async with self._lock:
             if not self._selection or not self._selection.is_open:
                 self._selection = await connect(*self._way)
             yield self._selection

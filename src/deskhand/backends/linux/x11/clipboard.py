@@ -1,4 +1,4 @@
-"""The clipboard. Whatever is put on it is held by a process of its own: see `keeper`."""
+"""The clipboard. Whatever is put on it is held by a process of its own: see `clipboard_owner`."""
 
 import asyncio
 import contextlib
@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from Xlib.ext import xfixes
 
-from deskhand.backends.linux.clipboard_process import PASSING, keeper, with_files
+from deskhand.backends.linux.clipboard_process import PASSING, start_owner, with_files
 from deskhand.backends.linux.x11.connection import Connection
 from deskhand.backends.linux.x11.selection import TEXT_TARGETS, Reader, reading, text_targets
 from deskhand.backends.seam.clipboard import TEXT
@@ -16,12 +16,12 @@ from deskhand.model.native import Frame
 
 Result = TypeVar("Result")
 
-_KEEPER = "deskhand.backends.linux.x11.clipboard_owner"
+_OWNER_MODULE = "deskhand.backends.linux.x11.clipboard_owner"
 
 
 class X11Clipboard:
     def __init__(self, x: Connection) -> None:
-        self._command = _KEEPER, x.name
+        self._command = _OWNER_MODULE, x.name
         self._x = x
         self._copies: set[asyncio.Event] = set()
         x.handlers.append(self._on_event)
@@ -42,7 +42,7 @@ class X11Clipboard:
         offer = with_files(content)
         if TEXT in offer:
             offer |= text_targets(offer[TEXT])
-        async with keeper(self._command, offer, lend=False):
+        async with start_owner(self._command, offer, lend=False):
             pass
 
     @contextlib.asynccontextmanager
@@ -65,7 +65,7 @@ class X11Clipboard:
 
     @contextlib.asynccontextmanager
     async def lend(self, text: str) -> AsyncIterator[Callable[[Frame, float], Awaitable[bool]]]:
-        async with keeper(
+        async with start_owner(
             self._command, text_targets(text.encode()) | PASSING, lend=True
         ) as reports:
 

@@ -176,13 +176,13 @@ class ClipboardOwner:
 
 def _main(display_name: str) -> None:
     line = socket.socket(fileno=0)
-    keeper = ClipboardOwner(display_name, line)
+    owner = ClipboardOwner(display_name, line)
     with line.makefile("rb") as orders:
         offer, lend = marshal.load(orders)
     try:
-        keeper.keep(offer, lend)
+        owner.keep(offer, lend)
     except DeskhandError as error:
-        keeper.report("failed", error.code, error.message, error.hint)
+        owner.report("failed", error.code, error.message, error.hint)
 
 
 if __name__ == "__main__":

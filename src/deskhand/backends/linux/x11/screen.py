@@ -37,7 +37,7 @@ class X11Screen:
     def __init__(self, x: Connection, windows: X11Windows) -> None:
         self._x, self._windows = x, windows
         self._marks = marks.Marks(x)
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def bounds(self) -> Rect:
         size = await self._x.run(self._x.root.get_geometry)
@@ -55,7 +55,7 @@ class X11Screen:
                     return None
                 return self._pixels(x.root, area), stack.layers(x, self._windows.clients)
 
-        async with self._turn:
+        async with self._lock:
             try:
                 while not (taken := await x.run(take)):
                     await self._drawn(lambda: self._pixels(x.root, area), marks.COLOUR, 0)
@@ -69,7 +69,7 @@ class X11Screen:
         # With fewer bits, what is not drawn yet could not be told from black.
         if not x.display.has_extension(composite.extname) or x.display.screen().root_depth < 24:
             return None
-        async with self._turn:
+        async with self._lock:
             try:
                 read, is_whole = await x.run(lambda: self._redirect(frame, area, covered, undo))
                 if is_whole:

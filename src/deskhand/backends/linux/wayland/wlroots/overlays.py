@@ -23,7 +23,7 @@ def buffer_in(wire: Wire, memory: int, format: int, width: int, height: int, str
 
 
 @contextlib.asynccontextmanager
-async def sheet(
+async def overlay(
     wire: Wire, output: Output, pixels: bytes = b"", made: Callable[[int], object] | None = None
 ) -> AsyncIterator[None]:
     """Clear, unless given BGRA pixels. It takes the pointer only if `made` wants its surface."""

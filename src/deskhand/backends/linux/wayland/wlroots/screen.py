@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from deskhand.backends.linux.wayland.outputs import Output, Outputs
 from deskhand.backends.linux.wayland.pictures import RING_COLOUR, RING_WIDTH, fitted, steady
 from deskhand.backends.linux.wayland.wire import Wire, shared_memory
-from deskhand.backends.linux.wayland.wlroots.overlays import buffer_in, sheet
+from deskhand.backends.linux.wayland.wlroots.overlays import buffer_in, overlay
 from deskhand.backends.linux.wayland.wlroots.windows import SwayWindows
 from deskhand.backends.seam.screen import Layer
 from deskhand.model.errors import DeskhandError
@@ -41,13 +41,13 @@ class Screencopy:
 
     async def mark(self, place: Rect, seconds: float) -> None:
         ring = place.grown(*[RING_WIDTH] * 4)
-        async with contextlib.AsyncExitStack() as sheets:
+        async with contextlib.AsyncExitStack() as overlays:
             for output in await self._outputs.all():
                 if output.display.bounds.overlap(ring):
                     pixels = _ring(ring, output.display.bounds)
-                    await sheets.enter_async_context(sheet(self._wire, output, pixels))
+                    await overlays.enter_async_context(overlay(self._wire, output, pixels))
             await self._wire.sync()
-            mark = asyncio.create_task(_keep(sheets.pop_all(), seconds))
+            mark = asyncio.create_task(_keep(overlays.pop_all(), seconds))
         self._marks.add(mark)
         mark.add_done_callback(self._marks.discard)
         # A task that is cancelled before it has begun would leave the ring up.
@@ -127,7 +127,7 @@ def _ring(ring: Rect, monitor: Rect) -> bytes:
     return image.tobytes("raw", "BGRA")
 
 
-async def _keep(sheets: contextlib.AsyncExitStack, seconds: float) -> None:
+async def _keep(overlays: contextlib.AsyncExitStack, seconds: float) -> None:
     with contextlib.suppress(DeskhandError):
-        async with sheets:
+        async with overlays:
             await asyncio.sleep(seconds)

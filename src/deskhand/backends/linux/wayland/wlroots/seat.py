@@ -13,7 +13,7 @@ from deskhand.backends.linux.wayland.input import BUTTONS
 from deskhand.backends.linux.wayland.outputs import Outputs
 from deskhand.backends.linux.wayland.wire import Wire, shared_memory
 from deskhand.backends.linux.wayland.wlroots.ipc import Ipc
-from deskhand.backends.linux.wayland.wlroots.overlays import sheet
+from deskhand.backends.linux.wayland.wlroots.overlays import overlay
 from deskhand.backends.linux.wayland.wlroots.windows import SwayWindows
 from deskhand.backends.linux.x11.keymap import keysym
 from deskhand.backends.seam.input import Button, Direction
@@ -163,10 +163,10 @@ class VirtualSeat:
     async def _found(self) -> Point | None:
         places: dict[int, Rect] = {}
         self._entered.clear()
-        async with contextlib.AsyncExitStack() as sheets:
+        async with contextlib.AsyncExitStack() as overlays:
             for output in await self._outputs.all():
                 note = partial(_note, places, output.display.bounds)
-                await sheets.enter_async_context(sheet(self._wire, output, made=note))
+                await overlays.enter_async_context(overlay(self._wire, output, made=note))
             await self._wire.sync()
         await self._wire.sync()
         for surface, x, y in self._entered:
