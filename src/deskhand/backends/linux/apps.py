@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING
 
 import psutil
 
+from deskhand.backends import polling
 from deskhand.backends.devtools import endpoints
 from deskhand.backends.seam.apps import Debugging, Vet
 from deskhand.model.errors import DeskhandError
@@ -171,9 +172,7 @@ class LinuxApps:
         try:
             process = psutil.Process(pid)
             process.terminate()
-            deadline = time.monotonic() + _END_LIMIT
-            while _is_running(pid) and time.monotonic() < deadline:
-                await asyncio.sleep(0.01)
+            await polling.until(lambda: not _is_running(pid), _END_LIMIT, 0.01)
             process.kill()
         except psutil.NoSuchProcess:
             pass

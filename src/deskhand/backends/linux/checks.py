@@ -6,13 +6,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Awaitable, Callable, Mapping
 from ctypes.util import find_library
 from pathlib import Path
 
 from dbus_fast import Variant
 
+from deskhand.backends import polling
 from deskhand.backends.linux import bridge_probe
 from deskhand.backends.linux.apps import (
     AGAINST_ACCESSIBILITY,
@@ -113,7 +113,7 @@ async def _bridge(bus: Bus, toolkit: str, env: Mapping[str, str]) -> Check | Non
         if toolkit == "GTK 4":
             return None
         fix = _QT_ON_WAYLAND.get(toolkit, fix)
-    name, deadline = f"{toolkit} bridge", time.monotonic() + _JOIN_LIMIT
+    name = f"{toolkit} bridge"
     argv = [sys.executable, "-I", bridge_probe.__file__, library]
     with (
         tempfile.TemporaryFile() as log,
@@ -121,12 +121,15 @@ async def _bridge(bus: Bus, toolkit: str, env: Mapping[str, str]) -> Check | Non
             argv, env=accessible(env), stdin=subprocess.PIPE, stdout=log, stderr=log
         ) as probe,
     ):
+
+        async def has_joined_or_ended() -> bool:
+            await bus.refresh()
+            return bool(bus.names_of(probe.pid)) or probe.poll() is not None
+
         try:
-            while probe.poll() is None and time.monotonic() < deadline:
-                await asyncio.sleep(0.05)
-                await bus.refresh()
-                if bus.names_of(probe.pid):
-                    return Check(name, True, "a hidden app joined the accessibility bus")
+            await polling.until(has_joined_or_ended, _JOIN_LIMIT, 0.05)
+            if bus.names_of(probe.pid):
+                return Check(name, True, "a hidden app joined the accessibility bus")
             if probe.returncode == bridge_probe.ABSENT:
                 return None
             why = "did not join the accessibility bus" if probe.poll() is None else "did not start"

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import AppKit
 import HIServices
 
+from deskhand.backends import polling
 from deskhand.backends.macos import ax, stack
 from deskhand.backends.macos.stack import Top
 from deskhand.backends.portable.programs import end_process
-from deskhand.backends.portable.waiting import soon
-from deskhand.backends.portable.window_order import WindowOrder
+from deskhand.backends.portable.window_order import REFUSAL_TIME, WindowOrder
 from deskhand.backends.seam.screen import Layer
 from deskhand.backends.seam.waiting import Wake
 from deskhand.backends.seam.windows import Pose
@@ -109,7 +109,7 @@ class MacWindows:
         ax.put(window, "AXMain", True)
         ax.perform(window, "AXRaise")
         ax.put(ax.application(frame.pid or 0), "AXFrontmost", True)
-        return await soon(lambda: self.has_keyboard(frame))
+        return await polling.until(lambda: self.has_keyboard(frame), REFUSAL_TIME)
 
     async def responds(self, frame: Frame, within: float) -> bool | None:
         try:
@@ -124,7 +124,7 @@ class MacWindows:
             return next((it.id for it in near if it.level == 0), None) == frame.id
 
         ax.perform(self._element(frame), "AXRaise")
-        return await soon(on_top)
+        return await polling.until(on_top, REFUSAL_TIME)
 
     async def pose(self, frame: Frame, state: Pose, on: bool) -> None:
         if state == "maximized":

@@ -2,9 +2,11 @@
 
 import asyncio
 import contextlib
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from typing import Protocol, TypeVar
 
+from deskhand.backends import polling
 from deskhand.backends.seam.clipboard import TEXT
 from deskhand.backends.seam.windows import Windows
 from deskhand.model.native import Frame
@@ -12,7 +14,6 @@ from deskhand.model.native import Frame
 FILES, PNG = "text/uri-list", "image/png"
 Saved = TypeVar("Saved")
 
-_POLL = 0.02
 # The system does not say who has read the clipboard, so an app that answers is given this long.
 _READING_TIME = 0.5
 
@@ -52,15 +53,14 @@ class PortableClipboard:
         copied, before = asyncio.Event(), self._system.changes()
 
         async def poll() -> None:
-            while self._system.changes() == before:
-                await asyncio.sleep(_POLL)
+            await polling.until(lambda: self._system.changes() != before, math.inf)
             copied.set()
 
-        polling = asyncio.create_task(poll())
+        watching = asyncio.create_task(poll())
         try:
             yield copied
         finally:
-            polling.cancel()
+            watching.cancel()
 
     @contextlib.asynccontextmanager
     async def lend(self, text: str) -> AsyncIterator[Callable[[Frame, float], Awaitable[bool]]]:

@@ -7,6 +7,7 @@ from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Protocol
 
+from deskhand.backends import polling
 from deskhand.backends.input_lock import InputLock
 from deskhand.backends.seam.input import Button, Direction
 from deskhand.model.errors import DeskhandError
@@ -15,7 +16,7 @@ from deskhand.model.keys import Chord
 from deskhand.model.native import Frame
 
 _POLL = 0.005
-_ARRIVAL_POLLS = 40
+_ARRIVAL_LIMIT = 0.2
 # Lets an app keep up, so that little is queued for it if the focus moves.
 _KEY_GAP = 0.002
 _AS_KEYS = {"\n": "enter", "\t": "tab"}
@@ -60,10 +61,7 @@ class DeviceInput:
 
     async def move(self, point: Point) -> None:
         self._device.move(point)
-        for _ in range(_ARRIVAL_POLLS):
-            if self._device.pointer() == point:
-                break
-            await asyncio.sleep(_POLL)
+        await polling.until(lambda: self._device.pointer() == point, _ARRIVAL_LIMIT, _POLL)
 
     async def click(
         self, frame: Frame, point: Point, button: Button, count: int, modifiers: Sequence[str]

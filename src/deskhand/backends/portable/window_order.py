@@ -5,6 +5,9 @@ from dataclasses import replace
 
 from deskhand.model.native import Frame
 
+# The system refuses to raise or focus a window only by doing nothing for this long.
+REFUSAL_TIME = 1.5
+
 
 class WindowOrder:
     def __init__(self) -> None:

@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from urllib.request import url2pathname
 
+from deskhand.backends import polling
 from deskhand.backends.portable.clipboard import FILES, PNG
 from deskhand.backends.seam.clipboard import TEXT
 from deskhand.backends.windows import api
@@ -95,13 +96,12 @@ class Win32Clipboard:
 def _opened() -> Iterator[None]:
     # Without a window for an owner, nothing can be put on the clipboard.
     owner = user.CreateWindowExW(0, "STATIC", None, 0, 0, 0, 0, 0, api.HWND_MESSAGE, 0, 0, 0)
-    deadline = time.monotonic() + _OPEN_LIMIT
     try:
-        while not user.OpenClipboard(owner):
-            if time.monotonic() > deadline:
-                message = "another program keeps the clipboard open"
-                raise DeskhandError("app_unresponsive", message, "try again")
-            time.sleep(0.01)
+        if not polling.block_until(
+            lambda: bool(user.OpenClipboard(owner)), _OPEN_LIMIT, lambda: time.sleep(0.01)
+        ):
+            message = "another program keeps the clipboard open"
+            raise DeskhandError("app_unresponsive", message, "try again")
         try:
             yield
         finally:

@@ -11,9 +11,9 @@ from contextlib import AbstractContextManager
 from ctypes import byref
 from ctypes.wintypes import UINT
 
+from deskhand.backends import polling
 from deskhand.backends.portable.programs import end_process
-from deskhand.backends.portable.waiting import soon
-from deskhand.backends.portable.window_order import WindowOrder
+from deskhand.backends.portable.window_order import REFUSAL_TIME, WindowOrder
 from deskhand.backends.seam.screen import Layer
 from deskhand.backends.seam.waiting import Wake
 from deskhand.backends.seam.windows import Pose
@@ -87,7 +87,7 @@ class Win32Windows:
             # Only the process that made the last input may move the focus. This one does nothing.
             api.send(api.MOUSEINPUT())
             user.SetForegroundWindow(frame.id)
-        return await soon(lambda: user.GetForegroundWindow() == frame.id)
+        return await polling.until(lambda: user.GetForegroundWindow() == frame.id, REFUSAL_TIME)
 
     async def responds(self, frame: Frame, within: float) -> bool | None:
         def ping() -> bool | None:
@@ -115,7 +115,7 @@ class Win32Windows:
 
         stack.check_rights(frame)
         user.SetWindowPos(frame.id, None, 0, 0, 0, 0, _QUIETLY | api.SWP_NOMOVE | api.SWP_NOSIZE)
-        return await soon(on_top)
+        return await polling.until(on_top, REFUSAL_TIME)
 
     async def pose(self, frame: Frame, state: Pose, on: bool) -> None:
         if state == "fullscreen":

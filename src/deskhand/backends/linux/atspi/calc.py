@@ -1,8 +1,6 @@
 """The cells of LibreOffice Calc, by way of its formula bar."""
 
-import asyncio
-import time
-
+from deskhand.backends import polling
 from deskhand.backends.linux.atspi import protocol
 from deskhand.backends.linux.atspi.gateway import Gateway
 from deskhand.backends.linux.atspi.protocol import Ref, Role, State
@@ -10,7 +8,6 @@ from deskhand.backends.linux.atspi.raw import Raw, state_bits
 from deskhand.model.errors import DeskhandError
 
 _LIMIT = 2.0
-_POLL = 0.02
 
 
 async def set_cell(gateway: Gateway, cell: Raw, text: str) -> bool:
@@ -67,9 +64,8 @@ def _formula_line(cell: Raw) -> Raw | None:
 
 async def _has(gateway: Gateway, ref: Ref, states: int, seconds: float) -> bool:
     """Whether an object has any of the states, or gets one in time."""
-    deadline = time.monotonic() + seconds
-    while not state_bits(await gateway.one(ref, protocol.GET_STATE)) & states:
-        if time.monotonic() >= deadline:
-            return False
-        await asyncio.sleep(_POLL)
-    return True
+
+    async def has_one() -> bool:
+        return bool(state_bits(await gateway.one(ref, protocol.GET_STATE)) & states)
+
+    return await polling.until(has_one, seconds)

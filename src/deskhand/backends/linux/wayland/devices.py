@@ -3,8 +3,8 @@
 import asyncio
 import contextlib
 import os
-import time
 
+from deskhand.backends import polling
 from deskhand.backends.linux.wayland.wire import Wire
 from deskhand.backends.seam.waiting import STALL_LIMIT
 
@@ -20,11 +20,9 @@ _POLL = 0.01
 
 async def until_plugged_in(display: str, wanted: int) -> None:
     """For devices that are made some time after the call that asks for them has returned."""
-    deadline = time.monotonic() + STALL_LIMIT.get()
     with contextlib.closing(await Wire.open(display)) as wire:
         _, present = await _seat(wire)
-        while present[-1] & wanted != wanted and time.monotonic() < deadline:
-            await asyncio.sleep(_POLL)
+        await polling.until(lambda: present[-1] & wanted == wanted, STALL_LIMIT.get(), _POLL)
     await asyncio.sleep(PLUG_IN_TIME)
 
 

@@ -1,10 +1,10 @@
 """Typing text that keys alone would not get right."""
 
-import asyncio
 import re
 from collections.abc import Callable
 from pathlib import Path
 
+from deskhand.backends import polling
 from deskhand.backends.linux.wayland.input import Aim, Seat, WaylandInput
 from deskhand.backends.seam.desktop import Desktop
 from deskhand.backends.seam.reading import Scope
@@ -13,7 +13,6 @@ from deskhand.model.keys import Chord
 from deskhand.model.native import Frame, Node
 
 _PASTE_LIMIT = 3.0
-_POLL = 0.02
 
 
 class PastingInput(WaylandInput):
@@ -43,18 +42,20 @@ class PastingInput(WaylandInput):
         await self._aim.responds(frame, _PASTE_LIMIT)
         field = await self._field(frame)
         before = await self._value(field)
+
+        async def has_changed() -> bool:
+            return await self._value(field) != before
+
         modifiers = ("ctrl", "shift") if field.role == "terminal" else ("ctrl",)
         clipboard = self._desktop.need(self._desktop.clipboard, "clipboard")
         async with clipboard.lend(text) as was_read:
             await self.press(frame, [Chord(modifiers, "v")])
             if await was_read(frame, _PASTE_LIMIT):
                 # Apps paste in their own time, and a key that was sent now could come first.
-                for _ in range(round(_PASTE_LIMIT / _POLL)):
-                    await asyncio.sleep(_POLL)
-                    if (value := await self._value(field)) != before:
-                        return
+                if await polling.until(has_changed, _PASTE_LIMIT):
+                    return
                 # It may have replaced a selection of the same text.
-                if value and text in value:
+                if before and text in before:
                     return
         message = "some of the text has no keys here, and the app did not take it as a paste"
         raise DeskhandError("no_effect", message, "deskhand focused", delivered="unknown")

@@ -5,10 +5,10 @@ yet to map or raise would get a click that was aimed, rightly, at the one below.
 """
 
 import select
-import time
 
 from Xlib import X
 
+from deskhand.backends import polling
 from deskhand.backends.linux.x11.connection import Connection
 
 _REQUEST, _ANSWER = "_NET_REQUEST_FRAME_EXTENTS", "_NET_FRAME_EXTENTS"
@@ -29,6 +29,8 @@ class Backlog:
             return
         self._probe.delete_property(x.atom(_ANSWER))
         x.tell_manager(self._probe.id, _REQUEST)
-        deadline = time.monotonic() + _LIMIT
-        while not x.get(self._probe, _ANSWER) and time.monotonic() < deadline:
-            select.select([x.display], [], [], 0.005)
+        polling.block_until(
+            lambda: bool(x.get(self._probe, _ANSWER)),
+            _LIMIT,
+            lambda: select.select([x.display], [], [], 0.005),
+        )

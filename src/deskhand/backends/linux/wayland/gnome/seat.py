@@ -5,6 +5,7 @@ import contextlib
 import time
 from collections.abc import AsyncIterator, Sequence
 
+from deskhand.backends import polling
 from deskhand.backends.linux.wayland import devices, layout
 from deskhand.backends.linux.wayland.gnome.remote import RemoteSession
 from deskhand.backends.linux.wayland.gnome.shell import Shell
@@ -57,12 +58,17 @@ class MutterSeat:
         here = Point(*state.pointer[:2])
         under = (it.scale for it in state.monitors if Rect(*it.bounds).contains(here))
         speed = next(under, 1.0) if state.pixels else 1.0
-        while (start := here) != point:
+
+        async def has_moved() -> bool:
+            nonlocal here
+            start, here = here, await self.pointer()
+            return here != start
+
+        while here != point:
             right, down = point.x - here.x, point.y - here.y
             await self._notify("PointerMotionRelative", "dd", right / speed, down / speed)
             # A corner's barrier may stop it short, and then it goes on from there.
-            while (here := await self.pointer()) == start and time.monotonic() < deadline:
-                await asyncio.sleep(_POLL)
+            await polling.until(has_moved, deadline - time.monotonic(), _POLL)
             if (point.x - here.x) * right + (point.y - here.y) * down < 0:
                 # It went too far, on a monitor of a greater scale.
                 speed *= 2
@@ -127,9 +133,11 @@ class MutterSeat:
 
     async def _see_lock_change(self) -> None:
         """Mutter takes keys in another thread, and the next text must not go by the old state."""
-        deadline = time.monotonic() + _LOCK_LIMIT
-        while await self._is_locked() == self._was_locked and time.monotonic() < deadline:
-            await asyncio.sleep(_POLL)
+
+        async def has_changed() -> bool:
+            return await self._is_locked() != self._was_locked
+
+        await polling.until(has_changed, _LOCK_LIMIT, _POLL)
 
     async def _notify(self, what: str, signature: str, *values: object) -> None:
         session = self._session or await self._plug_in()

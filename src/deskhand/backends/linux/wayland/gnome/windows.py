@@ -1,12 +1,10 @@
 """GNOME's windows, native and XWayland alike."""
 
-import asyncio
-import time
-from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
 
 from msgspec.structs import astuple
 
+from deskhand.backends import polling
 from deskhand.backends.linux.wayland.gnome.shell import Shell, State, Surface
 from deskhand.backends.linux.wayland.outputs import Outputs
 from deskhand.backends.linux.wayland.tops import Tops, app_names
@@ -77,7 +75,7 @@ class GnomeWindows:
 
     async def activate(self, frame: Frame) -> bool:
         await self._shell.call("Activate", "u", frame.id)
-        return await _until(lambda: self.has_keyboard(frame))
+        return await polling.until(lambda: self.has_keyboard(frame), _ACTIVATION_LIMIT, _POLL)
 
     async def responds(self, frame: Frame, within: float) -> bool | None:
         return await self._tops.responds(frame.pid, within)
@@ -93,7 +91,7 @@ class GnomeWindows:
             )
 
         await self._shell.call("Lift", "u", frame.id)
-        return await _until(is_on_top)
+        return await polling.until(is_on_top, _ACTIVATION_LIMIT, _POLL)
 
     async def pose(self, frame: Frame, state: Pose, on: bool) -> None:
         await self._shell.call("Pose", "usb", frame.id, state, on)
@@ -109,15 +107,6 @@ class GnomeWindows:
 
     def watch(self, wake: Wake) -> AbstractContextManager[None]:
         return self._shell.changes.add(wake)
-
-
-async def _until(holds: Callable[[], Awaitable[bool]]) -> bool:
-    deadline = time.monotonic() + _ACTIVATION_LIMIT
-    while not await holds():
-        if time.monotonic() > deadline:
-            return False
-        await asyncio.sleep(_POLL)
-    return True
 
 
 def _window_of(id: int, state: State) -> int:
