@@ -5,12 +5,8 @@ import contextlib
 import difflib
 import os
 import re
-import secrets
 import shlex
 import shutil
-import subprocess
-import tempfile
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -20,6 +16,7 @@ import psutil
 
 from deskhand.backends import polling
 from deskhand.backends.devtools import endpoints
+from deskhand.backends.launched import Launched, is_running, started_at
 from deskhand.backends.seam.apps import Debugging, Vet
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import quote
@@ -36,9 +33,6 @@ _ACCESSIBILITY = {
 AGAINST_ACCESSIBILITY = ("NO_AT_BRIDGE", "GTK_A11Y")
 _GTK2_BRIDGE = ("gail", "atk-bridge")
 JAVA_BRIDGE = Path("/usr/share/java/java-atk-wrapper.jar")
-_LAST_OUTPUT = 2000
-# Tells a program's descendants from others, even once they have left its process session.
-_MARK = "DESKHAND_LAUNCH"
 # These run anybody's code, so their names say nothing of whose a window is.
 _INTERPRETER = re.compile(r"(python|perl|ruby|wish|node|java|env|flatpak|snap|(ba|da|z)?sh)[\d.]*")
 _HANDOVER = re.compile(r'\bexec\s+"?([\w./+-]+)|^\s*"?([\w./+-]+).*\$@', re.M)
@@ -48,60 +42,12 @@ _BRIDGED = re.compile(r"/lib(atspi|gtk-|Qt\d|jvm)")
 _END_LIMIT = 2.0
 
 
-class Program:
-    """A program, with everything else that runs in the process session it was given."""
-
-    def __init__(
-        self,
-        argv: Sequence[str],
-        env: Mapping[str, str],
-        cwd: str,
-        names: Iterable[str],
-        pipe: tuple[int, int] | None = None,
-    ) -> None:
-        self.names = frozenset(it for it in names if not _INTERPRETER.fullmatch(it))
-        self._mark = secrets.token_hex(8)
-        self._began = time.time()
-        # A pipe would kill the app when the daemon ends; this file has no name, and goes with it.
-        self._output = tempfile.TemporaryFile()  # noqa: SIM115
-        self._process = subprocess.Popen(
-            [*endpoints.ONTO_PIPE, *argv] if pipe else argv,
-            env={**env, _MARK: self._mark},
-            cwd=cwd,
-            stdin=pipe[0] if pipe else subprocess.DEVNULL,
-            stdout=pipe[1] if pipe else self._output,
-            stderr=self._output,
-            start_new_session=True,
-        )
-
-    def owns(self, pid: int) -> bool:
-        with contextlib.suppress(OSError, psutil.Error):
-            process = psutil.Process(pid)
-            if os.getsid(pid) == self._process.pid:
-                return True
-            # Start times are counted from a boot time that is known to the second.
-            return process.create_time() > self._began - 2 and (
-                any(parent.pid == self._process.pid for parent in process.parents())
-                or process.environ().get(_MARK) == self._mark
-            )
-        return False
-
+class Program(Launched):
     def lacks_tree(self, pid: int) -> bool:
         with contextlib.suppress(OSError):
             libraries = Path(f"/proc/{pid}/maps").read_text(errors="replace")
             return bool(_BARE.search(libraries)) and not _BRIDGED.search(libraries)
         return False
-
-    def exit_status(self) -> int | None:
-        status = self._process.poll()
-        if status == 0 and any(self.owns(pid) and _is_running(pid) for pid in psutil.pids()):
-            return None
-        return status
-
-    def last_output(self) -> str:
-        size = os.fstat(self._output.fileno()).st_size
-        tail = os.pread(self._output.fileno(), _LAST_OUTPUT, max(size - _LAST_OUTPUT, 0))
-        return tail.decode(errors="replace").strip()
 
 
 class LinuxApps:
@@ -161,9 +107,7 @@ class LinuxApps:
         return _run(entry.command(given), env, entry.folder or cwd, vet, entry)
 
     def started_at(self, pid: int) -> float | None:
-        with contextlib.suppress(psutil.Error):
-            return psutil.Process(pid).create_time() if _is_running(pid) else None
-        return None
+        return started_at(pid)
 
     async def ask_to_quit(self, pid: int) -> bool:
         return False
@@ -172,19 +116,13 @@ class LinuxApps:
         try:
             process = psutil.Process(pid)
             process.terminate()
-            await polling.until(lambda: not _is_running(pid), _END_LIMIT, 0.01)
+            await polling.until(lambda: not is_running(pid), _END_LIMIT, 0.01)
             process.kill()
         except psutil.NoSuchProcess:
             pass
         except psutil.AccessDenied:
             message = f"process {pid} belongs to another user"
             raise DeskhandError("permission", message, "deskhand window close") from None
-
-
-def _is_running(pid: int) -> bool:
-    with contextlib.suppress(psutil.Error):
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 def _run(
@@ -218,7 +156,9 @@ def _run(
         with contextlib.ExitStack() as stack:
             piped = debugging and debugging.pipe
             pipe = stack.enter_context(endpoints.relayed_pipe(folder)) if piped and folder else None
-            return Program([path, *arguments], accessible(env), cwd, names, pipe)
+            command = [*(endpoints.ONTO_PIPE if pipe else ()), path, *arguments]
+            telling = (it for it in names if not _INTERPRETER.fullmatch(it))
+            return Program(command, accessible(env), cwd, telling, pipe)
     except OSError as error:
         message = f"{quote(path)} could not be started: {error.strerror}"
         raise DeskhandError("launch_failed", message, f"ls -l {shlex.quote(path)}") from None

@@ -1,15 +1,10 @@
 """Starting and ending programs. A system adds only which apps are installed, and how one starts."""
 
 import asyncio
-import contextlib
 import difflib
 import os
 import re
-import secrets
 import shutil
-import subprocess
-import tempfile
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
@@ -17,13 +12,11 @@ from typing import NamedTuple
 
 import psutil
 
-from deskhand.backends.processes import start_detached
+from deskhand.backends.launched import Launched, started_at
 from deskhand.backends.seam.apps import Debugging, Vet
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import quote
 
-_MARK = "DESKHAND_LAUNCH"
-_LAST_OUTPUT = 2000
 # These run what they are given, so they are not among the apps that merely open things.
 _RUNS_CODE = re.compile(
     r"command prompt|powershell|term(inal)?\b|\b(run|shell|bash|wsl|python|idle|node|console)\b"
@@ -36,51 +29,6 @@ class Installed(NamedTuple):
     path: Path
     # In lower case.
     names: frozenset[str]
-
-
-class Launched:
-    def __init__(
-        self, argv: Sequence[str], env: Mapping[str, str], cwd: str, names: Collection[str]
-    ) -> None:
-        self.names = frozenset(names)
-        self._mark, self._began = secrets.token_hex(8), time.time()
-        # A pipe would break when the daemon ends.
-        self._output = tempfile.TemporaryFile()  # noqa: SIM115
-        try:
-            self._process = start_detached(
-                argv,
-                env={**env, _MARK: self._mark},
-                cwd=cwd,
-                stdin=subprocess.DEVNULL,
-                stdout=self._output,
-                stderr=self._output,
-            )
-        except OSError as error:
-            message = f"{quote(argv[0])} could not be started: {error.strerror}"
-            raise DeskhandError("launch_failed", message, "start it by hand to see more") from None
-
-    def owns(self, pid: int) -> bool:
-        with contextlib.suppress(OSError, psutil.Error):
-            process = psutil.Process(pid)
-            return pid == self._process.pid or (
-                process.create_time() > self._began - 2
-                and (
-                    any(parent.pid == self._process.pid for parent in process.parents())
-                    or process.environ().get(_MARK) == self._mark
-                )
-            )
-        return False
-
-    def lacks_tree(self, pid: int) -> bool:
-        return False
-
-    def exit_status(self) -> int | None:
-        status = self._process.poll()
-        return None if status == 0 and any(map(self.owns, psutil.pids())) else status
-
-    def last_output(self) -> str:
-        self._output.seek(max(self._output.seek(0, os.SEEK_END) - _LAST_OUTPUT, 0))
-        return self._output.read().decode(errors="replace").strip()
 
 
 class Programs(ABC):
@@ -114,10 +62,10 @@ class Programs(ABC):
             vet(names)
             if (Path(path).parent / "chrome_100_percent.pak").exists():
                 arguments = ["--force-renderer-accessibility", *arguments]
-            return Launched([path, *arguments], env, cwd, names)
+            return _launch([path, *arguments], env, cwd, names)
         entry = entry or _named(app, await asyncio.to_thread(self.installed, env))
         vet(entry.names)
-        return Launched(self.command(entry, arguments, cwd), env, cwd, entry.names)
+        return _launch(self.command(entry, arguments, cwd), env, cwd, entry.names)
 
     async def open(
         self, app: str, document: str | None, env: Mapping[str, str], cwd: str, vet: Vet
@@ -126,13 +74,10 @@ class Programs(ABC):
         entry = _named(app, [it for it in known if not _RUNS_CODE.search(it.path.stem)])
         vet(entry.names)
         given = [] if document is None else [_document(document, cwd)]
-        return Launched(self.command(entry, given, cwd), env, cwd, entry.names)
+        return _launch(self.command(entry, given, cwd), env, cwd, entry.names)
 
     def started_at(self, pid: int) -> float | None:
-        with contextlib.suppress(psutil.Error):
-            if (process := psutil.Process(pid)).status() != psutil.STATUS_ZOMBIE:
-                return process.create_time()
-        return None
+        return started_at(pid)
 
     async def ask_to_quit(self, pid: int) -> bool:
         return False
@@ -149,6 +94,16 @@ def end_process(pid: int) -> None:
     except psutil.AccessDenied:
         message = f"process {pid} has more rights than deskhand"
         raise DeskhandError("permission", message, "deskhand window close") from None
+
+
+def _launch(
+    argv: Sequence[str], env: Mapping[str, str], cwd: str, names: Collection[str]
+) -> Launched:
+    try:
+        return Launched(argv, env, cwd, names)
+    except OSError as error:
+        message = f"{quote(argv[0])} could not be started: {error.strerror}"
+        raise DeskhandError("launch_failed", message, "start it by hand to see more") from None
 
 
 def _named(app: str, known: Sequence[Installed]) -> Installed:
