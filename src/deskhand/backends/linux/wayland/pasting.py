@@ -28,7 +28,8 @@ class PastingInput(WaylandInput):
         if self._desktop.is_secret(text):
             raise _no_way("a secret is kept off the clipboard")
         await self._field(frame)
-        for done, piece in enumerate(filter(None, re.split("([\n\t])", text))):
+        done = 0
+        for piece in filter(None, re.split("([\n\t])", text)):
             try:
                 if piece in "\n\t" or await self._seat.can_type(frame, piece):
                     await super().type(frame, piece, pause)
@@ -36,7 +37,9 @@ class PastingInput(WaylandInput):
                     await self._paste(frame, piece)
             except DeskhandError as error:
                 error.delivered = "yes" if done else error.delivered
+                error.details["typed"] = done + error.details.get("typed", 0)
                 raise
+            done += len(piece)
 
     async def _paste(self, frame: Frame, text: str) -> None:
         await self._aim.responds(frame, _PASTE_LIMIT)
