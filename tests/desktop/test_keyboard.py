@@ -1,28 +1,17 @@
 """Real keys give the right text, and leave the keyboard as it was."""
 
-import contextlib
 import os
 import signal
 import string
 
 import pytest
-from Xlib import X
-from Xlib.display import Display
 
 from rig import until
+from rig.keyboard import KEY_F, SCROLL_LOCK, strike
 
 MIXED = string.ascii_letters + string.digits + string.punctuation + " ÉÑßø Привет 日本😀"
 # Far more different characters than a keyboard has spare keys.
 FOREIGN = "".join(chr(0x4E00 + 7 * number) for number in range(120))
-SCROLL_LOCK, KEY_F = 78, 41
-
-
-def strike(desktop, code):
-    """Press a key as a person does. xdotool would switch the layout to suit itself."""
-    with contextlib.closing(Display(desktop.env["DISPLAY"])) as display:
-        for kind in (X.KeyPress, X.KeyRelease):
-            display.xtest_fake_input(kind, code)
-        display.sync()
 
 
 def keymap(desktop):

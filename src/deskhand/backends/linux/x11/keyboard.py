@@ -8,6 +8,7 @@ from functools import partial
 from Xlib import X
 
 from deskhand.backends.linux.x11.connection import Connection
+from deskhand.backends.linux.x11.devices import unused_by_all
 from deskhand.backends.linux.x11.guard import Guard, Leftovers, undo
 from deskhand.backends.linux.x11.keymap import Keymap, Stroke, keysym
 from deskhand.backends.linux.x11.windows import X11Windows
@@ -38,10 +39,10 @@ class Keyboard:
     ) -> None:
         sent = 0
         try:
-            async with self._plain_layout(frame, chords) as keymap:
+            async with self._plain_keyboard(frame, chords) as keymap:
                 while sent < len(chords):
                     burst = self._next_burst(keymap, chords, sent, 1 if pause else _BURST)
-                    await self._when_ours(frame, partial(self._strike, keymap, burst))
+                    await self._when_ours(frame, partial(self._strike, frame, keymap, burst))
                     sent += len(burst)
                     await self._caught_up(frame, last=sent == len(chords))
                     if pause and sent < len(chords):
@@ -53,16 +54,20 @@ class Keyboard:
             raise
 
     async def hold(self, frame: Frame | None, key: str, down: bool) -> None:
-        def change() -> None:
-            stroke = Keymap(self._x.display).strokes.get(keysym(key))
-            if not stroke:
+        def change(group: int = 0) -> None:
+            keymap, symbol = Keymap(self._x.display), keysym(key)
+            stroke = keymap.strokes.get(symbol)
+            # A held key repeats in the layout that is in use, so that layout's own key is best.
+            own = keymap.in_second_layout(symbol) if group == 1 and len(key) == 1 else None
+            if not (code := self._held.get(key) or own or (stroke and stroke.code)):
                 raise DeskhandError(
                     "unsupported", f"this keyboard layout has no key {key!r}", "deskhand press KEY"
                 )
             if down:
-                self._held[key] = stroke.code
+                self._held[key] = code
                 self._note_held()
-            self._x.display.xtest_fake_input(X.KeyPress if down else X.KeyRelease, stroke.code)
+            with self._xkb.first_layout(0 if own else group):
+                self._x.display.xtest_fake_input(X.KeyPress if down else X.KeyRelease, code)
             if not down:
                 self._held.pop(key, None)
                 self._x.display.sync()
@@ -89,29 +94,41 @@ class Keyboard:
         return [keymap.strokes[keysym(key)].code for key in modifiers if key not in self._held]
 
     @contextlib.asynccontextmanager
-    async def _plain_layout(self, frame: Frame, chords: Sequence[Chord]) -> AsyncIterator[Keymap]:
-        """Switch to the first layout with Caps Lock off, and put everything back afterwards."""
+    async def _plain_keyboard(self, frame: Frame, chords: Sequence[Chord]) -> AsyncIterator[Keymap]:
+        """Turn Caps Lock off, and put the locks and the lent keys back afterwards."""
         leftovers = self._guard.leftovers
 
         def prepare() -> Keymap:
-            locks = self._xkb.locks()
-            plain = Locks(locks.modifiers & ~(X.LockMask | X.ShiftMask), 0)
-            if locks != plain and not all(chord.key in _LOCK_KEYS for chord in chords):
+            locks = self._xkb.state().locks
+            plain = Locks(locks.modifiers & ~(X.LockMask | X.ShiftMask), locks.group)
+            is_plain = locks == plain and not locks.group
+            if not is_plain and not all(chord.key in _LOCK_KEYS for chord in chords):
                 leftovers.locks = locks
                 self._guard.note()
                 self._xkb.lock(plain)
-            return Keymap(self._x.display)
+            keymap = Keymap(self._x.display)
+            if any(keysym(key) not in keymap.strokes for key in {it.key for it in chords}):
+                # The server lends a key, and takes it back, on every keyboard at once.
+                keymap.spare = unused_by_all(self._x.display, keymap.spare)
+            return keymap
 
         def restore() -> None:
-            undo(self._x.display, Leftovers(lent=leftovers.lent, locks=leftovers.locks))
+            ping = self._windows.pinger(frame) if leftovers.lent else None
+            for code in leftovers.lent:
+                self._lend(code, X.NoSymbol, ping)
+            undo(self._x.display, Leftovers(locks=leftovers.locks))
             leftovers.lent, leftovers.locks = [], None
             self._guard.note()
 
         async def put_back(interrupted: bool) -> None:
             if interrupted and leftovers.lent:
                 await self._windows.responds(frame, _BUSY_LIMIT)
-            if leftovers.lent or leftovers.locks:
+            had_lent = bool(leftovers.lent)
+            if had_lent or leftovers.locks:
                 await self._x.run(restore)
+            if had_lent and not interrupted:
+                # Whoever asked the app about the text now would take it for hung.
+                await self._windows.works_off(frame, STALL_LIMIT.get())
 
         interrupted = True
         try:
@@ -142,7 +159,13 @@ class Keyboard:
             )
         return burst
 
-    def _strike(self, keymap: Keymap, burst: Sequence[Chord]) -> None:
+    def _lend(self, code: int, symbol: int, ping: Callable[[], None] | None) -> None:
+        """Chromium loads the whole map again at each change, so it is pinged after each."""
+        self._x.display.change_keyboard_mapping(code, [(symbol, symbol)])
+        if ping:
+            ping()
+
+    def _strike(self, frame: Frame, keymap: Keymap, burst: Sequence[Chord], group: int) -> None:
         display = self._x.display
         symbols = [keysym(chord.key) for chord in burst]
         foreign = dict.fromkeys(symbol for symbol in symbols if symbol not in keymap.strokes)
@@ -150,19 +173,24 @@ class Keyboard:
         if len(lent) > len(self._guard.leftovers.lent):
             self._guard.leftovers.lent = list(lent.values())
             self._guard.note()
+        ping = self._windows.pinger(frame) if lent else None
         for symbol, code in lent.items():
-            display.change_keyboard_mapping(code, [(symbol, symbol)])
-        for chord, symbol in zip(burst, symbols, strict=True):
-            stroke = keymap.strokes.get(symbol) or Stroke(lent[symbol], False)
-            shift = ("shift",) if stroke.shifted and "shift" not in chord.modifiers else ()
-            codes = [*self._codes(keymap, chord.modifiers + shift), stroke.code]
-            for code in codes:
-                display.xtest_fake_input(X.KeyPress, code)
-            for code in reversed(codes):
-                display.xtest_fake_input(X.KeyRelease, code)
+            self._lend(code, symbol, ping)
+        with self._xkb.first_layout(group):
+            for chord, symbol in zip(burst, symbols, strict=True):
+                stroke = keymap.strokes.get(symbol) or Stroke(lent[symbol], False)
+                shift = ("shift",) if stroke.shifted and "shift" not in chord.modifiers else ()
+                codes = [*self._codes(keymap, chord.modifiers + shift), stroke.code]
+                for code in codes:
+                    display.xtest_fake_input(X.KeyPress, code)
+                for code in reversed(codes):
+                    display.xtest_fake_input(X.KeyRelease, code)
 
-    async def _when_ours(self, frame: Frame, send: Callable[[], None]) -> None:
-        """Send keys in the same instant as finding that they will reach the window unchanged."""
+    async def _when_ours(self, frame: Frame, send: Callable[[int], None]) -> None:
+        """Send keys in the same instant as finding that they will reach the window unchanged.
+
+        `send` is told which layout is in use.
+        """
         obstacle: str | None = None
 
         def attempt() -> bool:
@@ -174,17 +202,18 @@ class Keyboard:
                     raise DeskhandError(
                         "covered", "the window has lost the keyboard focus", "deskhand windows"
                     )
-                if not (obstacle := self._obstacle(by_menu)):
-                    send()
+                state = self._xkb.state()
+                if not (obstacle := self._obstacle(by_menu, state.held_modifiers)):
+                    send(state.locks.group)
             return not obstacle
 
         if not await self._windows.until(attempt, _BUSY_LIMIT):
             raise DeskhandError("covered", str(obstacle), "try again when the keyboard is free")
 
-    def _obstacle(self, by_menu: bool) -> str | None:
+    def _obstacle(self, by_menu: bool, held_modifiers: int) -> str | None:
         if self._held:
             return None
-        if self._xkb.held_modifiers():
+        if held_modifiers:
             return "somebody is holding a modifier key down"
         if not by_menu and self._is_grabbed():
             return "another program's menu or a screen lock has the keyboard"
@@ -199,7 +228,7 @@ class Keyboard:
         """Wait until the app has read its keys: only then may a lent key change its meaning."""
         if last and not self._guard.leftovers.lent:
             return
-        answer = await self._windows.responds(frame, STALL_LIMIT.get())
+        answer = await self._windows.works_off(frame, STALL_LIMIT.get())
         if answer is None and self._guard.leftovers.lent:
             await asyncio.sleep(_BLIND_PAUSE)
         elif answer is False:

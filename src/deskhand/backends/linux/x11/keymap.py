@@ -1,4 +1,4 @@
-"""Which key gives which character, in the first layout of the keyboard as it is now."""
+"""Which key gives which character, in the first layout of XTEST's keyboard as it is now."""
 
 from typing import Any, NamedTuple
 
@@ -37,7 +37,11 @@ def keysym(key: str) -> int:
 class Keymap:
     def __init__(self, display: Any) -> None:
         first, last = display.display.info.min_keycode, display.display.info.max_keycode
+        # Each keyboard may have its own map, and the server shows that of the one used last.
+        # Letting go of a key that is not down counts as a use, and reaches no window.
+        display.xtest_fake_input(X.KeyRelease, first)
         rows = dict(enumerate(display.get_keyboard_mapping(first, last - first + 1), first))
+        self._rows = rows
         self.strokes: dict[int, Stroke] = {}
         for level in (0, 1):
             for code, symbols in rows.items():
@@ -47,3 +51,7 @@ class Keymap:
         # Keys with no meaning, which can be lent to characters that the layout lacks. The lowest
         # code is left out, since Chromium takes it for no key at all.
         self.spare = [code for code, symbols in rows.items() if not any(symbols) and code > first]
+
+    def in_second_layout(self, symbol: int) -> int | None:
+        """The code of the key that gives a symbol there, unshifted."""
+        return next((code for code, it in self._rows.items() if symbol in it[2:3]), None)

@@ -5,6 +5,7 @@ import contextlib
 import itertools
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 from typing import Any
 
 from Xlib import X, Xutil
@@ -29,6 +30,8 @@ FROM_PAGER = 2
 _ALL_FOUR = 0xF00
 _ACTIVATION_LIMIT = 2.0
 _POLL = 0.01
+# The stamp of a ping that only shows how far an app has come.
+_PROGRESS = 0xFFFFFFFF
 
 
 class X11Windows:
@@ -37,6 +40,8 @@ class X11Windows:
         self._listeners = Listeners()
         self._pings: dict[int, asyncio.Event] = {}
         self._stamps = itertools.count(1)
+        # How many of `pinger`'s pings have been answered.
+        self._progress = 0
         self._clients: Clients
 
     @classmethod
@@ -83,6 +88,14 @@ class X11Windows:
             return answered.is_set()
         finally:
             del self._pings[stamp]
+
+    async def works_off(self, frame: Frame, silence: float) -> bool | None:
+        """As `responds`, but an app that is still answering `pinger`'s pings is waited for."""
+        while True:
+            before = self._progress
+            answer = await self.responds(frame, silence)
+            if answer is not False or self._progress == before:
+                return answer
 
     async def lift(self, frame: Frame) -> bool:
         x = self._x
@@ -184,6 +197,10 @@ class X11Windows:
         self._x.drain()
         return bool(self._clients.popups_of(frame.id))
 
+    def pinger(self, frame: Frame) -> Callable[[], None] | None:
+        """For putting pings among other requests. None if the window takes none."""
+        return partial(self._send_ping, frame, _PROGRESS) if self._takes_pings(frame) else None
+
     def _place(self, frame: Frame, bounds: Rect) -> None:
         outer, inner = frame.bounds, frame.content
         assert outer and inner
@@ -225,24 +242,34 @@ class X11Windows:
             self._x.loop.call_soon_threadsafe(self._listeners.wake)
 
     def _ping(self, frame: Frame, stamp: int) -> bool:
+        if takes_it := self._takes_pings(frame):
+            self._send_ping(frame, stamp)
+        return takes_it
+
+    def _takes_pings(self, frame: Frame) -> bool:
         x = self._x
-        window, ping = x.window(frame.id), x.atom("_NET_WM_PING")
         try:
-            if ping not in list(x.get(window, "WM_PROTOCOLS")):
-                return False
+            return x.atom("_NET_WM_PING") in list(x.get(x.window(frame.id), "WM_PROTOCOLS"))
         except xerror.XError:
             return False
+
+    def _send_ping(self, frame: Frame, stamp: int) -> None:
+        x = self._x
+        window, ping = x.window(frame.id), x.atom("_NET_WM_PING")
         # Toolkits take the second word for the time of day, and 0 for "unknown". They send the
         # whole message back, so the stamp travels in a word that has no meaning.
         data = [ping, X.CurrentTime, frame.id, stamp, 0]
         window.send_event(
             ClientMessage(window=window, client_type=x.atom("WM_PROTOCOLS"), data=(32, data))
         )
-        return True
 
     def _on_pong(self, event: Any) -> None:
         if event.type != X.ClientMessage or event.data[0] != 32:
             return
         kind, _, _, stamp, _ = event.data[1]
-        if kind == self._x.atom("_NET_WM_PING") and (answered := self._pings.get(stamp)):
+        if kind != self._x.atom("_NET_WM_PING"):
+            return
+        if stamp == _PROGRESS:
+            self._progress += 1
+        elif answered := self._pings.get(stamp):
             self._x.loop.call_soon_threadsafe(answered.set)

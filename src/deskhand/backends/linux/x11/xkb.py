@@ -1,5 +1,7 @@
 """The three XKB requests that typing needs and python-xlib lacks: layout and lock state."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from Xlib.protocol import rq
@@ -12,6 +14,11 @@ class Locks(NamedTuple):
 
     modifiers: int
     group: int
+
+
+class State(NamedTuple):
+    held_modifiers: int
+    locks: Locks
 
 
 def _header(minor: int) -> tuple[Any, ...]:
@@ -60,18 +67,32 @@ class Xkb:
         self._to = {"display": display.display, "opcode": opcode}
         _UseExtension(**self._to, major=1, minor=0)
 
-    def locks(self) -> Locks:
+    def state(self) -> State:
         state = _GetState(**self._to, device=_CORE_KEYBOARD)
-        return Locks(state.locked, state.group)
-
-    def held_modifiers(self) -> int:
-        return int(_GetState(**self._to, device=_CORE_KEYBOARD).held)
+        return State(state.held, Locks(state.locked, state.group))
 
     def lock(self, locks: Locks) -> None:
+        self._lock(0xFF, locks)
+
+    @contextlib.contextmanager
+    def first_layout(self, group: int) -> Iterator[None]:
+        """Leave the layout `group`, and come back. For use while the server is frozen.
+
+        Mutter undoes any switch that is not its own, as soon as it gets to run.
+        """
+        if group:
+            self._lock(0, Locks(0, 0))
+        try:
+            yield
+        finally:
+            if group:
+                self._lock(0, Locks(0, group))
+
+    def _lock(self, affected: int, locks: Locks) -> None:
         _LatchLockState(
             **self._to,
             device=_CORE_KEYBOARD,
-            affected=0xFF,
+            affected=affected,
             locked=locks.modifiers,
             lock_group=True,
             group=locks.group,
