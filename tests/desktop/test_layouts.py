@@ -1,9 +1,7 @@
 """On X11, the right keys arrive whatever the real keyboard, the desktop and the app's speed."""
 
 import contextlib
-import threading
 
-import psutil
 import pytest
 
 from rig import Hand, until
@@ -118,31 +116,25 @@ def test_gnome_shell_keeps_its_second_layout_and_the_text_is_right(tmp_path):
         assert case.log == [f"f{text}slowlyа"]
 
 
-@contextlib.contextmanager
-def starved(process):
-    """Let a process run for a fiftieth of the time, as on a machine that is very busy."""
-    done = threading.Event()
-
-    def starve():
-        while not done.wait(0.004):
-            process.suspend()
-            done.wait(0.2)
-            process.resume()
-
-    thread = threading.Thread(target=starve)
-    thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        thread.join()
-
-
 @pytest.mark.slow
-def test_a_starved_chromium_gets_every_character_that_the_layout_lacks(hand, open_app):
-    form = open_app("chromium")
-    text = "".join(chr(0x4E00 + 7 * number) for number in range(40))
-    hand("focus", "Name")
-    with starved(psutil.Process(form.process.pid)):
-        hand("type", text)
-    form.reaches(name=text)
+@pytest.mark.parametrize(
+    "when",
+    ["keymap.connect('keys-changed', dawdle)", "w.connect('key-press-event', dawdle)"],
+    ids=["map", "keys"],
+)
+def test_an_app_that_is_slow_over_lent_keys_is_not_taken_for_hung(hand, open_case, when):
+    # One burst outlasts the timeout, as it does in Chromium on a busy machine.
+    slow = """
+    import time
+    from gi.repository import Gdk
+    keymap = Gdk.Keymap.get_for_display(Gdk.Display.get_default())
+    def dawdle(*_):
+        Gdk.Display.get_default().flush()
+        time.sleep(0.15)
+    """
+    case = open_case("gtk3", FIELD + slow + when)
+    hand("focus", "role=textbox")
+    text = "".join(chr(0x4E00 + 7 * number) for number in range(14))
+    assert hand("type", text, "--timeout", "1.5s")["verified"] is True
+    case.signal()
+    assert case.log == [text]

@@ -160,7 +160,6 @@ class Keyboard:
         return burst
 
     def _lend(self, code: int, symbol: int, ping: Callable[[], None] | None) -> None:
-        """Chromium loads the whole map again at each change, so it is pinged after each."""
         self._x.display.change_keyboard_mapping(code, [(symbol, symbol)])
         if ping:
             ping()
@@ -173,6 +172,7 @@ class Keyboard:
         if len(lent) > len(self._guard.leftovers.lent):
             self._guard.leftovers.lent = list(lent.values())
             self._guard.note()
+        # A change of the map, and a key after one, are slow for apps. Pings show their progress.
         ping = self._windows.pinger(frame) if lent else None
         for symbol, code in lent.items():
             self._lend(code, symbol, ping)
@@ -185,6 +185,8 @@ class Keyboard:
                     display.xtest_fake_input(X.KeyPress, code)
                 for code in reversed(codes):
                     display.xtest_fake_input(X.KeyRelease, code)
+                if ping:
+                    ping()
 
     async def _when_ours(self, frame: Frame, send: Callable[[int], None]) -> None:
         """Send keys in the same instant as finding that they will reach the window unchanged.
