@@ -1,12 +1,9 @@
 """Web pages over the DevTools protocol."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from deskhand.model.native import Frame, Node
-
-if TYPE_CHECKING:
-    pass
 
 
 class DevTools(Protocol):

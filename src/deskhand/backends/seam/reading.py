@@ -2,14 +2,10 @@
 
 from contextlib import AbstractContextManager
 from enum import IntEnum
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from deskhand.backends.seam.waiting import Wake
 from deskhand.model.native import Draft, Frame, Node
-
-if TYPE_CHECKING:
-    pass
-
 
 # Characters of a value that a reading takes, unless it is asked for the whole.
 IN_PASSING = 4000
