@@ -33,6 +33,9 @@ class Input(Protocol):
 
     async def wheel(self, frame: Frame, point: Point, direction: Direction, steps: int) -> None: ...
 
+    async def check_typable(self, frame: Frame, text: str) -> None:
+        """Raise what `type` would for the whole of a text that is about to be typed in pieces."""
+
     async def type(self, frame: Frame, text: str, pause: Callable[[], float] | None) -> None:
         """Type text, waiting `pause()` seconds after each character."""
 

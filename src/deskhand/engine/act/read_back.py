@@ -1,6 +1,7 @@
 """Reading a goal back from the app, and handing both to the judge."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from deskhand.engine.act import goals, judge
 from deskhand.engine.act.attempt import Act
@@ -31,8 +32,18 @@ async def settled(act: Act, goal: Goal, patience: float = GOAL_LIMIT) -> Verdict
         nonlocal verdict
         return _is_final(verdict := await now(act, goal))
 
+    async def has_moved_on(text: str | None) -> bool:
+        return await is_final() or last_seen(act).text != text
+
+    first = len(act.read_backs)
     limit = _TYPING_LIMIT if isinstance(goal, goals.GainedText | goals.CellShows) else GOAL_LIMIT
     await act.watch.settle(is_final, min(patience, limit))
+    # A busy app shows typed text late, so it is waited for while more keeps coming.
+    while patience and isinstance(verdict, Missed) and isinstance(goal, _READS_TEXT):
+        if act.read_backs[first][1].text == last_seen(act).text:
+            break
+        first = len(act.read_backs) - 1
+        await act.watch.activity.until(partial(has_moved_on, last_seen(act).text), GOAL_LIMIT)
     return verdict
 
 

@@ -20,13 +20,16 @@ class PastingInput(WaylandInput):
         super().__init__(seat, aim, lock_file)
         self._desktop, self._tree = desktop, desktop.tree
 
+    async def check_typable(self, frame: Frame, text: str) -> None:
+        if self._desktop.is_secret(text) and not await self._seat.can_type(frame, text):
+            raise _no_way("a secret is kept off the clipboard")
+
     async def type(self, frame: Frame, text: str, pause: Callable[[], float] | None) -> None:
         """A line that has no keys is pasted, and only where it can be seen to arrive."""
         if await self._seat.can_type(frame, text):
             await super().type(frame, text, pause)
             return
-        if self._desktop.is_secret(text):
-            raise _no_way("a secret is kept off the clipboard")
+        await self.check_typable(frame, text)
         await self._field(frame)
         done = 0
         for piece in filter(None, re.split("([\n\t])", text)):

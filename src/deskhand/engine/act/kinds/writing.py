@@ -58,6 +58,7 @@ async def type_into(
 ) -> None:
     """Stops if the app moves the focus. A secret goes a key at a time, and other text in runs."""
     keys.check_text(act, text)
+    await (await act.send.device()).check_typable(act.frame, text)
     # Tab and Enter are meant to move on.
     own = re.split(
         r"\t" if "multiline" in field.states and not field.shares_text else r"[\t\n]", text
