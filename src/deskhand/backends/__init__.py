@@ -1,1 +1,1 @@
-"""What differs between platforms, behind the protocols of `base`."""
+"""What differs between platforms, behind the protocols of `seam`."""

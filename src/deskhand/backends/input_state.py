@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 
 from deskhand.backends.input_lock import InputLock
-from deskhand.backends.seam.input import Button, Direction
+from deskhand.backends.seam.input import Button, Direction, Input
 from deskhand.model.errors import Delivered, DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.native import Frame
@@ -19,7 +19,7 @@ from deskhand.model.native import Frame
 _BURST = 40
 
 
-class StatefulInput(ABC):
+class StatefulInput(Input, ABC):
     """A system adds its single events, and how text and chords become those."""
 
     def __init__(self, lock_file: Path) -> None:
@@ -163,8 +163,8 @@ class StatefulInput(ABC):
         """For a system whose `move` does not raise when the pointer stops short."""
         return True
 
-    def _check_allowed(self, frame: Frame) -> None:  # noqa: B027
+    def _check_allowed(self, frame: Frame) -> None:
         """Raise if the system would drop input for this window."""
 
-    async def _catch_up(self, frame: Frame) -> None:  # noqa: B027
+    async def _catch_up(self, frame: Frame) -> None:
         """Wait until the app has read what it was sent, where too much would harm it."""

@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 
 from deskhand.backends.mock.screen import MockScreen
-from deskhand.backends.seam.input import Button, Direction
+from deskhand.backends.seam.input import Button, Direction, Input
 from deskhand.model import roles
 from deskhand.model.geometry import Point
 from deskhand.model.keys import Chord, parse_chord
 from deskhand.model.native import Frame
 
 
-class MockInput:
+class MockInput(Input):
     held_keys: Sequence[str] = ()
     holding = False
 

@@ -1,10 +1,7 @@
 """Starting and ending programs."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
-
-if TYPE_CHECKING:
-    pass
+from typing import NamedTuple, Protocol
 
 # Is given all the names of an app that is about to be started, and raises if it must not be.
 Vet = Callable[[Collection[str]], None]

@@ -3,12 +3,9 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from deskhand.model.native import Frame
-
-if TYPE_CHECKING:
-    pass
 
 # The clipboard's format for text, which is always in UTF-8.
 TEXT = "text/plain"

@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import Literal, Protocol
 
 from deskhand.model.geometry import Point
 from deskhand.model.keys import Chord
 from deskhand.model.native import Frame
-
-if TYPE_CHECKING:
-    pass
 
 Button = Literal["left", "middle", "right"]
 Direction = Literal["up", "down", "left", "right"]
@@ -35,6 +32,7 @@ class Input(Protocol):
 
     async def check_typable(self, frame: Frame, text: str) -> None:
         """Raise what `type` would for the whole of a text that is about to be typed in pieces."""
+        return
 
     async def type(self, frame: Frame, text: str, pause: Callable[[], float] | None) -> None:
         """Type text, waiting `pause()` seconds after each character."""

@@ -2,13 +2,10 @@
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from deskhand.backends.seam.waiting import Wake
 from deskhand.model.shell import Check, Notification, TrayEntry, TrayItem
-
-if TYPE_CHECKING:
-    pass
 
 
 class Notifications(Protocol):

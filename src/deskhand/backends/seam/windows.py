@@ -1,15 +1,12 @@
 """A desktop's top-level windows."""
 
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import Literal, Protocol
 
 from deskhand.backends.seam.waiting import Wake
 from deskhand.model.elements import Display
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.native import Frame
-
-if TYPE_CHECKING:
-    pass
 
 Pose = Literal["minimized", "maximized", "fullscreen"]
 

@@ -12,7 +12,7 @@ from deskhand.backends.linux.x11.connection import Connection
 from deskhand.backends.linux.x11.guard import Guard, Leftovers, undo
 from deskhand.backends.linux.x11.keyboard import Keyboard
 from deskhand.backends.linux.x11.windows import X11Windows
-from deskhand.backends.seam.input import Button, Direction
+from deskhand.backends.seam.input import Button, Direction, Input
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.keys import Chord
@@ -23,7 +23,7 @@ _WHEEL = {"up": 4, "down": 5, "left": 6, "right": 7}
 _CLICK_GAP_MS = 10
 
 
-class X11Input:
+class X11Input(Input):
     """Made on the connection's thread."""
 
     def __init__(self, x: Connection, windows: X11Windows, lock_file: Path) -> None:
