@@ -35,14 +35,19 @@ async def open_desktop(
     if env.get("WAYLAND_DISPLAY"):
         from deskhand.backends.linux.wayland.desktop import wayland_desktop
 
-        return await with_session_bus(await wayland_desktop(env, folder), virtual)
-    if env.get("DISPLAY"):
-        return await with_session_bus(await _x11(env, folder, backend), virtual)
-    raise DeskhandError(
-        "no_desktop",
-        "there is no desktop here: DISPLAY is not set",
-        "deskhand session open --virtual",
-    )
+        desktop = await wayland_desktop(env, folder)
+    elif env.get("DISPLAY"):
+        desktop = await _x11(env, folder, backend)
+    else:
+        raise DeskhandError(
+            "no_desktop",
+            "there is no desktop here: DISPLAY is not set",
+            "deskhand session open --virtual",
+        )
+    from deskhand.backends.office.instances import LibreOffice
+
+    desktop.office = LibreOffice()
+    return await with_session_bus(desktop, virtual)
 
 
 async def with_session_bus(desktop: Desktop, virtual: bool) -> Desktop:

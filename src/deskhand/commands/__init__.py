@@ -4,10 +4,12 @@ import importlib
 
 for _family in (
     "look",
+    "read",
     "wait",
     "expect",
     "click",
     "text",
+    "documents",
     "clipboard",
     "pictures",
     "controls",

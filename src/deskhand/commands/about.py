@@ -11,7 +11,7 @@ from deskhand import __version__
 from deskhand.commands.core import helptext, lines
 from deskhand.commands.core.common import FROM_ENVIRONMENT
 from deskhand.commands.core.declare import Arg, command
-from deskhand.commands.look import PlainText
+from deskhand.commands.read import PlainText
 from deskhand.commands.windows import current_of
 from deskhand.engine.session.call import Call
 from deskhand.engine.session.options import Caller

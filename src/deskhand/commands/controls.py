@@ -7,7 +7,7 @@ from deskhand.commands.core.common import OptionalTarget, TargetArg
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
-from deskhand.engine.act.kinds import cells, choose
+from deskhand.engine.act.kinds import cells, choose, terminals
 from deskhand.engine.act.kinds.toggle import set_checked, set_expanded
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.session.call import Call
@@ -50,8 +50,12 @@ async def select(
 @command(effect="action", example="select-all @t1", text=lines.outcome("selected all"))
 async def select_all(call: Call, target: OptionalTarget = None) -> Outcome:
     """Select all the text of a field, or all the items of a list."""
+
+    async def run(act: Act) -> Goal:
+        return await (terminals.select_all if terminals.is_meant(act) else choose.select_all)(act)
+
     return await perform(
-        call, target, Action(choose.select_all, roles.FIELDS | roles.COLLECTIONS, sends_keys=True)
+        call, target, Action(run, roles.FIELDS | roles.COLLECTIONS, sends_keys=True)
     )
 
 

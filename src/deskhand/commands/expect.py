@@ -89,7 +89,7 @@ async def _compare(finder: Finder, node: Node, kind: str, wanted: str) -> tuple[
     if "password" in node.states:
         message = "a password field does not tell what it holds"
         raise DeskhandError("unsupported", message, "expect what the app does with it")
-    whole = (node.value or "") if kind == "value" else plain_text.readable(node, {})
+    whole = (node.value or "") if kind == "value" else plain_text.readable(node, {}, {})
     found = finder.call.session.secrets.for_selectors(whole)
     if kind != "value":
         found, wanted = " ".join(found.split()), " ".join(wanted.split())

@@ -1,32 +1,26 @@
 """Look"""
 
-import csv
-import io
-from typing import Annotated, Literal
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from deskhand.backends.seam.reading import Reach
+from deskhand.backends.seam.reading import IN_PASSING
 from deskhand.commands.core import lines
-from deskhand.commands.core.common import DevToolsPort, Inside, OptionalTarget, TargetArg
+from deskhand.commands.core.common import DevToolsPort, Inside
 from deskhand.commands.core.declare import Arg, command
-from deskhand.engine.content import merged_cells, plain_text, tables
-from deskhand.engine.find import matching, snapshot, windows
-from deskhand.engine.find.finder import Finder, Found
+from deskhand.engine.find import occurrences, snapshot, windows
+from deskhand.engine.find.finder import Finder
 from deskhand.engine.pictures.ocr import reading_pixels
 from deskhand.engine.session.call import Call
 from deskhand.engine.wait import waits
-from deskhand.engine.wait.census import Census
-from deskhand.model import roles
-from deskhand.model.cells import parse_range
+from deskhand.model.documents import Match
 from deskhand.model.elements import Diff, Element, Snapshot
 from deskhand.model.errors import DeskhandError
-from deskhand.model.formulas import inert
-from deskhand.model.geometry import Point, Rect
-from deskhand.model.quoting import escape, escape_lines
-from deskhand.model.selectors import Selector, Target, Term, parse_selector
+from deskhand.model.geometry import Point
+from deskhand.model.selectors import Selector, Term, parse_selector
 
 _SETTLE_IDLE = 0.3
+_USUAL_MATCHES = 20
 
 
 class Elements(Struct, omit_defaults=True):
@@ -38,32 +32,13 @@ class Elements(Struct, omit_defaults=True):
     # Set by --first.
     ref: str | None = None
     notes: list[str] = []
+    # Where bare words stand inside long texts, documents and sheets, and how often in all.
+    matches: list[Match] = []
+    occurrences: int = 0
 
 
 class OneElement(Struct):
     element: Element | None
-
-
-class Value(Struct, omit_defaults=True):
-    value: str | bool | list[str] | Rect | None
-    notes: list[str] = []
-
-
-class PlainText(Struct):
-    text: str
-
-
-class Text(Struct, omit_defaults=True):
-    text: str
-    complete: bool
-    notes: list[str] = []
-
-
-class Rows(Struct, omit_defaults=True):
-    rows: list[list[str]]
-    complete: bool
-    notes: list[str] = []
-    csv: str | None = None
 
 
 class Changes(Struct):
@@ -110,19 +85,20 @@ async def snapshot_(
     return result
 
 
-def _notes(result: Elements | Value | Text) -> list[str]:
-    return result.notes
-
-
 def _found_text(result: Elements) -> list[str]:
     if result.ref or not result.elements:
         return [result.ref or str(result.count)]
     more = result.count - len(result.elements)
     tail = [f"(+{more} more: add --limit {result.count})"] if more else []
-    return [*map(lines.element, result.elements), *tail]
+    if more := result.occurrences - len(result.matches):
+        tail.append(f"(+{more} more occurrences: add --limit {result.occurrences})")
+    # A long text's matches say more than its start does.
+    texts = {it.ref for it in result.matches}
+    shown = (structs.replace(it, value=None) if it.ref in texts else it for it in result.elements)
+    return [*map(lines.element, shown), *map(lines.match, result.matches), *tail]
 
 
-@command(example="find role=button", text=_found_text, asides=_notes)
+@command(example="find role=button", text=_found_text, asides=lambda result: result.notes)
 async def find(
     call: Call,
     selector: Annotated[
@@ -136,7 +112,10 @@ async def find(
     limit: Annotated[int | None, Arg("list at most N", metavar="N", span=(1, 10**6))] = None,
     count: Annotated[bool, Arg("print only how many match")] = False,
 ) -> Elements:
-    """List the elements that match, scrolled-away ones too."""
+    """List the elements that match, scrolled-away ones too.
+
+    Bare words are also looked for in the whole of each document, and placed by line or page.
+    """
     if role is not None:
         by_role = parse_selector(f"role={role}")
         selector = selector.narrowed(*by_role.steps[0]) if selector else by_role
@@ -150,155 +129,18 @@ async def find(
         scope = Term("ref", call.ref(view, top))
         selector = Selector(f"{scope.value} >> {selector}", ((scope,), *selector.steps))
     view, nodes = await finder.all(selector, loose=not exact)
-    if not nodes and not count:
-        raise await finder.missing(view, selector)
-    elements = [] if count else call.shown(view, nodes[: 1 if first else limit])
-    gaps = await finder.gaps(view, selector)
+    most = 0 if count or first else limit or _USUAL_MATCHES
+    found = await occurrences.of(finder, view, selector, nodes, None if exact else most)
+    if not found.nodes and not count:
+        raise await finder.missing(view, selector, found.gaps)
+    elements = [] if count else call.shown(view, found.nodes[: 1 if first else limit])
+    for it in elements:
+        if it.value and len(it.value) > IN_PASSING and it.role == "textbox":
+            it.value, it.length = it.value[:IN_PASSING], len(it.value)
     if elements and first:
-        return Elements(elements, len(nodes), not gaps, elements[0].ref)
-    return Elements(elements, len(nodes), not gaps, notes=call.notes_on(view, gaps))
-
-
-def _value_text(result: Value) -> list[str]:
-    value = result.value
-    if isinstance(value, bool):
-        return [str(value).lower()]
-    if isinstance(value, list):
-        return [" ".join(value)]
-    return escape_lines("" if value is None else str(value))
-
-
-@command(example="get value @t1", text=_value_text, asides=_notes)
-async def get(
-    call: Call,
-    what: Annotated[
-        Literal["text", "value", "name", "role", "states", "bounds"], Arg("what to read")
-    ],
-    target: TargetArg,
-) -> Value:
-    """Read one thing about an element."""
-    if what == "text":
-        read = await text(call, target)
-        return Value(read.text, read.notes)
-    finder = await Finder.begin(call)
-    if what == "bounds":
-        view, node = await finder.one(target)
-        place = (
-            await call.of(node).geometry.locate(view.frame, node) if node.parent else node.bounds
-        )
-        return Value(place)
-    _, node = await (finder.one if what == "states" else finder.glance)(target)
-    if what == "states":
-        return Value([state for state in roles.STATES if state in node.states])
-    if what == "value":
-        if node.value is None and node.role in roles.ITEMS:
-            return Value(tables.cell_text(node))
-        return Value(await call.session.whole_value(node))
-    return Value(getattr(node, what))
-
-
-@command(aliases=["read"], hidden=True, example="get-value @t1", text=_value_text)
-async def get_value(call: Call, target: TargetArg) -> Value:
-    """The same as `get value`."""
-    return await get(call, "value", target)
-
-
-@command(example="is checked Subscribe", text=_value_text)
-async def is_(
-    call: Call,
-    state: Annotated[
-        Literal["visible", "enabled", "focused", "selected", "checked", "expanded"],
-        Arg("what to ask"),
-    ],
-    target: TargetArg,
-) -> Value:
-    """Answer true or false. What is not there is not visible."""
-    finder = await Finder.begin(call)
-    if isinstance(target, Selector) and not target.ref:
-        finder.front()
-    try:
-        _, node = await finder.one(target)
-    except DeskhandError as error:
-        is_known = (
-            not isinstance(target, Selector) or not target.ref or call.refs.was_issued(target.ref)
-        )
-        absent = error.code in ("not_found", "stale_ref") and is_known
-        if state == "visible" and absent and isinstance(target, Selector):
-            census = Census(target, loose=False, only_visible=True)
-            if await census.take(finder):
-                return Value(True)
-            census.check_complete()
-            return Value(False)
-        raise
-    return Value(matching.has_state(node, state))
-
-
-async def _whole(
-    finder: Finder, target: Target | None, fits: frozenset[str] = frozenset()
-) -> Found:
-    """An element with all that is in it, however far it is scrolled away."""
-    if not target:
-        view = await finder.look(finder.front(), finder.call.scope(Reach.EVERYTHING))
-        return Found(view, view.root)
-    found = await finder.one(target, fits)
-    if any(node.omitted for node in found.node.walk()):
-        return await finder.one(target, fits, Reach.EVERYTHING)
-    return found
-
-
-@command(example="text", text=lambda result: escape_lines(result.text), asides=_notes)
-async def text(call: Call, target: OptionalTarget = None) -> Text:
-    """Give all that can be read in a window or an element, as plain text."""
-    finder = (await Finder.begin(call)).thorough()
-    view, node = await _whole(finder, target)
-    if omitted := sum(it.omitted for it in node.walk()):
-        message = f"there are {omitted:,} more rows here than can be read at once"
-        raise DeskhandError("too_large", message, "deskhand table --range A1:C1000")
-    call.tell(view)
-    spans, gaps = await merged_cells.spans_in(call, node.walk()), view.gaps_in([node])
-    return Text(plain_text.readable(node, spans), not gaps, call.notes_on(view, gaps))
-
-
-def _rows_text(result: Rows) -> list[str]:
-    if result.csv is not None:
-        return escape_lines(result.csv.removesuffix("\n"))
-    rows = ("\t".join(map(escape, row)) for row in result.rows)
-    return [*rows, *(f"note: {note}" for note in result.notes)]
-
-
-@command(
-    example="table --range A1:C20",
-    text=_rows_text,
-    asides=lambda result: [] if result.csv is None else result.notes,
-)
-async def table(
-    call: Call,
-    target: OptionalTarget = None,
-    *,
-    range: Annotated[
-        tuple[range, range] | None, Arg("only these cells", parse_range, "A1:C20")
-    ] = None,
-    csv: Annotated[bool, Arg("as CSV, with a ' before text that would be a formula")] = False,
-) -> Rows:
-    """Read a table, list or spreadsheet as rows, with a tab between cells.
-
-    Row 1 is the headers, if there are any. Of a spreadsheet, the default is the part on screen.
-    """
-    finder = (await Finder.begin(call)).thorough()
-    found = await (finder.one(target, roles.COLLECTIONS) if target else _look(finder))
-    rows, notes = await tables.read(call, found.view, found.node, range)
-    return Rows(rows, not notes, notes, _as_csv(rows) if csv else None)
-
-
-async def _look(finder: Finder) -> Found:
-    view = await finder.look(finder.front(), finder.call.scope())
-    return Found(view, view.root)
-
-
-def _as_csv(rows: list[list[str]]) -> str:
-    out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows([map(inert, row) for row in rows])
-    return out.getvalue()
+        return Elements(elements, len(found.nodes), not found.gaps, elements[0].ref)
+    notes = call.notes_on(view, found.gaps)
+    return Elements(elements, len(found.nodes), not notes, None, notes, found.matches, found.total)
 
 
 def _one_text(result: OneElement) -> list[str]:
@@ -308,7 +150,7 @@ def _one_text(result: OneElement) -> list[str]:
 @command(example="focused", text=_one_text)
 async def focused(call: Call) -> OneElement:
     """Show the element that has the keyboard focus. Most apps tell only while they are active."""
-    view, _ = await _look(await Finder.begin(call))
+    view, _ = await (await Finder.begin(call)).window()
     return OneElement(call.shown(view, [view.focused])[0] if view.focused else None)
 
 

@@ -2,7 +2,7 @@
 
 from deskhand.commands.core.common import TargetArg
 from deskhand.commands.core.declare import COMMANDS, command
-from deskhand.commands.look import Value
+from deskhand.commands.read import Value
 from deskhand.engine.find import naming
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.session.call import Call

@@ -1,10 +1,10 @@
 """Other tools' commands that are one of ours with an argument filled in."""
 
-from deskhand.commands import arrange, look
+from deskhand.commands import arrange, look, read
 from deskhand.commands.core import lines
 from deskhand.commands.core.common import TargetArg
 from deskhand.commands.core.declare import COMMANDS, command
-from deskhand.commands.look import Value
+from deskhand.commands.read import Value
 from deskhand.engine.session.call import Call
 from deskhand.model.elements import Snapshot
 
@@ -20,7 +20,7 @@ async def title(call: Call) -> Value:
 @command(hidden=True, example="box @b1", text=_VALUE)
 async def box(call: Call, target: TargetArg) -> Value:
     """The same as `get bounds`."""
-    return await look.get(call, "bounds", target)
+    return await read.get(call, "bounds", target)
 
 
 @command(hidden=True, example="children @g1", text=lines.snapshot)

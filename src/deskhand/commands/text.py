@@ -10,7 +10,7 @@ from deskhand.commands.core.declare import Arg, Text, command
 from deskhand.engine.act import keys
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal, NoGoal
-from deskhand.engine.act.kinds import fill, focus, writing
+from deskhand.engine.act.kinds import fill, focus, replacing, writing
 from deskhand.engine.act.passwords import Written
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.session.call import Call
@@ -42,6 +42,8 @@ async def fill_(call: Call, target: TargetArg, text: TextArg) -> Outcome:
 
     async def run(act: Act) -> Goal:
         is_line = text.piped and "multiline" not in act.node.states
+        if act.node.shares_text and (goal := await replacing.fill_paragraph(act, value)):
+            return goal
         return await fill.fill(act, value.removesuffix("\n") if is_line else value, text.secret)
 
     written = Written(value, text.secret, replaces=True)
@@ -57,7 +59,7 @@ async def clear(call: Call, target: TargetArg) -> Outcome:
 @command(name="focus", effect="action", example="focus @t1", text=lines.outcome("focused"))
 async def focus_(call: Call, target: TargetArg) -> Outcome:
     """Give an element its window's keyboard focus."""
-    return await perform(call, target, Action(focus.focus, writing.EDITABLE))
+    return await perform(call, target, Action(focus.focus, writing.EDITABLE, places_focus=True))
 
 
 @command(effect="action", example='type "hello" --into @t1 --submit', text=lines.outcome("typed"))

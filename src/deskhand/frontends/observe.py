@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from deskhand.commands.core.declare import command
-from deskhand.commands.look import Value
+from deskhand.commands.read import Value
 from deskhand.daemon import lifecycle
 from deskhand.daemon.commands import Local
 from deskhand.daemon.link import Link

@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from deskhand.commands.core.declare import Arg, command
-from deskhand.commands.look import PlainText
+from deskhand.commands.read import PlainText
 from deskhand.daemon.commands import Local
 from deskhand.engine.session import files
 from deskhand.model.errors import DeskhandError

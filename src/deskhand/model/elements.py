@@ -4,9 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from deskhand.model.documents import Caret, Line
 from deskhand.model.geometry import Rect
 
-Route = Literal["api", "pointer", "keys", "devtools"]
+Route = Literal["api", "pointer", "keys", "devtools", "office"]
 
 
 class Element(Struct):
@@ -65,9 +66,12 @@ class Diff(Struct):
     offsets: dict[str, int] = {}
     # By ref: the states, other than the focus, that a changed element no longer has.
     lost: dict[str, list[str]] = {}
+    # What has changed inside long texts.
+    lines: list[Line] = []
+    caret: Caret | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.added or self.removed or self.changed)
+        return bool(self.added or self.removed or self.changed or self.lines or self.caret)
 
 
 class Outcome(Struct):

@@ -18,6 +18,18 @@ def folded(text: str) -> str:
     return " ".join(text.split()).casefold()
 
 
+def loose_pattern(phrase: str) -> re.Pattern[str]:
+    """Finds, in a text as it is, about what `folded` takes for the same."""
+    kinds = {" ": r"\s+"} | {
+        plain: f"[{plain}{''.join(chr(it) for it, to in _QUOTES.items() if to == plain)}]"
+        for plain in "'\""
+    }
+    words = " ".join(_UNSEEN.sub("", phrase).translate(_QUOTES).split())
+    forms = dict.fromkeys(unicodedata.normalize(it, words) for it in ("NFC", "NFD"))
+    spelt = ("".join(kinds.get(char) or re.escape(char) for char in form) for form in forms)
+    return re.compile("|".join(spelt), re.IGNORECASE)
+
+
 def plain(name: str) -> str:
     """The same, and without a trailing colon or dots."""
     words = folded(name)

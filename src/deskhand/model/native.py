@@ -11,8 +11,9 @@ from deskhand.model.geometry import Rect
 
 NATIVE = "native"
 # A list that makes its rows only as they are shown; a spreadsheet; a document that tells only the
-# paragraphs on screen; and what is nested too deeply to be read.
-GapKind = Literal["lazy", "sheet", "paged", "deep"]
+# paragraphs on screen; what is nested too deeply to be read; and a field that tells its value only
+# while it is being edited.
+GapKind = Literal["lazy", "sheet", "paged", "deep", "field"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,7 @@ class Draft:
     id: str | None = None
     position: tuple[int, int] | None = None
     shares_text: bool = False
+    is_paged: bool = False
     checkable: bool = False
     editable: bool = False
     has_popup: bool = False
@@ -106,6 +108,8 @@ class Node(Struct, frozen=True, eq=False):
     position: tuple[int, int] | None = None
     # Whether it is one paragraph of a text, all of which the keys for "select all" would take.
     shares_text: bool = False
+    # Whether it is a document of pages or slides, which lists only what is on screen.
+    is_paged: bool = False
     # Whether it has an on and an off state, as a toggle button has.
     checkable: bool = False
     # Whether a combo box takes text of the user's own.

@@ -37,6 +37,11 @@ class Secret(NamedTuple):
     is_named: bool = True
 
 
+def unblanked(text: str) -> str:
+    """A piece of what `Secrets.blanked` gave, as it is shown."""
+    return re.sub("\0+", MASK, text)
+
+
 def without_secrets(env: Mapping[str, str]) -> dict[str, str]:
     return {name: value for name, value in env.items() if not name.upper().startswith(PREFIX)}
 
@@ -83,6 +88,10 @@ class Secrets:
     def for_selectors(self, text: str) -> str:
         """What is left to match by, so that no secret can be spelt out by asking."""
         return self._named.mask_content(text, False) if self.known else text
+
+    def blanked(self, text: str, *, only_named: bool = False) -> str:
+        """With a NUL for each character of a secret, so that offsets hold and any cut is safe."""
+        return (self._named if only_named else self._all).blank(text)
 
     def is_in(self, text: str) -> bool:
         return self.mask_content(text) != text
@@ -145,6 +154,11 @@ class _Patterns:
     def mask(self, text: str) -> str:
         for form in self._forms:
             text = text.replace(form, MASK)
+        return text
+
+    def blank(self, text: str) -> str:
+        for form in self._forms:
+            text = text.replace(form, "\0" * len(form))
         return text
 
     def mask_content(self, text: str, cut: bool) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar, Unpack
 
-from deskhand.commands.look import Elements, Rows, Text, Value
+from deskhand.commands.look import Elements
+from deskhand.commands.read import Rows, Text, Value
 from deskhand.engine.pictures.screenshot import Screenshot
 from deskhand.model.elements import Outcome
 from deskhand.model.geometry import Rect

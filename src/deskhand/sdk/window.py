@@ -4,8 +4,8 @@ from typing import Any, Unpack
 
 from deskhand.commands.arrange import Arranged
 from deskhand.commands.core import lines
-from deskhand.commands.look import Text
 from deskhand.commands.menus import Dialog
+from deskhand.commands.read import Text
 from deskhand.model import elements
 from deskhand.model.elements import Outcome, Snapshot
 from deskhand.sdk.locator import Container

@@ -14,6 +14,7 @@ from deskhand.model.errors import check_size
 Box = list[float]
 
 # Of a list with more rows than this, only those in view are read.
+_SCRIPTS = ("places", "survey", "texts", "actions")
 _LONGEST = {Reach.SCREEN: 150, Reach.SCROLLED: 1000, Reach.EVERYTHING: 250_000}
 _IN_FLIGHT = 200
 _MOST_ASKED = 50_000
@@ -56,7 +57,7 @@ class Survey(NamedTuple):
 @cache
 def _source() -> str:
     folder = resources.files(__package__) / "scripts"
-    body = "\n".join((folder / f"{it}.js").read_text() for it in ("places", "survey", "actions"))
+    body = "\n".join((folder / f"{it}.js").read_text() for it in _SCRIPTS)
     return f"function () {{'use strict';\n{body}}}"
 
 

@@ -10,7 +10,7 @@ from deskhand.backends.devtools import geometry, vocabulary
 from deskhand.backends.devtools.alerts import Choice
 from deskhand.backends.devtools.link import RefusedError
 from deskhand.backends.devtools.nodes import SOURCE, Handle, Lens, Maker, Mount
-from deskhand.backends.seam.elements import Bearing, Controls, Geometry, Hit, Tables, Texts
+from deskhand.backends.seam.elements import Bearing, Controls, Geometry, Hit, Tables
 from deskhand.backends.seam.reading import Pace, Reader, Scope
 from deskhand.backends.seam.tree import Tree
 from deskhand.model.errors import DeskhandError
@@ -36,7 +36,7 @@ def while_there(
     return guarded
 
 
-class PageFacts(Reader, Texts, Controls, Tables):
+class PageFacts(Reader, Controls, Tables):
     def __init__(self, native: Tree) -> None:
         self._native = native
 
@@ -66,16 +66,6 @@ class PageFacts(Reader, Texts, Controls, Tables):
     def pace(self, node: Node) -> Pace:
         # An input event is answered only once the page has handled it.
         return Pace(quiet=0.03, patience=0.4, starts_slowly=True)
-
-    @while_there
-    async def whole(self, node: Node) -> str | None:
-        text: str | None = await about("text", node)
-        return text
-
-    @while_there
-    async def selected(self, node: Node) -> str | None:
-        text: str | None = await about("selected", node)
-        return text
 
     @while_there
     async def limits(self, node: Node) -> tuple[float, float] | None:

@@ -14,6 +14,7 @@ from deskhand.backends.devtools.browser import Browser
 from deskhand.backends.devtools.elements import PageFacts, PageGeometry, handle
 from deskhand.backends.devtools.link import Link, RefusedError, lost
 from deskhand.backends.devtools.nodes import SOURCE
+from deskhand.backends.devtools.texts import PageTexts
 from deskhand.backends.linux.apps import is_chromium
 from deskhand.backends.listeners import Listeners
 from deskhand.backends.seam.reading import Scope, WindowReader
@@ -49,7 +50,8 @@ class DevToolsTree(WindowReader):
 
     def as_tree(self) -> Tree:
         native, facts = self._tree, PageFacts(self._tree)
-        source = Source(facts, PageGeometry(native), facts, facts, facts, PageActor(native))
+        actor = PageActor(native)
+        source = Source(facts, PageGeometry(native), PageTexts(actor), facts, facts, actor)
         return native.grafted(self, SOURCE, source)
 
     async def is_available(self) -> bool:

@@ -22,6 +22,7 @@ from deskhand.backends.linux.apps import (
 )
 from deskhand.backends.linux.atspi.bus import Bus
 from deskhand.backends.linux.freedesktop.bus import DBUS, Remote, SessionBus
+from deskhand.backends.office import bindings
 from deskhand.model.errors import DeskhandError
 from deskhand.model.shell import Check
 
@@ -158,6 +159,12 @@ def _add_ons(env: Mapping[str, str]) -> list[Check]:
         plugin = Path(office).resolve().with_name("libvclplug_gtk3lo.so")
         if plugin.with_name("soffice.bin").exists():
             found.append(_has("LibreOffice bridge", plugin, "libreoffice-gtk3"))
+            name, fix = "LibreOffice's Python bindings", f"sudo apt-get install {bindings.PACKAGE}"
+            found.append(
+                Check(name, True, "they are installed")
+                if bindings.python_for(plugin.parent)
+                else Check(name, False, "without them, only what is on screen is read", fix, True)
+            )
     if find_library("gtk-x11-2.0"):
         fix = "sudo apt-get install libgail-common libatk-adaptor"
         found.append(

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from deskhand.backends.seam.apps import Apps
 from deskhand.backends.seam.clipboard import Clipboard
 from deskhand.backends.seam.devtools import DevTools
+from deskhand.backends.seam.documents import Office
 from deskhand.backends.seam.input import Input
 from deskhand.backends.seam.screen import Ocr, Screen
 from deskhand.backends.seam.shell import Health, Notifications, Tray
@@ -64,6 +65,7 @@ class Desktop:
     screen: Screen | None = None
     ocr: Ocr | None = None
     devtools: DevTools | None = None
+    office: Office | None = None
     # The variables that put a program on this desktop.
     env: dict[str, str] = field(default_factory=dict)
     lack: Lack | None = None

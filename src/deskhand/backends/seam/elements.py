@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
+from deskhand.backends.seam.documents import Body
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.native import Draft, Frame, Node
@@ -68,8 +69,8 @@ class Texts:
         """The whole of a value that was cut."""
         return None
 
-    async def selected(self, node: Node) -> str | None:
-        """The text that is selected in a field; None if that cannot be told."""
+    async def body(self, node: Node) -> Body | None:
+        """Of a field, terminal or document. None if its value is all that there is."""
         return None
 
 

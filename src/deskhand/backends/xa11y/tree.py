@@ -5,10 +5,11 @@ import contextlib
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 
+from deskhand.backends.seam.documents import Body, Side
 from deskhand.backends.seam.elements import Actor, Bearing, Controls, Geometry, Texts
 from deskhand.backends.seam.reading import Pace, Reach, Reader, Scope, WindowReader
 from deskhand.backends.seam.tree import Source, Tree
@@ -19,6 +20,7 @@ from deskhand.backends.xa11y.link import Link
 from deskhand.backends.xa11y.messages import Item, Request
 from deskhand.backends.xa11y.nodes import Spot, bare_node, window_node
 from deskhand.backends.xa11y.vocabulary import tidy, value_of
+from deskhand.model.documents import Span
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Draft, Frame, Node
 
@@ -99,6 +101,10 @@ class Xa11yTree(WindowReader, Reader, Geometry, Texts, Controls, Actor):
 
     async def whole(self, node: Node) -> str | None:
         return None if "password" in node.states else value_of(node.native.item)
+
+    async def body(self, node: Node) -> Body | None:
+        text = await self.whole(node)
+        return None if text is None else _Selectable(text, partial(self._act, node, "select_text"))
 
     async def limits(self, node: Node) -> tuple[float, float] | None:
         limits: tuple[float, float] | None = node.native.item.limits
@@ -207,6 +213,23 @@ class Xa11yTree(WindowReader, Reader, Geometry, Texts, Controls, Actor):
     async def _act(self, node: Node, name: str, *arguments: str | float) -> bool:
         spot: Spot = node.native
         return await self._link(spot.frame).act(spot.item, name, *arguments)
+
+
+class _Selectable(Body):
+    """The library can make a selection, and cannot read one."""
+
+    def __init__(self, text: str, select: Callable[[int, int], Awaitable[bool]]) -> None:
+        super().__init__(text)
+        self._select = select
+
+    async def select(self, span: Span, caret: Side | None = None) -> bool:
+        # Systems and toolkits differ in how they count a character beyond U+FFFF.
+        if max(self.text[: span.end], default="") > "\uffff":
+            return False
+        start, end = span
+        return await self._select(
+            end if caret == "after" else start, start if caret == "before" else end
+        )
 
 
 def _bearing_by_order(nodes: Sequence[Draft], spot: Spot, pane: Rect) -> Bearing | None:

@@ -5,6 +5,7 @@ from typing import Annotated, get_args
 
 from deskhand.commands.core.declare import Arg, Param, Text
 from deskhand.engine.session.options import Via
+from deskhand.model.documents import parse_numbers
 from deskhand.model.durations import parse_duration
 from deskhand.model.selectors import Target, parse_selector, parse_target
 
@@ -15,6 +16,7 @@ Inside = Annotated[
     Target | None,
     Arg("look only inside this element", parse_target, "TARGET", ("--in", "--root", "--subtree")),
 ]
+LineNumbers = Annotated[range | None, Arg("these lines, from 1", parse_numbers, "A-B")]
 PORTS = (1, 65535)
 DevToolsPort = Annotated[
     int | None, Arg("use the DevTools port that the app has open", metavar="N", span=PORTS)

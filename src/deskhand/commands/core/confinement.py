@@ -20,7 +20,10 @@ _OPTIONS = (
 _TABLE = {
     "snapshot": "interactive compact all depth skeleton inside settle ocr",
     "find": "selector role exact inside first limit count",
-    "get, get-value, is, text, box, children, title": "what state target",
+    "get, get-value, is, box, children, title": "what state target",
+    "text": "target lines page all",
+    "select-text": "text inside nth to lines before after",
+    "replace": "old new inside nth all",
     "table": "target range csv",
     "element-at": "point",
     "wait": "target text notification gone state value value_contains focused stable idle",

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from deskhand.model import roles
+from deskhand.model.documents import Caret, Match
 from deskhand.model.elements import Diff, Element, Outcome, Snapshot, Window
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape, escape_lines, quote
@@ -14,6 +15,7 @@ _LONGEST_SCREEN = 1500
 _LONGEST_NAME = 500
 # How much of a long value is shown before the place where it changed.
 _LEAD = 40
+_SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 _OPPOSITES = {
     "disabled": "enabled",
     "readonly": "editable",
@@ -78,6 +80,7 @@ def _flags(states: Sequence[str]) -> str:
 
 _CANDIDATES: dict[type, Callable[[Any], str]] = {
     App: app,
+    Match: lambda it: match(it),
     Notification: notification,
     TrayItem: lambda it: f"{tray_item(it)} id={quote(it.id)}",
     TrayEntry: tray_entry,
@@ -110,16 +113,36 @@ def snapshot(result: Snapshot) -> list[str]:
 def diff(changes: Diff) -> list[str]:
     gone = {it.ref for it in changes.removed}
     lines = [f"- {element(_bare(it))}" for it in changes.removed if it.parent not in gone]
+    edited = {it.ref for it in changes.lines}
     for it in changes.changed:
+        if it.role == "textbox" and edited & {it.ref, it.parent} and it.ref not in changes.lost:
+            continue
         news_at, lost = changes.offsets.get(it.ref, 0), changes.lost.get(it.ref, ())
         lines.append(f"~ {element(it, absences=True, news_at=news_at, lost=lost)}")
     depths: dict[str | None, int] = {}
     for it in changes.added:
         depths[it.ref] = depths.get(it.parent, -1) + 1
         lines.append(f"+ {'  ' * depths[it.ref]}{element(it)}")
+    lines += (
+        f"{_SIGNS[it.kind]} {it.ref} line {it.line}: {quote(it.text)}" for it in changes.lines
+    )
     if changes.omitted:
-        lines.append(f"(+{changes.omitted} more changes: deskhand snapshot)")
-    return lines
+        more = "text" if changes.lines else "snapshot"
+        lines.append(f"(+{changes.omitted} more changes: deskhand {more})")
+    return lines + ([_caret(changes.caret)] if changes.caret else [])
+
+
+def _caret(it: Caret) -> str:
+    where = f"{it.ref} line {it.line}, column {it.column}"
+    if not it.length:
+        return f"caret: {where}"
+    size = f" ({it.length} chars)" if it.length > len(it.selected) else ""
+    return f"selection: {where}: {quote(it.selected)}{size}"
+
+
+def match(it: Match) -> str:
+    where = f"page {it.page}" if it.page else it.cell or ("" if it.part else f"line {it.line}")
+    return " ".join(filter(None, (it.ref, escape(where), it.part))) + f": {quote(it.context)}"
 
 
 def outcome(verb: str) -> Callable[[Outcome], list[str]]:
@@ -173,12 +196,12 @@ def _bare(it: Element) -> Element:
 
 def _value(it: Element, news_at: int) -> str:
     text, most = it.value or "", _LONGEST_VALUE
-    if it.role == "terminal" and not it.length:
+    if it.role == "terminal":
         # What is new is at the end, above the lines that are not yet used.
-        text, most = text.rstrip(), _LONGEST_SCREEN
-        start = max(len(text) - most, 0)
-    else:
-        start = news_at - _LEAD if len(text) > most and news_at > most - _LEAD else 0
+        last = text.rstrip()[-_LONGEST_SCREEN:]
+        start = (it.length or len(text)) - len(text) + len(text.rstrip()) - len(last)
+        return (f"({start} chars+)" if start else "") + quote(last)
+    start = news_at - _LEAD if len(text) > most and news_at > most - _LEAD else 0
     before = f"({start} chars+)" if start else ""
     return before + _clipped(text[start:], most, (it.length or len(text)) - start)
 

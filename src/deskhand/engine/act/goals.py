@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from deskhand.model.documents import Span
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame, Node
 
@@ -19,6 +20,7 @@ class Seen:
     # Whether elements, or a dialog, have appeared.
     has_additions: bool = False
     has_new_dialog: bool = False
+    selection: Span | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,21 @@ class GainedText:
     node: Node
     text: str
     old: str
+
+
+@dataclass(frozen=True)
+class Reads:
+    """The whole text of an editor or document is one of these."""
+
+    node: Node
+    texts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Selects:
+    node: Node
+    # None for any that is not empty.
+    span: Span | None
 
 
 @dataclass(frozen=True)
@@ -106,7 +123,16 @@ class WindowAt:
 
 
 ElementGoal = (
-    HoldsText | GainedText | CellShows | HoldsNumber | Chose | HasState | AllSelected | InView
+    HoldsText
+    | GainedText
+    | CellShows
+    | HoldsNumber
+    | Chose
+    | HasState
+    | AllSelected
+    | InView
+    | Reads
+    | Selects
 )
 
 

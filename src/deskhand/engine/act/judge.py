@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import zip_longest
 from typing import assert_never
 
 from deskhand.engine.act import comparing, goals
@@ -58,6 +59,10 @@ def verdict(goal: Goal, seen: Seen) -> Verdict:
             return _holds_text(goal, node, seen.text or "")
         case goals.GainedText():
             return _gained_text(goal, node, seen)
+        case goals.Reads():
+            return _reads(goal, seen.text or "")
+        case goals.Selects():
+            return _selects(goal, seen)
         case goals.CellShows():
             return _cell_shows(goal, node, seen)
         case goals.HoldsNumber():
@@ -163,6 +168,27 @@ def _gained_text(goal: goals.GainedText, node: Node, seen: Seen) -> Verdict:
         return Missed("did not take the text")
     how = "only part of the text" if comparing.is_within(added, text) else "other text"
     return Missed(f"took {how}: {quote(added, _SHOWN)}")
+
+
+def _reads(goal: goals.Reads, text: str) -> Verdict:
+    # Rich editors turn spaces into no-break ones and back, as their neighbours change.
+    now, *wanted = (it.replace("\xa0", " ").removesuffix("\n") for it in (text, *goal.texts))
+    if now in wanted:
+        return Verified()
+    pairs = enumerate(zip_longest(now.split("\n"), wanted[0].split("\n")), 1)
+    number, line = next((number, it) for number, (it, theirs) in pairs if it != theirs)
+    how = "is missing" if line is None else f"is {quote(line, _SHOWN)}"
+    return Missed(f"does not read as it should: line {number} {how}")
+
+
+def _selects(goal: goals.Selects, seen: Seen) -> Verdict:
+    if not (span := seen.selection):
+        return Unverifiable("the app does not tell what is selected", True)
+    if span == goal.span or (not goal.span and span.start < span.end):
+        return Verified()
+    if span.start == span.end:
+        return Missed("has its caret elsewhere, and nothing selected")
+    return Missed(f"has selected {span.end - span.start} characters, which are not those")
 
 
 def _cell_shows(goal: goals.CellShows, cell: Node, seen: Seen) -> Verdict:

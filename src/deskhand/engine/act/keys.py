@@ -72,9 +72,13 @@ async def press_clipboard_key(act: Act, letter: str) -> None:
         raise DeskhandError(
             "unsupported", f"{act.frame.app} has no keys for the clipboard", "deskhand type TEXT"
         )
-    focused = act.watch.now.focused
-    if act.view.has_tree:
-        terminal = focused is not None and focused.role == "terminal"
-    else:
-        terminal = any(_TERMINAL.search(name) for name in (act.frame.app, *act.frame.aliases))
-    await press(act, f"ctrl+shift+{letter}" if terminal else f"mod+{letter}")
+    await press(act, f"ctrl+shift+{letter}" if go_to_terminal(act) else f"mod+{letter}")
+
+
+def go_to_terminal(act: Act) -> bool:
+    if not act.view.has_tree:
+        return any(_TERMINAL.search(name) for name in (act.frame.app, *act.frame.aliases))
+    view = act.watch.now
+    # A window that is not the active one may tell of no focus.
+    receivers = [view.focused] if view.focused else view.nodes
+    return any(it.role == "terminal" for it in receivers)

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from deskhand.backends.seam.reading import Reach
 from deskhand.engine.act.delivery import Delivery
 from deskhand.engine.act.scene import Scene
+from deskhand.engine.act.text_watch import TextWatch
 from deskhand.engine.find.finder import Found, refreshed
 from deskhand.engine.session.activity import Activity
 from deskhand.engine.session.call import Call
@@ -34,6 +35,7 @@ class Observer:
         self.moves_focus = False
         # Set by an action that has seen a change which no diff shows.
         self.has_unlisted_change = False
+        self.texts = TextWatch(call)
         self._call, self._view, self._delivery = call, found.view, delivery
         self._target: Node = found.node
         self._settled_count = 0
@@ -91,10 +93,14 @@ class Observer:
             ]
         return changes
 
+    async def has_changed(self) -> bool:
+        return bool(self.diff()) or await self.texts.has_changed()
+
     async def look(self, reach: Reach = Reach.SCREEN) -> Scene:
         expectations = self._call.options.expect, self._call.options.expect_gone
         reach = max(reach, Reach.SCROLLED) if any(expectations) else reach
         self.scene = await self.before.again(self._call.scope(reach))
+        self.texts.outdate()
         for view in self.scene.views.values():
             self.activity.follow(view.frame)
         self.frame = self.now.frame
@@ -119,7 +125,7 @@ class Observer:
             await self.look(reach)
             # Some apps send events for being read, so looking the same twice is rest as well.
             same, rested = rested and not self.scene.since(last), False
-            met = await done() if done else bool(self.diff())
+            met = await done() if done else await self.has_changed()
             now = time.monotonic()
             restless_at = restless_at or (now + _RESTLESS_LIMIT if met else None)
             unfinished = self.scene.is_unfinished(self.before) and now < began + _WINDOW_LIMIT

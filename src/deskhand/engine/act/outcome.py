@@ -28,6 +28,7 @@ def unreported(call: Call, before: Scene) -> Diff:
 def report(act: Act) -> Diff:
     call, scene = act.call, act.watch.scene
     changes = diff.abridge(act.watch.diff())
+    act.watch.texts.add_to(changes, scene.views, act.node)
     for key, view in scene.views.items():
         call.session.last_shown[key] = scene.elements[key]
         call.showing(view, (*changes.added, *changes.changed))

@@ -22,6 +22,7 @@ from deskhand.engine.session.options import TARGET_WAIT
 from deskhand.model.elements import Diff, Outcome
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
+from deskhand.model.native import Node
 from deskhand.model.quoting import quote
 from deskhand.model.selectors import Target
 
@@ -41,6 +42,8 @@ class Action:
     commits: bool = True
     # Whether it sends keys to whatever has the focus, unless it is given a target.
     sends_keys: bool = False
+    # Whether it puts the focus or the caret where later keys are to go.
+    places_focus: bool = False
     # Whether it changes the value of its target, or of the focused field.
     edits: bool = False
     writes: Written = field(default_factory=Written)
@@ -60,8 +63,10 @@ async def perform(call: Call, target: Target | None, action: Action) -> Outcome:
                     ending.callback(call.refs.edited.discard, edited.key)
                 if call.session.overlay:
                     await overlay.ring(act, target)
+                await act.watch.texts.begin(act.watch.before.views.values(), _in_use(act, action))
                 async with passwords.watched(act, action.writes):
                     verdict = await _run(act, action)
+                await act.watch.texts.has_changed()
                 await _return_input(act)
             await expectations.prove(act, baseline)
         except DeskhandError as error:
@@ -143,10 +148,17 @@ def _check(call: Call, finder: Finder, found: Found, needs_enabled: bool) -> Non
         )
 
 
+def _in_use(act: Act, action: Action) -> Node | None:
+    """The field whose caret the action may move."""
+    if action.sends_keys:
+        return act.node if act.has_target else act.view.focused
+    return act.node if action.presses else None
+
+
 async def _run(act: Act, action: Action) -> Verdict:
     if action.sends_keys and not act.has_target:
         questions.check_was_shown(act)
-    if action.commits and (action.presses or action.sends_keys):
+    if action.commits and (action.presses or action.sends_keys or action.places_focus):
         await commit.focus_edited_fields(act)
     try:
         goal = await action.run(act)

@@ -55,10 +55,20 @@ class Sender:
         """Make a call that real input needs as well, such as to scroll or to move the focus."""
         source = self._call.of(node)
         route: Route = "devtools" if node.source == "devtools" else "api"
+        return await self.by_route(route, node, lambda: send(source.actor), presses=presses)
+
+    async def by_route(
+        self,
+        route: Route,
+        node: Node,
+        send: Callable[[], Awaitable[bool]],
+        *,
+        presses: bool = False,
+    ) -> bool:
         is_own_pace = presses or node.source != NATIVE
-        pace = source.reader.pace(node) if is_own_pace else self.usual_pace
+        pace = self._call.of(node).reader.pace(node) if is_own_pace else self.usual_pace
         try:
-            taken = await send(source.actor)
+            taken = await send()
         except DeskhandError as error:
             if error.delivered != "no":
                 self._delivery.record(route, pace, "unknown")

@@ -1,5 +1,7 @@
 """All that can be read in a part of a window, as plain text."""
 
+from collections.abc import Mapping
+
 from deskhand.engine.content.merged_cells import Spans
 from deskhand.engine.content.tables import texts_of
 from deskhand.model import roles
@@ -8,16 +10,24 @@ from deskhand.model.native import Node
 _INLINE = frozenset({"text", "link"})
 
 
-def readable(top: Node, spans: Spans) -> str:
+def readable(top: Node, spans: Spans, texts: Mapping[Node, str]) -> str:
+    """`texts` has what stands for some of the nodes, in place of what they list."""
+    if top in texts and not top.is_paged:
+        return texts[top]
     if top.value is not None and top.role != "cell":
         return top.value
     lines: list[str] = []
     last: Node | None = None
     # A window's title, or a group's, is not part of what is in it.
     is_holder = top.children and top.role not in roles.CONTROLS | {"heading", "table"}
-    pending = list(reversed(top.children)) if is_holder else [top]
+    pending = list(reversed(top.children)) if is_holder and not top.is_paged else [top]
     while pending:
         node = pending.pop()
+        if node in texts:
+            is_field = node.role in roles.FIELDS and node.name
+            lines.append(f"{node.name}: {texts[node]}" if is_field else texts[node])
+            pending += (it for it in reversed(list(node.walk())[1:]) if it in texts)
+            continue
         if node.role == "table":
             lines += map("\t".join, texts_of(node, spans))
         elif line := _line(node):

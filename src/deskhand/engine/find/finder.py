@@ -84,6 +84,10 @@ class Finder:
         self.call.note(f"read {cost} from {self.call.refs.of_window(frame)}")
         return view
 
+    async def window(self, reach: Reach = Reach.SCREEN) -> Found:
+        view = await self.look(self.front(), self.call.scope(reach))
+        return Found(view, view.root)
+
     async def one(
         self, target: Target, fits: Collection[str] = (), reach: Reach = Reach.SCREEN
     ) -> Found:
@@ -172,7 +176,9 @@ class Finder:
                 gaps = view.gaps_in(scopes)
         return [gap for gap in gaps if matching.may_be_among(gap, last)]
 
-    async def missing(self, view: View, selector: Selector) -> DeskhandError:
+    async def missing(
+        self, view: View, selector: Selector, gaps: list[Gap] | None = None
+    ) -> DeskhandError:
         if self._acting and "modal" in view.frame.states and not selector.ref:
             for owner in windows.family(view.frame, self.frames):
                 if (await self._in(owner, selector, False, Reach.SCREEN)).nodes:
@@ -184,9 +190,8 @@ class Finder:
         message = f"nothing matches {_spelt(selector)} in {where}{why}"
         # An action has paged through the lists.
         if not self._acting and view.has_tree:
-            message = "; ".join(
-                [message, *self.call.notes_on(view, await self.gaps(view, selector))]
-            )
+            gaps = await self.gaps(view, selector) if gaps is None else gaps
+            message = "; ".join([message, *self.call.notes_on(view, gaps)])
         hint = "deskhand snapshot" if view.has_tree else "deskhand snapshot --ocr"
         return DeskhandError("not_found", message, hint, candidates=near)
 

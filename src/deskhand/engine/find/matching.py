@@ -60,6 +60,8 @@ def foremost(view: View, found: list[Node], fits: Collection[str]) -> list[Node]
 def may_be_among(gap: Gap, step: Step) -> bool:
     """The rows of a list that were not read have the roles of those that were."""
     wanted = {value for key, value in step if key == "role"}
+    if gap.kind in ("painted", "field"):
+        return not wanted and any(key == WORDS for key, _ in step)
     if gap.kind == "sheet":
         return wanted <= {"cell"}
     if gap.kind in ("lazy", "unread") and gap.node.role in roles.COLLECTIONS and gap.node.children:

@@ -102,7 +102,7 @@ def _remains(node: Node) -> list[Node]:
     children = list(node.children)
     if role in _WRAPPERS:
         _lend_label(node, children)
-        if not node.name or not (children or node.omitted):
+        if not node.is_paged and (not node.name or not (children or node.omitted)):
             return children
         if len(children) == 1 and children[0].name == node.name and role != "document":
             return children

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from deskhand.backends.seam.documents import Lack
 from deskhand.backends.seam.reading import Scope
 from deskhand.engine.tree.identity import Identities
 from deskhand.engine.tree.pruning import prune
@@ -14,7 +15,12 @@ WINDOW_KEY = "window"
 _NOTES = {
     "lazy": "a list makes only rows near its view, and may have more: deskhand scroll down --on {}",
     "sheet": "only the cells on screen were read: deskhand table {} --range A1:Z1000",
-    "paged": "the document tells only the paragraphs on screen: deskhand scroll down --on {}",
+    "paged": "a document lists only what is on screen: deskhand text {}",
+    "field": "a form's fields tell their values only when they are opened: deskhand text --all",
+    "painted": "what {} shows is in no tree: deskhand snapshot --ocr",
+    "scrollback": "a terminal's earlier lines were not read: deskhand text {} --all",
+    "office": "LibreOffice's own interface is out of reach, so pages, tables, notes and frames "
+    "that are not on screen were not read: deskhand doctor",
     "deep": "what is inside {0} is nested too deeply to be read: deskhand screenshot --of {0}",
     "unread": "the far rows of a long list were not read: deskhand find --in {} TEXT",
     "no tree": "{} publishes no accessibility tree: deskhand snapshot --ocr",
@@ -25,7 +31,7 @@ _NOTES = {
 class Gap(NamedTuple):
     """Something exists inside a node that the reading does not have."""
 
-    kind: GapKind | Literal["unread", "no tree", "pixels"]
+    kind: GapKind | Lack | Literal["unread", "no tree", "pixels", "painted"]
     node: Node
 
     def note(self, ref: str) -> str:
@@ -74,6 +80,7 @@ class View:
         if not self.has_tree:
             return [Gap("pixels" if self.root.source == "ocr" else "no tree", self.root)]
         gaps = [Gap(it.gap, it) for it in self.everything if it.gap]
+        gaps += [Gap("painted", it) for it in self.nodes if it.role == "canvas"]
         return gaps + [Gap("unread", it) for it in self.nodes if it.omitted]
 
     def gaps_in(self, tops: Iterable[Node]) -> list[Gap]:

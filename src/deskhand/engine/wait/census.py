@@ -29,6 +29,8 @@ class Census:
             check_app_lives(finder.frames, {pid for _, pid, _ in call.session.current})
             return []
         gaps = await finder.gaps(view, self._selector) if view.has_tree else view.gaps
+        # Pixels, and a value that no reading has, are no elements that could come or go.
+        gaps = [it for it in gaps if it.kind not in ("painted", "field")]
         if self._only_visible:
             nodes = [node for node in nodes if "offscreen" not in node.states]
         is_enough = self._only_visible or (not nodes and self._has_gone(call, view))

@@ -28,18 +28,24 @@ const isMasked = element => element.type === "password"
 const isEditor = element => element.isContentEditable === true && !parentOf(element)?.isContentEditable;
 
 // `innerText` would put a blank line between paragraphs, and count a placeholder's line break.
-function proseOf(editor) {
+// `runs` is given each text node, with what it adds and where.
+function proseOf(editor, runs = null) {
   const lines = [];
-  let open = false;
-  const add = text => { open ? lines[lines.length - 1] += text : lines.push(text); open = true; };
+  let open = false, size = -1;
+  const add = (text, node) => {
+    open ? lines[lines.length - 1] += text : (lines.push(text), size++);
+    runs?.push({node, text, start: size});
+    size += text.length;
+    open = true;
+  };
   (function gather(parent) {
     const keepsSpace = getComputedStyle(parent).whiteSpaceCollapse !== "collapse";
     for (const node of childrenOf(parent)) {
       if (isText(node)) {
         const text = (keepsSpace ? node.data : node.data.replace(/[ \t\r\n]+/g, " ")).replaceAll("\ufeff", "");
-        if (keepsSpace || open || text.trim()) add(open || keepsSpace ? text : text.replace(/^ /, ""));
+        if (keepsSpace || open || text.trim()) add(open || keepsSpace ? text : text.replace(/^ /, ""), node);
       } else if (node.localName === "br") {
-        add("");
+        add("", node);
         open = false;
       } else if (node instanceof Element && node.ariaHidden !== "true") {
         const {display} = getComputedStyle(node), inline = /^(inline|contents)/.test(display);
@@ -246,8 +252,6 @@ answers.query = (selector, guardAll) => {
 };
 
 about.text = element => isMasked(element) ? null : valueOf(element).toWellFormed();
-about.selected = element => isMasked(element) ? null
-  : isField(element) ? element.value.slice(element.selectionStart ?? 0, element.selectionEnd ?? 0) : String(getSelection());
 about.options = select => !isDropDown(select) ? []
   : [...select.options].filter(it => !it.hidden).map(it => [numberOf(it), it.label, it.matches(":disabled")]);
 about.limits = element => {

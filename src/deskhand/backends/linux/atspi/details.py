@@ -82,6 +82,8 @@ async def _toggles(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
 def _holds_prose(raw: Raw, role: str, toolkit: Toolkit) -> bool:
     if raw.position and raw.parent and grids.is_sheet(raw.parent):
         return True
+    if raw.role == Role.PAGE:
+        return True
     if toolkit.inline_text:
         return role in _INLINE and (raw.in_page or role in _PROSE)
     return role in _PROSE and not raw.name and not raw.children

@@ -16,6 +16,8 @@ async def mark(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
     for raw in raws:
         if raw.role == Role.DOCUMENT_TEXT and await _flows_on(gateway, raw):
             raw.gap = "paged"
+        elif raw.role == Role.PAGE and raw.parent and len(raw.parent.children) != raw.parent.count:
+            raw.parent.gap = "paged"
     lists = [it for it in raws if it.in_page and not it.omitted and _is_run_of_rows(it)]
     ends = [it for raw in lists for it in (raw, raw.children[-1])]
     told = await gateway.ask([(it.ref, protocol.GET_ATTRIBUTES) for it in ends])

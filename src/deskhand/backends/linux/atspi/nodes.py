@@ -15,6 +15,8 @@ from deskhand.model.cells import cell_name
 from deskhand.model.native import Draft, Frame, Node
 
 _WITH_VALUE = roles.FIELDS | {"progressbar", "terminal"}
+_OF_PAGES = (Role.DOCUMENT_TEXT, Role.DOCUMENT_PRESENTATION)
+_LEAST_PAINTED = 150
 
 
 class Handle(NamedTuple):
@@ -71,6 +73,14 @@ class Maker:
             node.states -= {"selected"} if "focused" in node.states else set()
         elif raw.text:
             self._add_prose(raw, node)
+        if role == "document":
+            node.is_paged = raw.role in _OF_PAGES or any(
+                it.role == Role.PAGE for it in raw.children
+            )
+        elif raw.parent and raw.parent.role == Role.PAGE:
+            # A viewer's form fields have their page's states, and tell no text.
+            node.states.discard("focused")
+            node.gap = "field" if role in roles.FIELDS and node.value is None else None
         if _is_drawn_by_hand(raw, node):
             node.role = "canvas"
         if raw.grid:
@@ -141,4 +151,8 @@ def _is_drawn_by_hand(raw: Raw, node: Draft) -> bool:
     """Whether it is a scrolling view, such as one of icons, that tells nothing of its content."""
     scrolls = raw.parent and raw.parent.role in (Role.SCROLL_PANE, Role.DIRECTORY_PANE)
     is_blank = node.role in ("generic", "group") and not node.parts and not raw.count
-    return bool(scrolls and is_blank and raw.states & State.FOCUSABLE)
+    is_large = raw.extents and min(raw.extents.width, raw.extents.height) >= _LEAST_PAINTED
+    is_view = (
+        raw.role == Role.FILLER and is_large and raw.states & (State.FOCUSABLE | State.FOCUSED)
+    )
+    return bool(is_blank and (is_view or (scrolls and raw.states & State.FOCUSABLE)))

@@ -44,6 +44,7 @@ class State:
     IS_DEFAULT = 1 << 39
     CHECKABLE = 1 << 41
     HAS_POPUP = 1 << 42
+    VERTICAL = 1 << 29
     READ_ONLY = 1 << 43
 
 
@@ -106,6 +107,7 @@ class Role:
     CAPTION = 81
     DOCUMENT_FRAME = 82
     HEADING = 83
+    PAGE = 84
     SECTION = 85
     FORM = 87
     LINK = 88
@@ -175,9 +177,13 @@ GET_STRING = _method("Text", "GetStringAtOffset", "iu")
 SET_CARET = _method("Text", "SetCaretOffset", "i")
 SELECTION_COUNT = _method("Text", "GetNSelections")
 GET_SELECTION = _method("Text", "GetSelection", "i")
+ADD_SELECTION = _method("Text", "AddSelection", "ii")
+SET_SELECTION = _method("Text", "SetSelection", "iii")
+ATTRIBUTE_RUN = _method("Text", "GetAttributeRun", "ib")
 CHARACTER_EXTENTS = _method("Text", "GetCharacterExtents", "iu")
 SET_TEXT = _method("EditableText", "SetTextContents", "s")
 INSERT_TEXT = _method("EditableText", "InsertText", "isi")
+DELETE_TEXT = _method("EditableText", "DeleteText", "ii")
 GET_LINK = _method("Hypertext", "GetLink", "i")
 LINK_OBJECT = _method("Hyperlink", "GetObject", "i")
 

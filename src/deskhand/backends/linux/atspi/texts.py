@@ -2,19 +2,15 @@
 
 from collections.abc import Sequence
 
-from deskhand.backends.linux.atspi import protocol
+from deskhand.backends.linux.atspi import protocol, runs
 from deskhand.backends.linux.atspi.gateway import Gateway
-from deskhand.backends.linux.atspi.protocol import EMBEDDED, Ref, Role, State
+from deskhand.backends.linux.atspi.protocol import EMBEDDED, Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit
-from deskhand.backends.linux.atspi.raw import Raw, is_object
+from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.seam.reading import IN_PASSING
 
 _LINE = 3
 _DOTS = frozenset("●•∙⦁")
-_DEEPEST = 30
-_BLOCKS = frozenset(
-    {Role.PARAGRAPH, Role.SECTION, Role.HEADING, Role.LIST, Role.LIST_ITEM, Role.TABLE_ROW}
-)
 
 
 async def read_prose(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
@@ -36,12 +32,14 @@ async def read_fields(
         raw.text = None if count is None else ""
         raw.length = count if count and most and count > most else None
         if count:
-            filled.append((raw, min(count, most or count)))
-    answers = await gateway.ask([(raw.ref, protocol.GET_TEXT, 0, end) for raw, end in filled])
+            size = min(count, most or count)
+            # What is new in a terminal is at its end.
+            filled.append((raw, (count - size, count) if raw.role == Role.TERMINAL else (0, size)))
+    answers = await gateway.ask([(raw.ref, protocol.GET_TEXT, a, b) for raw, (a, b) in filled])
     for (raw, _), text in zip(filled, answers, strict=True):
         text = text or ""
         if EMBEDDED in text and raw.in_page:
-            text = await _with_children(gateway, raw.ref, text, _DEEPEST)
+            text = "".join(run.text for run in await runs.nested(gateway, raw.ref))
         # Firefox pads each character beyond U+FFFF.
         raw.text = text.replace("\ufeff", "") if toolkit.inline_text else text
     if toolkit.leaks_masked_text:
@@ -57,32 +55,3 @@ async def _hide_masked(gateway: Gateway, raws: Sequence[Raw]) -> None:
         # Later versions give the dots in place of the text.
         if is_hidden or (raw.text and set(raw.text) <= _DOTS):
             raw.masked, raw.text, raw.length = True, None, raw.length or len(raw.text or "")
-
-
-async def _with_children(gateway: Gateway, ref: Ref, text: str, depth: int) -> str:
-    """The text of a rich editor, whose paragraphs are objects of their own."""
-    pieces = text.split(EMBEDDED)
-    if not depth:
-        return "".join(pieces)
-    links = await gateway.ask([(ref, protocol.GET_LINK, i) for i in range(len(pieces) - 1)])
-    children = await gateway.ask(
-        [(link if is_object(link) else ref, protocol.LINK_OBJECT, 0) for link in links]
-    )
-    whole, after_block = pieces[0], False
-    for child, following in zip(children, pieces[1:], strict=True):
-        inner, block = "", False
-        if is_object(child):
-            role, inner = await gateway.ask(
-                [(child, protocol.GET_ROLE), (child, protocol.GET_TEXT, 0, -1)]
-            )
-            inner = "" if role == Role.PASSWORD_TEXT else inner or ""
-            if EMBEDDED in inner:
-                inner = await _with_children(gateway, child, inner, depth - 1)
-            block = role in _BLOCKS
-        if block:
-            # An empty paragraph holds a line break, only to keep its height.
-            inner = inner.removesuffix("\n")
-        whole += "\n" * (after_block or (block and bool(whole))) + inner
-        whole += "\n" * (block and bool(following)) + following
-        after_block = block and not following
-    return whole

@@ -3,7 +3,7 @@
 from deskhand.engine.act import goals, keys, read_back, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
-from deskhand.engine.act.kinds import cells, choose, commit, number_fields, writing
+from deskhand.engine.act.kinds import cells, choose, commit, form_fields, number_fields, writing
 from deskhand.engine.act.kinds.focus import editor_of, take_focus
 from deskhand.engine.session.state import Edit
 from deskhand.model import numbers, roles
@@ -17,6 +17,8 @@ _MOST_LISTED = 12
 
 async def fill(act: Act, text: str, secret: bool = False) -> Goal:
     node = act.node
+    if node.gap == "field":
+        return await form_fields.fill(act, text, secret)
     if node.role not in roles.FIELDS and node.value is None:
         _check_has_no_fields(act)
     if node.role not in FILLABLE and not node.position:
@@ -45,10 +47,7 @@ def _check_has_no_fields(act: Act) -> None:
 
 async def fill_text(act: Act, field: Node, text: str, secret: bool) -> Goal:
     writing.check_writable(act, field)
-    if "\n" in text and "multiline" not in field.states:
-        raise act.fail(
-            "usage", "holds one line, and the text has more", "to send it, use `type --submit`"
-        )
+    writing.check_fits(act, field, text)
     goal = goals.HoldsText(field, text, await act.call.session.whole_value(field))
     await scrolling.reveal(act, field, must=False)
     await commit.enter(act, field)

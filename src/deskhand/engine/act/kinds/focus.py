@@ -93,7 +93,7 @@ async def focus(act: Act) -> Goal:
     if node.role not in roles.CONTROLS | {"terminal"}:
         raise act.fail("unsupported", "cannot take the focus")
     act.watch.moves_focus = True
-    if "focused" not in node.states:
+    if "focused" not in act.watch.now.by_key.get(node.key, node).states:
         if act.send.may_input:
             if await _ask_for_focus(act, node):
                 # Making its window the active one was all that it took.

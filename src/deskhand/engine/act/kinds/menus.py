@@ -66,7 +66,7 @@ async def _read_tick(act: Act, path: Sequence[str], item: Node) -> None:
             if now and ("checked" in now.states) != ("checked" in item.states):
                 act.retarget(now)
                 act.watch.has_unlisted_change = True
-        return act.watch.has_unlisted_change or bool(act.watch.diff())
+        return act.watch.has_unlisted_change or await act.watch.has_changed()
 
     await act.watch.settle(has_effect)
 

@@ -31,6 +31,12 @@ def check_writable(act: Act, node: Node) -> None:
         raise DeskhandError("read_only", f"{act.describe(node)} is read-only", "deskhand snapshot")
 
 
+def check_fits(act: Act, field: Node, text: str) -> None:
+    if "\n" in text and "multiline" not in field.states:
+        why = "holds one line, and the text has more"
+        raise act.fail("usage", why, "to send it, use `type --submit`")
+
+
 async def type_text(act: Act, text: str, secret: bool, submit: bool, delay: float | None) -> Goal:
     """Into the target, or with none into whatever has the window's focus."""
     if not act.send.may_input and not submit:
@@ -134,8 +140,9 @@ async def _drop_completion(act: Act, goal: goals.GainedText) -> None:
 
 async def has_completion(act: Act, field: Node, text: str) -> bool:
     value = read_back.last_seen(act).text or ""
-    guess = await act.call.of(field).texts.selected(field)
-    typed = value.removesuffix(guess or "")
+    body = await act.call.of(field).texts.body(field)
+    span = body and await body.selection()
+    typed = value.removesuffix(body.text[span.start : span.end] if body and span else "")
     return typed != value and folded(typed).endswith(folded(text))
 
 

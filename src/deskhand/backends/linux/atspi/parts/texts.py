@@ -1,10 +1,15 @@
-"""The text in fields."""
+"""The text in fields and documents."""
 
-from deskhand.backends.linux.atspi import protocol, texts
-from deskhand.backends.linux.atspi.gateway import while_alive
+from deskhand.backends.linux.atspi import protocol, runs, scrollback, texts
+from deskhand.backends.linux.atspi.body import AtspiBody
+from deskhand.backends.linux.atspi.bus import App
+from deskhand.backends.linux.atspi.gateway import Gateway, while_alive
 from deskhand.backends.linux.atspi.nodes import handle
-from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.protocol import Ref, Role
+from deskhand.backends.linux.atspi.raw import Raw, is_object
+from deskhand.backends.seam.documents import Body, Part
 from deskhand.backends.seam.elements import Texts
+from deskhand.model.documents import Span
 from deskhand.model.native import Node
 
 
@@ -18,15 +23,57 @@ class AtspiTexts(Texts):
                 await texts.read_fields(app.gateway, app.toolkit, [raw], None)
         return raw.text
 
-    async def selected(self, node: Node) -> str | None:
+    async def body(self, node: Node) -> Body | None:
         app, raw = handle(node)
         if raw.masked:
             return None
         with while_alive():
-            if not (count := await app.gateway.one(raw.ref, protocol.SELECTION_COUNT)):
-                return None if count is None else ""
-            span = await app.gateway.one(raw.ref, protocol.GET_SELECTION, 0)
-            text: str | None = span and await app.gateway.one(
-                raw.ref, protocol.GET_TEXT, *sorted(span)
+            if node.is_paged:
+                return await _of_pages(app, raw)
+            found = await (
+                runs.nested(app.gateway, raw.ref)
+                if raw.in_page
+                else runs.flat(app.gateway, [raw.ref])
             )
-        return text
+            body = AtspiBody(app, raw, found)
+            if raw.role == Role.TERMINAL and not app.toolkit.tells_scrollback:
+                if await scrollback.may_have_more(app.gateway, raw):
+                    body.lack = "scrollback"
+        return body
+
+
+async def _of_pages(app: App, document: Raw) -> Body:
+    is_viewer = document.role == Role.DOCUMENT_FRAME
+    if is_viewer:
+        refs = await app.gateway.one(document.ref, protocol.GET_CHILDREN) or []
+    else:
+        refs = await _paragraphs(app.gateway, document)
+    pieces = await runs.flat(app.gateway, refs or [document.ref])
+    body = AtspiBody(app, document, [it for run in pieces for it in (runs.BREAK, run)][1:])
+    if is_viewer:
+        spans = zip(body.starts[::2], body.starts[1::2], strict=True)
+        body.parts = [Part(Span(*span), page=page) for page, span in enumerate(spans, 1)]
+    body.is_read_only, body.lack = is_viewer, None if is_viewer else "office"
+    return body
+
+
+async def _paragraphs(gateway: Gateway, document: Raw) -> list[Ref]:
+    """Those on screen, and those that the main text flows from and on to."""
+    shown = [it for it in document.descendants() if it.role in (Role.PARAGRAPH, Role.HEADING)]
+    main = [it.ref for it in shown if it.parent is document]
+    seen = {it.ref for it in shown}
+
+    async def along(refs: list[Ref], relation: int) -> list[Ref]:
+        found: list[Ref] = []
+        while refs:
+            told = dict(await gateway.one(refs[0], protocol.GET_RELATIONS) or ())
+            refs = [it for it in told.get(relation, ())[:1] if is_object(it) and it not in seen]
+            found += refs
+            seen.update(refs)
+        return found
+
+    before, after = (
+        await along(main[:1], protocol.FLOWS_FROM),
+        await along(main[-1:], protocol.FLOWS_TO),
+    )
+    return [*reversed(before), *(it.ref for it in shown), *after]

@@ -83,6 +83,10 @@ class Toolkit:
     acts_within_call = False
     # The other calls that work, and that the app's own handlers hear of.
     sets_text = True
+    # Whether plain text that is pasted over a selection takes its format.
+    pastes_keep_format = False
+    # Whether a terminal's text has its scrollback.
+    tells_scrollback = False
     sets_numbers = True
     selects = True
     selects_rows = True

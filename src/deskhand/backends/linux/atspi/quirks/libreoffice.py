@@ -59,7 +59,7 @@ class LibreOffice(Gtk3):
         if raw.role == Role.PARAGRAPH and raw.parent and _is_formula_bar(raw.parent):
             node.name = tidy(raw.parent.name)
             node.states.discard("readonly")
-        elif raw.role == Role.PARAGRAPH:
+        elif raw.role in (Role.PARAGRAPH, Role.HEADING):
             node.shares_text = raw.ancestor(*_OF_PARAGRAPHS) is not None
         elif _holds_paragraphs(raw):
             # Its name is only its address.

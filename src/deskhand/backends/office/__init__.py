@@ -1,0 +1,1 @@
+"""LibreOffice through UNO, its own interface."""

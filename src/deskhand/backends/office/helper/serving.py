@@ -1,0 +1,69 @@
+"""The helper's loop: a request a line, and an answer a line. It ends with its input."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from typing import Any
+
+from deskhand.backends.office.helper import common, connection
+from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError
+from deskhand.backends.office.helper.slides import Slides
+from deskhand.backends.office.helper.texts import Text
+from deskhand.backends.office.helper.writer import Writer
+
+# Readings that may still be in use, by calls that run side by side.
+_MOST_KEPT = 8
+
+
+class Office:
+    def __init__(self) -> None:
+        self._context: Remote = None
+        self._desktop: Remote = None
+        self._texts: dict[int, Text] = {}
+
+    def connect(self, argv: list[str], env: dict[str, str], cwd: str) -> bool:
+        self._context = connection.connect(argv, env, cwd)
+        self._desktop = self._context and connection.service(self._context, "frame.Desktop")
+        return self._desktop is not None
+
+    def open_text(self, window: int, title: str) -> dict[str, Any] | None:
+        controller = connection.controller_of(self._desktop, window, title)
+        document = controller and controller.Model
+        if document is None:
+            return None
+        if document.supportsService("com.sun.star.text.GenericTextDocument"):
+            text: Text = Writer(controller)
+        elif document.supportsService("com.sun.star.drawing.GenericDrawingDocument"):
+            text = Slides(controller)
+        else:
+            return None
+        number = max(self._texts, default=0) + 1
+        self._texts[number] = text
+        self._texts.pop(number - _MOST_KEPT, None)
+        return {"number": number, **text.describe()}
+
+    def answer(self, operation: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        try:
+            subject: object = self
+            if "text" in arguments and not (subject := self._texts.get(arguments.pop("text"))):
+                raise RefusalError("timeout", "too many calls ran at once", "try again")
+            return {"value": getattr(subject, operation)(**arguments)}
+        except RefusalError as error:
+            return {**vars(error), "refused": True}
+        except UnoError as error:
+            if "DisposedException" in type(error).__name__:
+                code, message = "window_gone", "the document has closed"
+            else:
+                code, message = "unsupported", f"LibreOffice failed with {type(error).__name__}"
+            return {"code": code, "message": message, "hint": "deskhand windows", "refused": False}
+
+
+def serve() -> None:
+    office = Office()
+    for line in sys.stdin.buffer:
+        reply = json.dumps(office.answer(*json.loads(line)), ensure_ascii=False)
+        common.say(reply.encode(errors="replace"))
+    # The bridge's threads would hold the process up.
+    os._exit(0)

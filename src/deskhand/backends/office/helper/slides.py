@@ -1,0 +1,38 @@
+"""A presentation or a drawing: the text of each slide's shapes, and then its notes."""
+
+from __future__ import annotations
+
+from deskhand.backends.office.helper import formats
+from deskhand.backends.office.helper.common import each
+from deskhand.backends.office.helper.texts import Span, Text
+
+
+class Slides(Text):
+    def gather(self) -> None:
+        for number, slide in enumerate(each(self.document.DrawPages), 1):
+            for shape in each(slide):
+                self.add_shape(shape, None, number)
+            for shape in each(slide.NotesPage) if hasattr(slide, "NotesPage") else ():
+                if shape.ShapeType.endswith("NotesShape"):
+                    self.add_shape(shape, "notes", number)
+
+    def page_count(self) -> int:
+        return int(self.document.DrawPages.Count)
+
+    def pages_of(self, spans: list[Span]) -> list[int | None]:
+        return [self.part_of((start, start)).page for start, _ in spans]
+
+    def on_pages(self, first: int, last: int) -> list[Span]:
+        return [(it.start, it.end) for it in self.parts if it.page and first <= it.page <= last]
+
+    def selection(self) -> Span | None:
+        return None
+
+    def select(self, span: Span, caret: str | None) -> bool:
+        return False
+
+    def format(self) -> dict[str, object]:
+        chosen = self.controller.Selection
+        if chosen is not None and not hasattr(chosen, "getPropertyState"):
+            chosen = chosen.getByIndex(0) if chosen.Count == 1 else None
+        return {} if chosen is None else formats.of(chosen, formats.OF_TEXT)

@@ -1,0 +1,114 @@
+"""A document as one string, made of parts that each are a text of the app's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from deskhand.backends.office.helper import common
+from deskhand.backends.office.helper.common import RefusalError, Remote, each, reporting
+
+# A cursor's move takes a 16-bit number.
+_LONGEST_MOVE = 30_000
+Span = Sequence[int]
+
+
+class Part(NamedTuple):
+    start: int
+    end: int
+    text: Remote
+    kind: str | None
+    page: int | None
+    # What it hangs on: a note, a shape, a field or a page style.
+    anchor: Remote
+
+
+class Text:
+    def __init__(self, controller: Remote) -> None:
+        self.controller, self.document = controller, controller.Model
+        self.parts: list[Part] = []
+        self._strings: list[str] = []
+        self.gather()
+        self.string = "\n".join(self._strings)
+
+    def gather(self) -> None:
+        raise NotImplementedError
+
+    def add(
+        self, text: Remote, string: str, kind: str | None, anchor: Remote, page: int | None = None
+    ) -> None:
+        start = self.parts[-1].end + 1 if self.parts else 0
+        self.parts.append(Part(start, start + len(string), text, kind, page, anchor))
+        self._strings.append(string)
+
+    def add_shape(self, shape: Remote, kind: str | None, page: int | None = None) -> None:
+        for text in _texts_in(shape):
+            if string := text.String:
+                self.add(text, string, kind, shape, page)
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "text": self.shown(),
+            "parts": [(it.start, it.end, it.kind, it.page) for it in self.parts],
+            "read_only": self.document.isReadonly(),
+            "tracks": bool(getattr(self.document, "RecordChanges", False)),
+        }
+
+    def shown(self) -> str:
+        """As long as `string`."""
+        return self.string
+
+    def part_of(self, span: Span) -> Part:
+        for part in self.parts:
+            if part.start <= span[0] and span[1] <= part.end:
+                return part
+        message = "it starts in one part of the document and ends in another"
+        raise RefusalError("usage", message, "name a shorter stretch")
+
+    def range_of(self, span: Span) -> Remote:
+        """In a shape or a comment, where a cursor moves by UTF-16 units."""
+        part, wanted = self.part_of(span), self.string[span[0] : span[1]]
+        cursor = part.text.createTextCursor()
+        cursor.gotoStart(False)
+        for passed, expands in ((self.string[part.start : span[0]], False), (wanted, True)):
+            units = len(passed.encode("utf-16-le", "surrogatepass")) // 2
+            for done in range(0, units, _LONGEST_MOVE):
+                cursor.goRight(min(units - done, _LONGEST_MOVE), expands)
+        if cursor.String != wanted:
+            raise made_by_app()
+        return cursor
+
+    def replace(self, changes: list[tuple[Span, str]]) -> bool:
+        common.check_editable(self.document)
+        ranges = [self.range_of(span) for span, _ in reporting(changes)]
+        self.check_unprotected(ranges)
+        with common.one_undo_step(self.document, "Replace"):
+            for stretch, (span, new) in reporting(zip(ranges[::-1], changes[::-1])):
+                self.write(stretch, span, new)
+        self.document.setModified(True)
+        return True
+
+    def check_unprotected(self, ranges: list[Remote]) -> None:
+        pass
+
+    def write(self, stretch: Remote, span: Span, new: str) -> None:
+        stretch.String = new
+
+
+def made_by_app() -> RefusalError:
+    message = "that text is in a field, such as a date or a number, or comes after one in a shape"
+    return RefusalError("read_only", message, "name other words, or use the app's own dialog")
+
+
+def _texts_in(shape: Remote) -> Iterator[Remote]:
+    kind = shape.ShapeType
+    if kind.endswith("GroupShape"):
+        for inner in each(shape):
+            yield from _texts_in(inner)
+    elif kind.endswith("TableShape"):
+        table = shape.Model
+        for row in reporting(range(table.RowCount)):
+            yield from (table.getCellByPosition(it, row) for it in range(table.ColumnCount))
+    elif hasattr(shape, "createTextCursor"):
+        if not getattr(shape, "IsEmptyPresentationObject", False):
+            yield shape

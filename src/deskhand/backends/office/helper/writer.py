@@ -1,0 +1,216 @@
+"""A Writer document: its main text with its tables, and then all that lies outside that."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+
+from deskhand.backends.office.helper import common, formats, writer_offsets
+from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError, each, reporting
+from deskhand.backends.office.helper.texts import Part, Span, Text
+from deskhand.backends.office.helper.writer_search import Search
+
+# These belong to the editor of shapes, which Writer's search and cursor do not enter.
+_UNSEARCHED = ("comment", "shape")
+_MARGINS = ("header", "footer")
+_MANY = 20
+
+
+class Writer(Text):
+    def gather(self) -> None:
+        document = self.document
+        self._search = Search(self, self._offset_in)
+        self.add(document.Text, writer_offsets.string_of(document.Text), None, None)
+        for kind, notes in (("footnote", document.Footnotes), ("endnote", document.Endnotes)):
+            for note in each(notes):
+                self.add(note, note.String, kind, note)
+        for frame in each(document.TextFrames):
+            self.add(frame, writer_offsets.string_of(frame), "frame", frame)
+        for shape in each(document.DrawPage):
+            if getattr(shape, "TextBox", False):
+                # As from a .docx file. Its text is that of a frame which no list has.
+                self.add(shape.Text, writer_offsets.string_of(shape.Text), "frame", shape)
+            elif shape.ShapeType != "FrameShape":
+                self.add_shape(shape, "shape")
+        for field in reporting(document.TextFields):
+            if field.supportsService("com.sun.star.text.textfield.Annotation"):
+                self.add(field.TextRange, field.TextRange.String, "comment", field)
+        for style in each(document.StyleFamilies.getByName("PageStyles")):
+            for kind, text in _margins(style) if style.isInUse() else ():
+                self.add(text, writer_offsets.string_of(text), kind, style)
+
+    def shown(self) -> str:
+        """With a tab between the cells of a row."""
+        string = f"\n{self.string}\n"
+        for table in each(self.document.TextTables):
+            if rows := writer_offsets.rows_of(table):
+                old, new = ("\n".join(it.join(row) for row in rows) for it in "\n\t")
+                string = string.replace(f"\n{old}\n", f"\n{new}\n", 1)
+        return string[1:-1]
+
+    def range_of(self, span: Span) -> Remote:
+        if not self._is_searched(span):
+            return super().range_of(span)
+        first, last = self._search.ends(span)
+        if first is last:
+            return first
+        try:
+            cursor = first.Text.createTextCursorByRange(first.Start)
+            cursor.gotoRange(last.End, True)
+        except UnoError:
+            message = "that stretch crosses the edge of a table's cell"
+            raise RefusalError("usage", message, "name a shorter stretch") from None
+        return cursor
+
+    def selection(self) -> Span | None:
+        chosen = self.controller.Selection
+        if chosen is None or not chosen.supportsService("com.sun.star.text.TextRanges"):
+            return None
+        stretch = chosen.getByIndex(0)
+        for part in (it for it in self.parts if it.kind not in _UNSEARCHED and chosen.Count == 1):
+            if (start := self._offset_in(part, stretch.Start)) is not None:
+                end = self._offset_in(part, stretch.End) if stretch.String else start
+                return None if end is None else (start, end)
+        return None
+
+    def around_caret(self) -> tuple[int, int]:
+        """How much of its paragraph is before it, and how much behind."""
+        point = self.controller.ViewCursor.Start
+        before, behind = (point.Text.createTextCursorByRange(point) for _ in "ab")
+        before.gotoStartOfParagraph(True)
+        behind.gotoEndOfParagraph(True)
+        return len(before.String), len(behind.String)
+
+    def select(self, span: Span, caret: str | None) -> bool:
+        if not self._is_searched(span):
+            return False
+        if not caret:
+            return bool(self.controller.select(self.range_of(span)))
+        first, last = self._search.ends(span)
+        return bool(self.controller.select(first.Start if caret == "before" else last.End))
+
+    def replace(self, changes: list[tuple[Span, str]]) -> bool:
+        """Very many that are alike are left to the app."""
+        searched = [it for it in changes if self._is_searched(it[0])]
+        pairs = {(self.string[start:end], new) for (start, end), new in searched}
+        if len(searched) < _MANY or len(pairs) > 1 or self._has_protection():
+            return super().replace(changes)
+        old, new = pairs.pop()
+        if "\n" in old + new or (hits := self._search.hits(old)).count != len(searched):
+            return super().replace(changes)
+        with common.one_undo_step(self.document, "Replace"):
+            super().replace([it for it in changes if not self._is_searched(it[0])])
+            hits.descriptor.ReplaceString = new
+            self.document.replaceAll(hits.descriptor)
+        return True
+
+    def check_unprotected(self, ranges: list[Remote]) -> None:
+        for stretch in reporting(ranges):
+            section = getattr(stretch, "TextSection", None)
+            while section is not None and not section.IsProtected:
+                section = section.ParentSection
+            cell, frame = getattr(stretch, "Cell", None), getattr(stretch, "TextFrame", None)
+            if section or (cell and cell.IsProtected) or (frame and frame.ContentProtected):
+                where = f"the section {section.Name}" if section else "a cell or frame"
+                message = f"the text is in {where}, which is protected; nothing was changed"
+                raise RefusalError("read_only", message, "name another occurrence with --nth")
+
+    def write(self, stretch: Remote, span: Span, new: str) -> None:
+        # To Writer, a carriage return is a new paragraph, and a line feed a break within one.
+        stretch.String = new.replace("\n", "\r") if self._is_searched(span) else new
+
+    def format(self) -> dict[str, object]:
+        with contextlib.suppress(UnoError):
+            return formats.of(self.controller.ViewCursor, formats.OF_TEXT)
+        return {}
+
+    def page_count(self) -> int:
+        return int(self.controller.PageCount)
+
+    def pages_of(self, spans: list[Span]) -> list[int | None]:
+        points = [self._point_at(span) for span in reporting(spans)]
+        with self._borrowed_cursor():
+            return [self._page_of(point) for point in reporting(points)]
+
+    def on_pages(self, first: int, last: int) -> list[Span]:
+        main, cursor, styles = self.parts[0], self.controller.ViewCursor, set()
+        with self._borrowed_cursor():
+            self.controller.select(main.text.End)
+            edges = [0, main.end]
+            for side, page in enumerate((first, last + 1)):
+                if 1 < page <= self.page_count():
+                    cursor.jumpToPage(page)
+                    if (edge := self._offset_in(main, cursor.Start)) is None:
+                        message = f"where page {page} starts cannot be told"
+                        raise RefusalError("unsupported", message, "deskhand text --lines A-B")
+                    edges[side] = edge
+            for page in {first, min(first + 1, last), last}:
+                cursor.jumpToPage(page)
+                styles.add(cursor.PageStyleName)
+            others = [
+                (it.start, it.end)
+                for it in reporting(self.parts[1:])
+                if (it.kind in _MARGINS and it.anchor.Name in styles)
+                or first <= (self._page_of(_point_of(it)) or 0) <= last
+            ]
+        return [edges, *others]
+
+    def _is_searched(self, span: Span) -> bool:
+        return self.part_of(span).kind not in _UNSEARCHED
+
+    def _offset_in(self, part: Part, point: Remote) -> int | None:
+        string = self.string[part.start : part.end]
+        offset = writer_offsets.offset_of(self.document, part.text, string, point)
+        return None if offset is None else part.start + offset
+
+    def _has_protection(self) -> bool:
+        document = self.document
+        return (
+            any(it.IsProtected for it in each(document.TextSections))
+            or any(it.ContentProtected for it in each(document.TextFrames))
+            or any(
+                table.getCellByName(name).IsProtected
+                for table in each(document.TextTables)
+                for name in reporting(table.CellNames)
+            )
+        )
+
+    def _point_at(self, span: Span) -> Remote:
+        with contextlib.suppress(RefusalError):
+            part = self.part_of((span[0], span[0]))
+            return _point_of(part) if part.kind else self._search.ends(span)[0].Start
+        return None
+
+    def _page_of(self, point: Remote) -> int | None:
+        with contextlib.suppress(UnoError):
+            if point is not None and self.controller.select(point):
+                return int(self.controller.ViewCursor.Page)
+        return None
+
+    @contextlib.contextmanager
+    def _borrowed_cursor(self) -> Iterator[None]:
+        """Only the user's own cursor knows of pages. Nothing is drawn until it is back."""
+        controller = self.controller
+        chosen, view = controller.Selection, controller.ViewData
+        with common.undrawn(self.document):
+            try:
+                yield
+            finally:
+                controller.select(chosen)
+        if controller.ViewData != view:
+            controller.restoreViewData(view)
+
+
+def _point_of(part: Part) -> Remote:
+    if part.kind in _MARGINS:
+        return None
+    return part.anchor.Anchor if part.kind in _UNSEARCHED else part.text.Start
+
+
+def _margins(style: Remote) -> Iterator[tuple[str, Remote]]:
+    for side in ("Header", "Footer"):
+        if getattr(style, f"{side}IsOn"):
+            names = [""] + ["Left"] * (not getattr(style, f"{side}IsShared"))
+            for name in names + ["First"] * (not style.FirstIsShared):
+                if (text := getattr(style, f"{side}Text{name}")) is not None:
+                    yield side.lower(), text

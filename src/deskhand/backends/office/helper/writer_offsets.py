@@ -1,0 +1,68 @@
+"""The text of a part of a Writer document, and how far into it a point lies."""
+
+from __future__ import annotations
+
+import contextlib
+
+from deskhand.backends.office.helper.common import Remote, UnoError, each, reporting
+
+
+def string_of(text: Remote) -> str:
+    return _leading_tables(text) + str(text.String)
+
+
+def rows_of(table: Remote) -> list[list[str]] | None:
+    """In one call, which works only where no cell is merged, or has been taken for a number."""
+    with contextlib.suppress(UnoError):
+        rows = table.DataArray
+        if all(isinstance(cell, str) for row in rows for cell in row):
+            return [list(row) for row in rows]
+    return None
+
+
+def offset_of(document: Remote, text: Remote, string: str, point: Remote) -> int | None:
+    """None if the point is in another text."""
+    with contextlib.suppress(UnoError):
+        cursor = point.Text.createTextCursorByRange(point)
+        if (table := cursor.TextTable) is None:
+            cursor = text.createTextCursorByRange(point)
+            cursor.gotoStart(True)
+            return len(_leading_tables(text)) + len(cursor.String)
+        cell, cells = cursor.Cell, _cells(table)
+        at = table.CellNames.index(cell.CellName)
+        start = _start_of(document, table, "\n".join(cells), string)
+        inside = cell.createTextCursorByRange(point)
+        inside.gotoStart(True)
+        if start is not None:
+            return start + sum(len(it) + 1 for it in cells[:at]) + len(inside.String)
+    return None
+
+
+def _leading_tables(text: Remote) -> str:
+    """A text's own string, and its cursors, begin after these."""
+    cells: list[str] = []
+    for block in text.createEnumeration():
+        if not hasattr(block, "CellNames"):
+            break
+        cells += _cells(block)
+    return "".join(cell + "\n" for cell in cells)
+
+
+def _cells(table: Remote) -> list[str]:
+    return [string_of(table.getCellByName(name)) for name in reporting(table.CellNames)]
+
+
+def _start_of(document: Remote, table: Remote, run: str, string: str) -> int | None:
+    """No cursor reaches from outside a table into it, so it is found by what it holds."""
+    padded, run, starts = f"\n{string}\n", f"\n{run}\n", []
+    at = padded.find(run)
+    while at >= 0:
+        starts.append(at)
+        at = padded.find(run, at + len(run) - 1)
+    if len(starts) < 2:
+        return next(iter(starts), None)
+    twins = [it for it in each(document.TextTables) if "\n".join(_cells(it)) == run[1:-1]]
+    if len(twins) != len(starts):
+        return None
+    order = document.Text.compareRegionStarts
+    return starts[int(sum(order(it.Anchor, table.Anchor) > 0 for it in twins))]

@@ -1,0 +1,36 @@
+"""The running LibreOffices, each connected to when one of its documents is first needed."""
+
+import asyncio
+from collections.abc import Hashable
+
+from deskhand.backends.office.link import Link
+from deskhand.backends.office.text import OfficeBody
+from deskhand.backends.seam.documents import Body
+from deskhand.model.native import Frame
+
+
+class LibreOffice:
+    def __init__(self) -> None:
+        self._links: dict[int | None, Link] = {}
+        self._unreachable: set[Hashable] = set()
+        self._connecting = asyncio.Lock()
+
+    def is_connected(self, frame: Frame) -> bool:
+        return frame.pid in self._links and self._links[frame.pid].is_open
+
+    async def body(self, frame: Frame) -> Body | None:
+        link = await self._link(frame)
+        opened = link and await link.ask("open_text", window=frame.id, title=frame.title)
+        return OfficeBody(link, **opened) if link and opened else None
+
+    async def _link(self, frame: Frame) -> Link | None:
+        if not frame.pid or frame.key in self._unreachable:
+            return None
+        async with self._connecting:
+            if not self.is_connected(frame):
+                self._links = {pid: it for pid, it in self._links.items() if it.is_open}
+                if link := await Link.open(frame.pid):
+                    self._links[frame.pid] = link
+                else:
+                    self._unreachable.add(frame.key)
+        return self._links.get(frame.pid)

@@ -1,0 +1,50 @@
+"""The text of a Writer document or of a presentation."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from deskhand.backends.office.link import Link
+from deskhand.backends.seam.documents import Body, Change, Part, Side
+from deskhand.model.documents import Format, Span
+
+
+class OfficeBody(Body):
+    route = "office"
+    undoes_as_one = True
+
+    def __init__(
+        self, link: Link, number: int, text: str, parts: list[Any], read_only: bool, tracks: bool
+    ) -> None:
+        super().__init__(text)
+        self.parts = [Part(Span(start, end), kind, page) for start, end, kind, page in parts]
+        self.is_read_only, self.tracks_changes = read_only, tracks
+        self._link, self._number = link, number
+
+    async def selection(self) -> Span | None:
+        span = await self._ask("selection")
+        return Span(*span) if span else None
+
+    async def select(self, span: Span, caret: Side | None = None) -> bool:
+        return bool(await self._link.do("select", text=self._number, span=span, caret=caret))
+
+    async def replace(self, changes: Sequence[Change]) -> bool:
+        return bool(await self._link.do("replace", text=self._number, changes=changes))
+
+    async def format(self) -> Format:
+        return Format(**await self._ask("format"))
+
+    async def paragraph_at(self, caret: Span) -> Span | None:
+        sizes = await self._ask("around_caret")
+        return Span(caret.start - sizes[0], caret.start + sizes[1]) if sizes else None
+
+    async def page_count(self) -> int:
+        return int(await self._ask("page_count"))
+
+    async def pages_of(self, spans: Sequence[Span]) -> list[int | None]:
+        return list(await self._ask("pages_of", spans=spans))
+
+    async def on_pages(self, pages: range) -> list[Span]:
+        return [Span(*it) for it in await self._ask("on_pages", first=pages[0], last=pages[-1])]
+
+    async def _ask(self, question: str, **arguments: object) -> Any:
+        return await self._link.ask(question, text=self._number, **arguments)

@@ -1,0 +1,92 @@
+"""The whole text of a field or document, and what can be done inside it."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, Protocol
+
+from deskhand.model.documents import Format, Span
+from deskhand.model.elements import Route
+from deskhand.model.native import Frame
+
+MOST_CHARACTERS = 20_000_000
+# A terminal's earlier lines, and the parts of a document that only its app's own interface has.
+Lack = Literal["scrollback", "office"]
+Side = Literal["before", "after"]
+
+
+class Change(NamedTuple):
+    span: Span
+    text: str
+
+
+class Part(NamedTuple):
+    """A page, or a piece of a document that lies outside its main text."""
+
+    span: Span
+    kind: str | None = None
+    page: int | None = None
+
+
+class Body:
+    """A text as it was at one moment. Offsets count its code points, whatever the app counts.
+
+    As with `Actor`, a method that returns False has no route, and has done nothing.
+    """
+
+    route: Route = "api"
+    lack: Lack | None = None
+    parts: Sequence[Part] = ()
+    # Whether `replace` is one step of the app's undo.
+    undoes_as_one = False
+    # Whether text that is replaced stays, struck out.
+    tracks_changes = False
+    is_read_only = False
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    async def selection(self) -> Span | None:
+        """Or the caret. None if that cannot be told."""
+        return None
+
+    async def select(self, span: Span, caret: Side | None = None) -> bool:
+        return False
+
+    async def replace(self, changes: Sequence[Change]) -> bool:
+        """They are in order, and new text takes the format of what it replaces."""
+        return False
+
+    async def is_plain(self, span: Span) -> bool:
+        """Whether nothing but characters would be lost if all of it were written anew."""
+        return False
+
+    async def format(self) -> Format:
+        """Of the selection, or at the caret."""
+        return Format()
+
+    async def paragraph_at(self, caret: Span) -> Span | None:
+        """Of the present caret. It may hold line breaks, and tabs that divide no cells."""
+        return None
+
+    async def page_count(self) -> int:
+        return max((part.page or 0 for part in self.parts), default=0)
+
+    async def pages_of(self, spans: Sequence[Span]) -> list[int | None]:
+        return [part and part.page for part in (self.part_at(span.start) for span in spans)]
+
+    async def on_pages(self, pages: range) -> list[Span]:
+        return [part.span for part in self.parts if part.page and part.page in pages]
+
+    async def with_scrollback(self) -> str | None:
+        """Scrolls through a terminal's earlier lines, and back."""
+        return None
+
+    def part_at(self, offset: int) -> Part | None:
+        return next((it for it in self.parts if it.span.start <= offset <= it.span.end), None)
+
+
+class Office(Protocol):
+    """LibreOffice's own interface. Each method gives None for a window that it does not reach."""
+
+    def is_connected(self, frame: Frame) -> bool: ...
+
+    async def body(self, frame: Frame) -> Body | None: ...

@@ -1,0 +1,271 @@
+"""Read"""
+
+import csv
+import io
+import json
+from functools import partial
+from typing import Annotated, Literal
+
+from msgspec import Struct, structs
+
+from deskhand.backends.seam.reading import Reach
+from deskhand.commands.core.common import (
+    LineNumbers,
+    OptionalTarget,
+    TargetArg,
+)
+from deskhand.commands.core.declare import Arg, command
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.kinds import form_fields
+from deskhand.engine.act.kinds.focus import editor_of
+from deskhand.engine.act.pipeline import Action, perform
+from deskhand.engine.content import bodies, reading, tables
+from deskhand.engine.find import matching, texts
+from deskhand.engine.find.finder import Finder, Found
+from deskhand.engine.session import policy
+from deskhand.engine.session.call import Call
+from deskhand.engine.tree.view import View
+from deskhand.engine.wait.census import Census
+from deskhand.model import roles
+from deskhand.model.cells import parse_range
+from deskhand.model.documents import Format, parse_numbers
+from deskhand.model.errors import DeskhandError
+from deskhand.model.formulas import inert
+from deskhand.model.geometry import Rect
+from deskhand.model.native import Node
+from deskhand.model.quoting import escape, escape_lines, quote
+from deskhand.model.secrets import unblanked
+from deskhand.model.selectors import Selector, Target, parse_selector
+
+
+class Value(Struct, omit_defaults=True):
+    value: str | bool | list[str] | Rect | Format | None
+    notes: list[str] = []
+
+
+class PlainText(Struct):
+    text: str
+
+
+class Text(Struct, omit_defaults=True):
+    text: str
+    complete: bool
+    notes: list[str] = []
+
+
+class Rows(Struct, omit_defaults=True):
+    rows: list[list[str]]
+    complete: bool
+    notes: list[str] = []
+    csv: str | None = None
+
+
+def _notes(result: Value | Text) -> list[str]:
+    return result.notes
+
+
+def _value_text(result: Value) -> list[str]:
+    value = result.value
+    if isinstance(value, bool):
+        return [str(value).lower()]
+    if isinstance(value, Format):
+        known = ((name, it) for name, it in structs.asdict(value).items() if it is not None)
+        told = [
+            f"{name}={quote(it) if isinstance(it, str) else json.dumps(it)}" for name, it in known
+        ]
+        return [" ".join(told) or "the app does not tell, or all of it is mixed"]
+    if isinstance(value, list):
+        return [" ".join(value)]
+    return escape_lines("" if value is None else str(value))
+
+
+@command(example="get value @t1", text=_value_text, asides=_notes)
+async def get(
+    call: Call,
+    what: Annotated[
+        Literal["text", "value", "name", "role", "states", "bounds", "selection", "format"],
+        Arg("what to read"),
+    ],
+    target: OptionalTarget = None,
+) -> Value:
+    """Read one thing about an element.
+
+    `selection` and `format` need no target: they are of the focused text, or of the document.
+    """
+    if what in ("selection", "format"):
+        return await _of_selection(call, target, what == "format")
+    if not target:
+        raise DeskhandError("usage", f"get {what} needs a TARGET", f"deskhand get {what} @t1")
+    if what == "text":
+        read = await text(call, target)
+        return Value(read.text, read.notes)
+    finder = await Finder.begin(call)
+    if what == "bounds":
+        view, node = await finder.one(target)
+        place = (
+            await call.of(node).geometry.locate(view.frame, node) if node.parent else node.bounds
+        )
+        return Value(place)
+    view, node = await (finder.one if what == "states" else finder.glance)(target)
+    if what == "states":
+        return Value([state for state in roles.STATES if state in node.states])
+    if what == "value":
+        if node.gap == "field":
+            read = await text(call, target)
+            return Value(read.text if read.complete else None, read.notes)
+        if node.value is None and node.role in roles.ITEMS:
+            return Value(tables.cell_text(node))
+        return Value(await call.session.whole_value(node))
+    return Value(getattr(node, what))
+
+
+async def _of_selection(call: Call, target: Target | None, wants_format: bool) -> Value:
+    finder = await Finder.begin(call)
+    view, top = await (finder.one(target, texts.FITS) if target else finder.window())
+    found = [await bodies.of(call, view.frame, editor_of(it)) for it in texts.candidates(view, top)]
+    spans = [(body, span) for body in found if (span := await body.selection())]
+    # Where nothing tells of the focus, the text that has a selection is the one in use.
+    body, span = next(((b, s) for b, s in spans if s.start < s.end), (None, None))
+    if not body and (wants_format or not found):
+        node = texts.only(call, view, texts.candidates(view, top))
+        body = await bodies.of(call, view.frame, editor_of(node))
+    if body and wants_format:
+        return Value(await body.format())
+    if body and span:
+        return Value(unblanked(call.session.secrets.blanked(body.text)[span.start : span.end]))
+    return Value("") if spans else Value(None, ["the app tells of no selection and no caret"])
+
+
+@command(aliases=["read"], hidden=True, example="get-value @t1", text=_value_text)
+async def get_value(call: Call, target: TargetArg) -> Value:
+    """The same as `get value`."""
+    return await get(call, "value", target)
+
+
+@command(example="is checked Subscribe", text=_value_text)
+async def is_(
+    call: Call,
+    state: Annotated[
+        Literal["visible", "enabled", "focused", "selected", "checked", "expanded"],
+        Arg("what to ask"),
+    ],
+    target: TargetArg,
+) -> Value:
+    """Answer true or false. What is not there is not visible."""
+    finder = await Finder.begin(call)
+    if isinstance(target, Selector) and not target.ref:
+        finder.front()
+    try:
+        _, node = await finder.one(target)
+    except DeskhandError as error:
+        is_known = (
+            not isinstance(target, Selector) or not target.ref or call.refs.was_issued(target.ref)
+        )
+        absent = error.code in ("not_found", "stale_ref") and is_known
+        if state == "visible" and absent and isinstance(target, Selector):
+            census = Census(target, loose=False, only_visible=True)
+            if await census.take(finder):
+                return Value(True)
+            census.check_complete()
+            return Value(False)
+        raise
+    return Value(matching.has_state(node, state))
+
+
+async def _whole(
+    finder: Finder, target: Target | None, fits: frozenset[str] = frozenset()
+) -> Found:
+    """An element with all that is in it, however far it is scrolled away."""
+    if not target:
+        return await finder.window(Reach.EVERYTHING)
+    found = await finder.one(target, fits)
+    if any(node.omitted and not node.is_paged for node in found.node.walk()):
+        return await finder.one(target, fits, Reach.EVERYTHING)
+    return found
+
+
+@command(example="text", text=lambda result: escape_lines(result.text), asides=_notes)
+async def text(
+    call: Call,
+    target: OptionalTarget = None,
+    *,
+    lines: LineNumbers = None,
+    page: Annotated[range | None, Arg("these pages or slides", parse_numbers, "N | A-B")] = None,
+    all: Annotated[bool, Arg("also a terminal's scrollback, and the fields of a PDF form")] = False,
+) -> Text:
+    """Give all that can be read in a window or an element, as plain text, on screen or not.
+
+    With no target, --lines and --page are of the focused text, or of the window's document.
+    """
+    finder = (await Finder.begin(call)).thorough()
+    if (lines or page) and not target:
+        view, node = await finder.window()
+    else:
+        view, node = await _whole(finder, target, texts.FITS if lines or page else frozenset())
+    call.tell(view)
+    if page:
+        if not (documents := [it for it in texts.around(node).walk() if it.is_paged]):
+            hint = "deskhand snapshot --ocr" if view.gaps else "deskhand text --lines A-B"
+            raise DeskhandError("unsupported", "nothing here tells of its pages", hint)
+        read = await reading.pages(call, view, texts.only(call, view, documents), page)
+    else:
+        if lines and not target:
+            node = texts.only(call, view, texts.candidates(view, node))
+        fields = [it for it in node.walk() if it.gap == "field" and (all or it is node)]
+        known = await _opened(call, view, fields)
+        read = await reading.whole(call, view, node, scrolls=all, known=known)
+    start, end = bodies.lines_of(read.text, lines) if lines else (0, None)
+    return Text(read.text[start:end], not read.notes, read.notes)
+
+
+async def _opened(call: Call, view: View, fields: list[Node]) -> dict[Node, str]:
+    """The values of fields that must be clicked to tell them, where the policy allows a click."""
+    values: dict[Node, str] = {}
+
+    async def run(field: Node, act: Act) -> Goal:
+        values[field] = (await form_fields.read(act, act.node)).text or ""
+        return NoGoal()
+
+    for field in fields if not any(it.read_only for it in policy.current().files) else ():
+        if "readonly" not in field.states:
+            target = parse_selector(call.shown(view, [field])[0].ref)
+            await perform(call, target, Action(partial(run, field), reports=False))
+    return values
+
+
+def _rows_text(result: Rows) -> list[str]:
+    if result.csv is not None:
+        return escape_lines(result.csv.removesuffix("\n"))
+    rows = ("\t".join(map(escape, row)) for row in result.rows)
+    return [*rows, *(f"note: {note}" for note in result.notes)]
+
+
+@command(
+    example="table --range A1:C20",
+    text=_rows_text,
+    asides=lambda result: [] if result.csv is None else result.notes,
+)
+async def table(
+    call: Call,
+    target: OptionalTarget = None,
+    *,
+    range: Annotated[
+        tuple[range, range] | None, Arg("only these cells", parse_range, "A1:C20")
+    ] = None,
+    csv: Annotated[bool, Arg("as CSV, with a ' before text that would be a formula")] = False,
+) -> Rows:
+    """Read a table, list or spreadsheet as rows, with a tab between cells.
+
+    Row 1 is the headers, if there are any. Of a spreadsheet, the default is the part on screen.
+    """
+    finder = (await Finder.begin(call)).thorough()
+    found = await (finder.one(target, roles.COLLECTIONS) if target else finder.window())
+    rows, notes = await tables.read(call, found.view, found.node, range)
+    return Rows(rows, not notes, notes, _as_csv(rows) if csv else None)
+
+
+def _as_csv(rows: list[list[str]]) -> str:
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows([map(inert, row) for row in rows])
+    return out.getvalue()

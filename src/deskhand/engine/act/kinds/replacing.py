@@ -1,0 +1,133 @@
+"""Replacing a phrase inside a text, literally, with all else left as it is."""
+
+import re
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from deskhand.backends.seam.documents import Body, Change
+from deskhand.engine.act import goals, judge, keys, read_back
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.kinds import fill, selecting, writing
+from deskhand.engine.find import texts
+from deskhand.model.documents import Span
+from deskhand.model.errors import check_size
+from deskhand.model.names import folded
+from deskhand.model.native import Node
+
+MOST_CHANGES = 100_000
+# Each takes a paste of its own.
+_MOST_PASTED = 200
+
+
+async def replace(act: Act, old: str, new: str, nth: int | None, every: bool) -> Goal:
+    node, body = await selecting.open_text(act, old, to_change=True)
+    _check_writable(act, node, body)
+    spans = await selecting.occurrences(act, body, old, across_lines=False)
+    if not every:
+        hint = "add --nth N or --all, or give more of the text"
+        spans = [await selecting.one_of(act, body, spans, nth, hint)]
+    elif body.lack:
+        why = "could be read only in part, so not all of them are known"
+        raise act.fail("unsupported", why, "deskhand doctor")
+    check_size("the list of occurrences", len(spans), MOST_CHANGES, "entries")
+    if "\r\n" in body.text:
+        new = new.replace("\n", "\r\n")
+    return await _change(act, node, body, [Change(span, new) for span in spans])
+
+
+async def fill_paragraph(act: Act, text: str) -> Goal | None:
+    """Its element may be only the piece of it that is on one page. None if that cannot be told."""
+    paragraph, document = act.node, texts.around(act.node)
+    if document is paragraph or not act.send.may_call:
+        return None
+    body = (await act.watch.texts.before(act.view, document)).body
+    if body.route != "office":
+        return None
+    _check_writable(act, paragraph, body)
+    with act.delivery.preparing():
+        await act.send.anyway(paragraph, lambda it: it.focus(paragraph))
+    body, caret = await act.watch.texts.now(document)
+    if not caret or not (span := await body.paragraph_at(caret)):
+        return None
+    old, piece = body.text[span.start : span.end], paragraph.value or paragraph.name
+    # An element has a mark where a note or a comment hangs, and a list's number at its start.
+    pieces = [folded(it) for it in re.split(r"\W+", piece)[1:]]
+    if not old or sum(it in folded(old) for it in pieces) < 0.8 * len(pieces):
+        return None
+    return await _change(act, document, body, [Change(span, text)], trims=False)
+
+
+def _check_writable(act: Act, node: Node, body: Body) -> None:
+    writing.check_writable(act, node)
+    if body.is_read_only or node.role == "terminal":
+        raise act.fail("read_only", "is read-only")
+
+
+async def _change(
+    act: Act, node: Node, body: Body, changes: list[Change], *, trims: bool = True
+) -> Goal:
+    text = body.text
+    changes = [it for it in changes if text[it.span.start : it.span.end] != it.text]
+    if not changes:
+        return goals.Reads(node, (text,))
+    changes = [_trimmed(text, it) for it in changes] if trims else changes
+    goal = goals.Reads(node, (_applied(text, changes), *_tracked(body, changes)))
+    whole = Span(changes[0].span.start, changes[-1].span.end)
+    is_plain = await body.is_plain(whole) or type(body) is Body
+    if is_plain and "multiline" not in node.states and "\n" not in text and not node.shares_text:
+        return await fill.fill(act, goal.texts[0])
+    if is_plain:
+        merged = Change(
+            whole, goal.texts[0][whole.start : len(goal.texts[0]) - len(text) + whole.end]
+        )
+        # The clipboard changes line ends, and is no place for a secret.
+        is_safe = "\r" not in merged.text and not act.call.session.secrets.is_in(merged.text)
+        changes, is_plain = ([merged], True) if is_safe else (changes, False)
+    # Calls delete and insert, which the app undoes one by one. A paste is one step.
+    pastes = (
+        is_plain and not body.undoes_as_one and act.send.may_input and act.call.desktop.clipboard
+    )
+    if (act.send.may_call or node.is_paged) and not pastes:
+        if await act.send.by_route(body.route, node, lambda: body.replace(changes)):
+            return goal
+    await act.send.device()
+    check_size("the list of occurrences in formatted text", len(changes), _MOST_PASTED, "entries")
+    for span, new in reversed(changes):
+        with act.delivery.preparing():
+            selection = await selecting.select(act, node, body, span)
+            if isinstance(await read_back.settled(act, selection), judge.Missed):
+                return selection
+        await (writing.send_pasted(act, new) if new else keys.press(act, "backspace"))
+    return goal
+
+
+def _trimmed(text: str, change: Change) -> Change:
+    """Words that stay at either end keep their own formats."""
+    (start, end), new = change
+    old_words, new_words = (re.findall(r"\S+|\s+", it) for it in (text[start:end], new))
+    # One word must go, and one come, to hand the format on.
+    most = min(len(old_words), len(new_words)) - 1
+    head = commonprefix([old_words, new_words])[: max(most, 0)]  # noqa: RUF071
+    tail = commonprefix([old_words[::-1], new_words[::-1]])[: max(most - len(head), 0)]  # noqa: RUF071
+    before, after = sum(map(len, head)), sum(map(len, tail))
+    return Change(Span(start + before, end - after), new[before : len(new) - after])
+
+
+def _applied(text: str, changes: Sequence[Change]) -> str:
+    pieces: list[str] = []
+    done = 0
+    for (start, end), new in changes:
+        pieces += text[done:start], new
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _tracked(body: Body, changes: Sequence[Change]) -> list[str]:
+    """While changes are tracked the old text stays, before or behind the new."""
+    if not body.tracks_changes:
+        return []
+    return [
+        _applied(body.text, [Change(Span(span[side], span[side]), new) for span, new in changes])
+        for side in (0, 1)
+    ]

@@ -1,0 +1,116 @@
+"""Selecting a phrase, or lines, inside a text."""
+
+import unicodedata
+
+from deskhand.backends.seam.documents import Body, Side
+from deskhand.engine.act import goals, keys, read_back
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.kinds.focus import editor_of, take_focus
+from deskhand.engine.content import bodies, phrases
+from deskhand.engine.find import texts
+from deskhand.model.documents import Span
+from deskhand.model.errors import DeskhandError
+from deskhand.model.native import Node
+from deskhand.model.quoting import quote
+
+_MOST_LISTED = 12
+_MOST_ARROWS = 5000
+
+
+async def open_text(act: Act, phrase: str = "", *, to_change: bool = False) -> tuple[Node, Body]:
+    """Makes it the action's target. Of several, a selection goes to the one that has the phrase."""
+    found = texts.candidates(act.view, act.node, to_change=to_change)
+    if len(found) > 1 and phrase and not to_change:
+        secrets = act.call.session.secrets
+        found = [
+            it
+            for it in found
+            if phrases.literal(secrets, (await bodies.of(act.call, act.frame, it)).text, phrase)
+        ] or found[:1]
+    act.retarget(chosen := texts.only(act.call, act.view, found))
+    if "disabled" in chosen.states:
+        raise act.fail("disabled", "is disabled")
+    node = editor_of(chosen)
+    return node, (await act.watch.texts.before(act.view, node)).body
+
+
+async def occurrences(act: Act, body: Body, phrase: str, *, across_lines: bool) -> list[Span]:
+    secrets = act.call.session.secrets
+    if found := phrases.literal(secrets, body.text, phrase, across_lines=across_lines):
+        return found
+    near = phrases.near(secrets, body.text, phrase)
+    candidates = await phrases.matches(act.call, act.call.ref(act.view, act.node), body, near)
+    where = ", as far as it could be read" * bool(body.lack)
+    hint = "give the text exactly as it stands" if near else "deskhand find PART"
+    why = f"does not hold {quote(phrase, 80)}{where}"
+    raise act.fail("not_found", why, hint, candidates=candidates)
+
+
+async def one_of(act: Act, body: Body, spans: list[Span], nth: int | None, hint: str) -> Span:
+    if (nth or len(spans)) == 1 or (nth and nth <= len(spans)):
+        return spans[(nth or 1) - 1]
+    ref = act.call.ref(act.view, act.node)
+    candidates = await phrases.matches(act.call, ref, body, spans[:_MOST_LISTED])
+    times = "once" if len(spans) == 1 else f"{len(spans)} times"
+    if nth:
+        hint = f"give --nth 1 to {len(spans)}"
+        raise act.fail("not_found", f"holds it only {times}", hint, candidates=candidates)
+    raise act.fail("ambiguous", f"holds it {times}; nothing was done", hint, candidates=candidates)
+
+
+async def phrase(act: Act, text: str, nth: int | None, to: str | None, caret: Side | None) -> Goal:
+    node, body = await open_text(act, text)
+    spans = await occurrences(act, body, text, across_lines=True)
+    span = await one_of(act, body, spans, nth, "add --nth N, or give more of the text")
+    if to:
+        ends = await occurrences(act, body, to, across_lines=True)
+        if not (last := next((it for it in ends if it.start >= span.end), None)):
+            why = f"holds {quote(to, 80)} only before that"
+            raise act.fail("not_found", why, "swap the two", candidates=[])
+        span = Span(span.start, last.end)
+    return await select(act, node, body, span, caret)
+
+
+async def lines(act: Act, numbers: range, caret: Side | None) -> Goal:
+    node, body = await open_text(act)
+    return await select(act, node, body, bodies.lines_of(body.text, numbers), caret)
+
+
+async def select(act: Act, node: Node, body: Body, span: Span, caret: Side | None = None) -> Goal:
+    at = span.start if caret == "before" else span.end
+    goal = goals.Selects(node, Span(at, at) if caret else span)
+    await _focus(act, node)
+    if await act.send.by_route(body.route, node, lambda: body.select(span, caret)):
+        return goal
+    # Where a call cannot select from one paragraph into another, keys go on from the caret.
+    steps = sum(
+        not unicodedata.combining(it) for it in body.text[span.start : span.end][: _MOST_ARROWS + 1]
+    )
+    if not caret and steps <= _MOST_ARROWS and _takes_keys(node) and act.send.may_input:
+        if await act.send.by_route(body.route, node, lambda: body.select(span, "before")):
+            if await read_back.meets(act, goals.Selects(node, Span(span.start, span.start))):
+                await keys.press(act, *["shift+right"] * steps)
+            return goal
+    raise DeskhandError(
+        "unsupported",
+        f"the app has no way to select that in {act.describe()}",
+        "deskhand replace OLD NEW, or deskhand drag",
+    )
+
+
+async def _focus(act: Act, node: Node) -> None:
+    """So that the keys which follow go there."""
+    if node.role == "textbox" and "focused" not in node.states and not node.shares_text:
+        if act.send.may_input:
+            await take_focus(act, node)
+        else:
+            with act.delivery.preparing():
+                await act.send.anyway(node, lambda it: it.focus(node))
+    elif node.is_paged and act.view.focused and texts.around(act.view.focused) is not node:
+        with act.delivery.preparing():
+            await act.send.anyway(node, lambda it: it.focus(node))
+
+
+def _takes_keys(node: Node) -> bool:
+    return (node.role == "textbox" or node.is_paged) and "readonly" not in node.states

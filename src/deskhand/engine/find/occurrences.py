@@ -1,0 +1,56 @@
+"""Where the bare words of a selector stand inside long texts and documents."""
+
+from typing import NamedTuple
+
+from deskhand.backends.seam.documents import Body
+from deskhand.engine.content import bodies, phrases
+from deskhand.engine.find.finder import Finder
+from deskhand.engine.tree.view import Gap, View
+from deskhand.model.documents import Match
+from deskhand.model.native import Node
+from deskhand.model.selectors import WORDS, Selector
+
+_LONG = 200
+
+
+class Occurrences(NamedTuple):
+    # The elements that match, with the texts in which only a part that they do not list does.
+    nodes: list[Node]
+    matches: list[Match]
+    total: int
+    gaps: list[Gap]
+
+
+async def of(
+    finder: Finder, view: View, selector: Selector, nodes: list[Node], most: int | None
+) -> Occurrences:
+    """`most` is how many to place, or None to look inside no text."""
+    call, gaps = finder.call, await finder.gaps(view, selector)
+    terms = dict(selector.steps[-1])
+    if most is None or WORDS not in terms or terms.keys() - {WORDS, "role"}:
+        return Occurrences(nodes, [], 0, gaps)
+    tops = [view.root]
+    if len(selector.steps) > 1:
+        tops = await finder.match(view, selector._replace(steps=selector.steps[:-1]), loose=False)
+    matches: list[Match] = []
+    count, nodes = 0, list(nodes)
+    for node in dict.fromkeys(it for top in tops for it in top.walk()):
+        if terms.get("role", node.role) != node.role or not (_is_long(node) or node.is_paged):
+            continue
+        is_read = node.role == "textbox" and node.value is not None
+        body = Body(node.value or "") if is_read else await bodies.of(call, view.frame, node)
+        gaps = [it for it in gaps if it != Gap("paged", node)]
+        gaps += [Gap(body.lack, node)] if body.lack else []
+        if spans := phrases.loose(call.session.secrets, body.text, terms[WORDS]):
+            ref = call.shown(view, [node])[0].ref
+            matches += await phrases.matches(call, ref, body, spans[: most - len(matches)])
+            count += len(spans)
+            if not set(node.walk()) & set(nodes):
+                nodes.append(node)
+    return Occurrences(nodes, matches, count, gaps)
+
+
+def _is_long(node: Node) -> bool:
+    if node.shares_text or "password" in node.states or not node.value:
+        return False
+    return node.role == "terminal" or "\n" in node.value or len(node.value) > _LONG
