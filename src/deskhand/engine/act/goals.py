@@ -47,6 +47,8 @@ class GainedText:
     node: Node
     text: str
     old: str
+    # Whether the caller named the field, so that keys which went to another have gone astray.
+    is_named: bool = False
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,19 @@ def shown_number(node: Node) -> Decimal | None:
     return next(iter(numbers.shown(node.value or "", node.number)), None)
 
 
+def scale_of(node: Node) -> int | None:
+    """By which the number that the app has is the one on show, as a percentage is by 100."""
+    shown, taken = shown_number(node), node.number
+    if shown is None or taken is None:
+        return 1
+    return next((it for it in (1, 100) if numbers.rounds_to(taken * it, shown)), None)
+
+
+def may_be_only_shown(node: Node) -> bool:
+    """A number that was typed and not entered looks like one that is shown in another unit."""
+    return node.role == "spinbutton" and scale_of(node) is None
+
+
 def _either(is_met: bool, otherwise: str) -> Verdict:
     return Verified() if is_met else Missed(otherwise)
 
@@ -156,7 +169,10 @@ def _gained_text(goal: goals.GainedText, node: Node, seen: Seen) -> Verdict:
     if text in added and (is_editor or comparing.retouching(added, text)):
         return Unverifiable(f"the app has added to it: it holds {quote(added, _SHOWN)}", True)
     # Some fields pass text on to a next box, a new paragraph or a tag.
-    if (seen.has_additions or not has_focus(node)) and comparing.is_piece_of(added, text):
+    may_pass_on = (
+        (node.shares_text or not goal.is_named) if not has_focus(node) else seen.has_additions
+    )
+    if may_pass_on and comparing.is_piece_of(added, text):
         if has_focus(goal.node) and (added or seen.has_additions):
             return Unverifiable("the app has put some of it outside this field", True)
     if value == old:
@@ -188,6 +204,9 @@ def _holds_number(goal: goals.HoldsNumber, node: Node) -> Verdict:
         return missed
     if not _has_taken_its_number(node, goal.node):
         return Missed(f"shows {quote(node.value or '')}, but has not taken it")
+    if now == wanted and may_be_only_shown(node):
+        is_unchanged = node.number == goal.node.number
+        return Unverifiable("it shows the number, but tells of another", is_unchanged)
     if now == wanted:
         return Verified()
     is_nearer = old is not None and abs(now - wanted) <= abs(old - wanted) / 2

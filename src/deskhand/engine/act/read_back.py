@@ -99,6 +99,9 @@ async def _see(act: Act, goal: Goal) -> Seen:
         is_new = has_new_dialog or bool(node and watch.scene.opened_since(watch.before))
         return Seen(node, has_new_dialog=is_new)
     node = await watch.current(goal.node)
+    if node and has_looked and isinstance(goal, goals.HasState) and goal.state == "focused":
+        # Several elements may claim the focus, and only a reading of them all says which has it.
+        node = watch.now.by_key.get(node.key, node)
     return Seen(
         node,
         await act.call.session.whole_value(node)

@@ -15,22 +15,27 @@ from deskhand.model.native import Node
 
 
 async def fill(act: Act, text: str, secret: bool) -> Goal:
-    await (_in_table if act.node.value is None else _in_sheet)(act, text, secret)
+    if act.node.value is None:
+        text = await _in_table(act, text, secret)
+    else:
+        await _in_sheet(act, text, secret)
     return goals.CellShows(act.node, text)
 
 
-async def _in_table(act: Act, text: str, secret: bool) -> None:
+async def _in_table(act: Act, text: str, secret: bool) -> str:
+    """Gives the text as it was entered, which for an option is its own spelling."""
     # Keys that missed an editor would be taken as commands, so none is sent until one is seen.
     if not (editor := await _open_editor(act)):
         raise act.fail("read_only", "cannot be edited")
     if editor.role == "combobox" and not editor.editable and editor_of(editor) is editor:
-        await _choose(act, editor, text)
+        text = await _choose(act, editor, text)
     else:
         await writing.replace_all(act, None, text, secret)
     await keys.press(act, "enter")
+    return text
 
 
-async def _choose(act: Act, editor: Node, name: str) -> None:
+async def _choose(act: Act, editor: Node, name: str) -> str:
     """A drop-down that edits a cell is in no tree, and the arrow keys go through its options."""
     options = await popups.options_of(act, editor)
     try:
@@ -41,6 +46,7 @@ async def _choose(act: Act, editor: Node, name: str) -> None:
         raise
     before = [it for it in options[: options.index(wanted)] if "disabled" not in it.states]
     await keys.press(act, "home", *["down"] * len(before))
+    return wanted.name
 
 
 async def _open_editor(act: Act) -> Node | None:

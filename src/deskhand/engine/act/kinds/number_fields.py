@@ -19,7 +19,7 @@ async def fill(act: Act, text: str) -> Goal:
     limits = await act.call.of(node).controls.limits(node)
     mark = numbers.decimal_mark(node.value or "", node.number)
     # Where the number is shown scaled, as a percentage may be, the limits are not its own.
-    scale = _scale(act)
+    scale = judge.scale_of(node) or 1
     wanted = _wanted(act, text, mark, limits and (limits[0] * scale, limits[1] * scale))
     is_slider = node.role == "slider"
     slack = Decimal(str((limits[1] - limits[0]) / 100)) if limits and is_slider else Decimal(0)
@@ -28,6 +28,8 @@ async def fill(act: Act, text: str) -> Goal:
         return goal
 
     async def by_call() -> bool:
+        if judge.may_be_only_shown(node) and act.send.may_input:
+            return False
         return scale == 1 and await act.send.by_call(
             node, lambda it: it.set_number(node, float(wanted))
         )
@@ -43,12 +45,6 @@ async def fill(act: Act, text: str) -> Goal:
     await scrolling.reveal(act, node, must=False)
     await commit.enter(act, node)
     return await read_back.pursue(act, goal, by_call, by_keys, repeatable=True)
-
-
-def _scale(act: Act) -> float:
-    shown, taken = judge.shown_number(act.node), act.node.number
-    scales = (it for it in (1, 100) if shown and taken and numbers.rounds_to(taken * it, shown))
-    return next(scales, 1)
 
 
 def _wanted(act: Act, text: str, mark: str | None, limits: tuple[float, float] | None) -> Decimal:

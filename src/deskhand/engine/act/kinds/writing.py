@@ -13,6 +13,7 @@ from deskhand.engine.act.kinds.focus import (
     take_focus_to_add,
 )
 from deskhand.engine.session.state import Edit
+from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.keys import Chord
 from deskhand.model.names import folded
@@ -23,6 +24,8 @@ _PASTE_LIMIT = 3.0
 _ECHO_POLL = 0.01
 # Keys that are sent to a named field between two checks that it still has the focus.
 _RUN = 200
+# Of `type`, so many go one at a time, and the rest in shorter runs. A check takes 3 to 15 ms.
+_SINGLE_KEYS, _SHORT_RUN = 64, 32
 _LONGEST_TYPED = 2000
 
 
@@ -40,7 +43,7 @@ async def type_text(act: Act, text: str, secret: bool, submit: bool, delay: floa
     field = await _writable_receiver(act)
     goal = await _goal(act, field, text)
     if text and field and (act.has_target or secret):
-        await type_into(act, field, text, secret, delay)
+        await type_into(act, field, text, secret, delay, closely=True)
     elif text:
         await keys.send_text(act, text, delay)
     if isinstance(goal, goals.GainedText):
@@ -54,7 +57,13 @@ async def type_text(act: Act, text: str, secret: bool, submit: bool, delay: floa
 
 
 async def type_into(
-    act: Act, field: Node, text: str, secret: bool, delay: float | None = None
+    act: Act,
+    field: Node,
+    text: str,
+    secret: bool,
+    delay: float | None = None,
+    *,
+    closely: bool = False,
 ) -> None:
     """Stops if the app moves the focus. A secret goes a key at a time, and other text in runs."""
     keys.check_text(act, text)
@@ -63,18 +72,30 @@ async def type_into(
         r"\t" if "multiline" in field.states and not field.shares_text else r"[\t\n]", text
     )[0]
     is_checked = field.role not in ("terminal", "cell")
-    size = 1 if secret or "password" in field.states else _RUN
-    starts = [0, *range(1, len(own) if is_checked else 0, size)]
+    is_secret, checked = secret or "password" in field.states, len(own) if is_checked else 0
+    singles, size = (_SINGLE_KEYS, _SHORT_RUN) if closely else (1, _RUN)
+    singles = checked if is_secret else min(singles, checked)
+    starts = [0, *range(1, singles), *range(max(singles, 1), checked, size)]
     last = await act.watch.current(field) if starts[1:] else None
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         if start:
             last = await _echo(act, field, last)
             # If the whole window has lost the focus, the keyboard itself will refuse.
-            if (not last or not judge.has_focus(last)) and await _is_active(act):
+            has_lost = not (last and judge.has_focus(last)) and await _is_active(act)
+            if has_lost and (is_secret or not await _still_gets_keys(act, last or field)):
                 message = f"the app moved the focus out of {act.describe(field)} after {start} keys"
                 hint = "to type across several fields, use `focus` and then `type`"
                 raise DeskhandError("no_effect", message, hint, typed=start)
         await keys.send_text(act, text[start:end], delay, start)
+
+
+async def _still_gets_keys(act: Act, field: Node) -> bool:
+    """The focus is said to be on a field's current suggestion, or on a document's paragraph."""
+    await act.watch.look()
+    if not (focused := act.watch.now.focused):
+        return False
+    suggests = focused.floating or field.role == "combobox" or field.has_popup
+    return (suggests and focused.role in roles.ITEMS) or (field.shares_text and focused.shares_text)
 
 
 async def _is_active(act: Act) -> bool:
@@ -179,7 +200,7 @@ async def _goal(act: Act, field: Node | None, text: str) -> Goal:
     is_one_line = "multiline" not in field.states
     if "\t" in text or ("\n" in text and is_one_line):
         return goals.Untellable("a tab or a line break may leave the field, or send it")
-    return goals.GainedText(field, text, old)
+    return goals.GainedText(field, text, old, act.has_target)
 
 
 async def _writable_receiver(act: Act) -> Node | None:
