@@ -51,6 +51,10 @@ class Geometry:
         """Where a scrolled-away element lies; None if it is in view or that cannot be told."""
         return None
 
+    async def pane(self, frame: Frame, node: Node) -> Rect | None:
+        """What shows of the panes that an element may be scrolled in."""
+        return None
+
     async def pieces(self, frame: Frame, node: Node) -> list[Rect]:
         """Where an element is drawn, if it does not fill its box, as a link that wraps does not."""
         return []

@@ -38,8 +38,10 @@ async def point_on(act: Act, node: Node) -> Point:
         await _close_menus(act, node)
         await scrolling.reveal(act, node)
         aim = await _at_rest(act, node)
+        if not aim.point and await _bring_forward(act, node):
+            aim = await _at_rest(act, node)
         for _ in range(_MOST_CLEARINGS):
-            if aim.point or not await _clear(act, node, aim.place):
+            if aim.point or not await _scroll_clear(act, node, aim.place):
                 break
             before, aim = aim, await _at_rest(act, node)
             if aim == before:
@@ -160,23 +162,33 @@ def _popups_over(act: Act, node: Node, place: Rect) -> list[Rect]:
     return [] if node.floating or homes else popups
 
 
-async def _clear(act: Act, node: Node, place: Rect) -> bool:
-    """Try to get an element out from under a fixed bar or an inner window."""
-    page = next((it for it in node.ancestors() if it.role == "document"), None)
-    if not page:
-        is_taken = await act.send.anyway(node, lambda it: it.focus(node))
-    elif (
-        not (pane := await act.locate(page))
-        or abs(down := place.center.y - pane.center.y) < _NOTCH / 2
-    ):
+async def _bring_forward(act: Act, node: Node) -> bool:
+    """An inner window comes to the top when something in it takes the focus."""
+    if _page_of(node) or not await act.send.anyway(node, lambda it: it.focus(node)):
         return False
-    else:
-        is_taken = bool(await scrolling.wheel_towards(act, Bearing(pane, 0, down), _NOTCH))
+
+    async def at_once() -> bool:
+        return True
+
+    return await act.watch.settle(at_once)
+
+
+async def _scroll_clear(act: Act, node: Node, place: Rect) -> bool:
+    """Fixed bars lie along the edges, so the element is moved towards the middle of its pane."""
+    page, geometry = _page_of(node), act.call.of(node).geometry
+    pane = await (act.locate(page) if page else geometry.pane(act.frame, node))
+    if not pane or abs(down := place.center.y - pane.center.y) < _NOTCH / 2:
+        return False
+    await scrolling.wheel_towards(act, Bearing(pane, 0, down), _NOTCH)
 
     async def has_moved() -> bool:
-        return not page or await act.locate(node) != place
+        return await act.locate(node) != place
 
-    return is_taken and await act.watch.settle(has_moved)
+    return await act.watch.settle(has_moved)
+
+
+def _page_of(node: Node) -> Node | None:
+    return next((it for it in node.ancestors() if it.role == "document"), None)
 
 
 def _covered(act: Act, node: Node, why: str) -> DeskhandError:

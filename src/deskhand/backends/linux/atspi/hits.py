@@ -1,6 +1,7 @@
 """What a click at a point would reach. Points are in the toolkit's coordinates."""
 
 import asyncio
+from collections.abc import Callable
 
 from deskhand.backends.linux.atspi import extents, protocol
 from deskhand.backends.linux.atspi.bus import App
@@ -21,14 +22,22 @@ async def in_window(app: App, raw: Raw, point: Point) -> Hit:
     if not app.toolkit.stacks_in_order:
         return Hit.TARGET
     pairs: list[tuple[Raw, Raw]] = []
+    target = raw
     while (parent := raw.parent) and not raw.popover:
         if not parent.grid and len(parent.children) <= _MOST_SIBLINGS:
             others = (it for it in parent.children if it.ref != raw.ref)
             pairs += ((raw, it) for it in others if _may_cover(it, raw))
         raw = parent
-    places = await extents.of(app.gateway, app.toolkit, [other for _, other in pairs])
+    *places, box = await extents.of(app.gateway, app.toolkit, [*(it for _, it in pairs), target])
+
+    def is_hit(place: Rect | None) -> bool:
+        # What only lies beside the target does not reach over it with its padding.
+        pad = app.toolkit.untold_padding if place and box and place.overlap(box) else 0
+        near = Rect(point.x - pad, point.y - pad, 2 * pad + 1, 2 * pad + 1)
+        return bool(place and place.overlap(near))
+
     for (own, other), place in zip(pairs, places, strict=True):
-        if place and place.contains(point) and await _covers(app, other, own, point):
+        if is_hit(place) and await _covers(app, other, own, point, is_hit):
             return Hit.OTHER
     return Hit.TARGET
 
@@ -38,7 +47,9 @@ def _may_cover(other: Raw, own: Raw) -> bool:
     return not other.away and not other.floating and (is_later or other.role in _INNER_WINDOWS)
 
 
-async def _covers(app: App, other: Raw, own: Raw, point: Point) -> bool:
+async def _covers(
+    app: App, other: Raw, own: Raw, point: Point, is_hit: Callable[[Rect | None], bool]
+) -> bool:
     if other.role in _INNER_WINDOWS:
         # They are listed by age. Only the one that is in use is known to be on top.
         inside = [own, *own.descendants()]
@@ -50,7 +61,7 @@ async def _covers(app: App, other: Raw, own: Raw, point: Point) -> bool:
     places = await extents.of(app.gateway, app.toolkit, controls)
     drawn = await extents.drawn(app.gateway, app.toolkit, [it.ref for it in controls], places)
     return any(
-        place and place.contains(point) and (not it.clip or it.clip.contains(point))
+        is_hit(place) and (not it.clip or it.clip.contains(point))
         for it, place in zip(controls, drawn, strict=True)
     )
 

@@ -25,6 +25,11 @@ class AtspiGeometry(Geometry):
         _, view, right, down = found
         return Bearing(placement.to_screen(view), right, down)
 
+    async def pane(self, frame: Frame, node: Node) -> Rect | None:
+        where, placement = await self._where(frame, node)
+        seen = where._replace(own=where.top_extents).in_view() if where.panes else None
+        return placement.to_screen(seen) if placement and seen else None
+
     async def pieces(self, frame: Frame, node: Node) -> list[Rect]:
         app, raw = handle(node)
         if not raw.in_page or node.role not in ("link", "text"):

@@ -50,6 +50,8 @@ class Toolkit:
     hides_toggles = False
     # Whether lists have only the rows that are near the view, with nothing to say so.
     lazy_lists = False
+    # How far beyond its extents a control may take clicks.
+    untold_padding = 0
     # Whether a menu item's name, and that it has a submenu, are told by relations.
     relates_menus = False
     # Whether a name may turn out to be none, so that the description is always needed.

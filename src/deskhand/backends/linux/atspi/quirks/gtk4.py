@@ -35,6 +35,8 @@ class Gtk4(Toolkit):
     lists_out_of_order = False
     leaks_masked_text = True
     lazy_lists = True
+    # Extents are those of the content, without padding and border.
+    untold_padding = 18
     makes_up_names = True
     accepting_button = -1
     focuses = False
