@@ -18,8 +18,8 @@ ACCEPTING = _words(
     확인, 예, 저장, 열기, موافق, حسنًا, نعم, احفظ, אישור, כן, שמירה"""
 )
 CANCELLING = _words(
-    """cancel, abbrechen, annuler, cancelar, annulla, annuleren, anuluj, отмена, отменить,
-    скасувати, i̇ptal, iptal, zrušit, avbryt, peru, mégse,
+    """cancel, stay on page, abbrechen, annuler, cancelar, annulla, annuleren, anuluj, отмена,
+    отменить, скасувати, i̇ptal, iptal, zrušit, avbryt, peru, mégse,
     キャンセル, 取り消し, 取消, 취소, إلغاء, ألغ, ביטול"""
 )
 # These answer the question, and so do not cancel it.

@@ -30,6 +30,8 @@ class Gecko(Web):
         return not _hosts_popup(raw) and super().doubts(raw)
 
     def role(self, raw: Raw) -> str:
+        if _is_prompt(raw):
+            return "dialog"
         return "generic" if _hosts_popup(raw) else super().role(raw)
 
     def correct(self, raw: Raw, node: Draft) -> None:
@@ -39,6 +41,8 @@ class Gecko(Web):
             node.name = ""
         elif node.role in ("listitem", "treeitem"):
             node.name = node.name.lstrip(_BULLETS)
+        elif _is_prompt(raw):
+            node.states.add("modal")
 
 
 class CoveredGecko(Gecko):
@@ -59,6 +63,15 @@ class CoveredGecko(Gecko):
     def is_leaf(self, raw: Raw) -> bool:
         # The menu bar that Alt reveals has a size even while it is put away.
         return super().is_leaf(raw) or raw.role == Role.MENU_BAR
+
+
+def _is_prompt(raw: Raw) -> bool:
+    """What a page asks is drawn in a panel that has a frame of its own in the page's tab."""
+    if raw.role != Role.PANEL or not raw.name or not (frame := raw.parent):
+        return False
+    tab = frame.parent
+    is_in_tab = tab is not None and tab.role == Role.SCROLL_PANE and not tab.in_page
+    return is_in_tab and frame.role == Role.INTERNAL_FRAME
 
 
 def _hosts_popup(raw: Raw) -> bool:
