@@ -137,7 +137,7 @@ class Maker:
             "generic",
             omitted=record.get("omitted", 0),
             id=record.get("id"),
-            gap="lazy" if record.get("lazy") else None,
+            gap=record.get("gap"),
             source=SOURCE,
             native=Handle(self._mount, self._document, number),
         )

@@ -70,6 +70,9 @@ function topModal() {
   return open.findLast(dialog => holds(dialog, focusedElement())) ?? open.at(-1);
 }
 
+// Elements that are nested deeper are not read.
+const DEEPEST = 200;
+
 // Whether a list has only the rows near its view: it says so, or has far more room than they take.
 function isLazy(list) {
   const more = (told, count) => told !== null && told !== undefined && (told < 0 || told > count);
@@ -95,7 +98,7 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
   for (let node of [focus, modal, ...document.querySelectorAll(":popover-open, [role=dialog]")]) {
     for (; node; node = parentOf(node)) needed.add(node);
   }
-  let searched = 0;
+  let searched = 0, depth = 0;
 
   function ofText(node, {clips, mute, unseen}) {
     const text = runOf(node).map(it => it.data).join("");
@@ -127,11 +130,15 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
     const sealed = SEALED.has(tag) || isDropDown(element) || (tag === "svg" && !element.querySelector("text, a, [role], foreignObject"));
     const skipped = away && onScreen && !isEmpty(box) && !needed.has(element) && ++searched > MOST_SEARCHED;
     if (/^i?frame$/.test(tag) && !record.mute) record.frame = [...insetOf(element), ...cut(box, clip)];
-    if (!sealed && !skipped && !record.masked) {
+    const hasParts = !sealed && !skipped && !record.masked;
+    if (hasParts && depth >= DEEPEST && element.childElementCount) record.gap = "deep";
+    else if (hasParts) {
       const clips = clipsInside(element, style, box, around.clips);
       const folded = tag === "details" && !element.open;
       const dotted = (style.webkitTextSecurity ?? "none") !== "none";
+      depth++;
       addParts(element, record, {clips, mute, unseen: unseen || folded || dotted, blocked});
+      depth--;
     }
     if (away && record.parts?.some(part => !part.away)) {
       record.away = false;
@@ -180,7 +187,7 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
     }
     if (parts.length) record.parts = parts;
     if (omitted) record.omitted = omitted;
-    if (gaps && !omitted && isLazy(element)) record.lazy = true;
+    if (gaps && !omitted && isLazy(element)) record.gap = "lazy";
   }
 
   // A stride whose two ends are on the same side of the pane is passed over.

@@ -73,9 +73,12 @@ async def cells(gateway: Gateway, toolkit: Toolkit, table: Raw, reach: Reach) ->
         rows, span = await in_view(gateway, toolkit, table)
         if toolkit.lists_hidden_cells and len(rows) >= _MOST_IN_VIEW:
             rows = sorted({*rows, *await _rows_hit(gateway, toolkit, table)})
-        columns = [column for column in columns if column in span]
+        table.columns = await hiding.all_shown_columns(gateway, toolkit, table, span.stop)
+        columns = [column for column in table.columns if column in span]
         table.omitted += table.grid[0] - len(rows)
         table.omitted += len(table.columns) - len(columns) if rows else 0
+    else:
+        table.columns = columns = await hiding.all_shown_columns(gateway, toolkit, table)
     headed = range(HEADER_ROW, 0 if table.role != Role.LIST else HEADER_ROW)
     found = await at(gateway, table, [*headed, *rows], columns)
     has_headers = any(cell.position and cell.position[0] == HEADER_ROW for cell in found)

@@ -10,21 +10,22 @@ from deskhand.backends.linux.atspi.raw import Raw, is_object
 
 Told = tuple[int, int, int, int] | None
 
-# Of a wider table, the hidden columns are looked for only when cells are asked for by position.
+# Of a wider table, the hidden columns are looked for only as far as its cells are read.
 _MOST_IN_PASSING = 256
 _FEWEST_ROWS = 100
 
 
 async def shown_columns(
-    gateway: Gateway, toolkit: Toolkit, table: Raw, most: int = _MOST_IN_PASSING
+    gateway: Gateway, toolkit: Toolkit, table: Raw, needed: int = 0
 ) -> Sequence[int]:
     """A hidden column's header has no width, whether or not the headers are on show."""
     assert table.grid
     columns = range(table.grid[1])
-    if not toolkit.lists_hidden_cells or not 1 < len(columns) <= most:
+    if not toolkit.lists_hidden_cells or len(columns) < 2:
         return columns
-    refs = await gateway.ask([(table.ref, protocol.COLUMN_HEADER, it) for it in columns])
-    headers = {it: ref for it, ref in zip(columns, refs, strict=True) if is_object(ref)}
+    tried = columns[: max(needed, _MOST_IN_PASSING)]
+    refs = await gateway.ask([(table.ref, protocol.COLUMN_HEADER, it) for it in tried])
+    headers = {it: ref for it, ref in zip(tried, refs, strict=True) if is_object(ref)}
     places = await gateway.ask(
         [(ref, protocol.GET_EXTENTS, toolkit.coordinates) for ref in headers.values()]
     )
@@ -78,8 +79,12 @@ def _is_nowhere(told: Told) -> bool:
     return told is not None and not any(told)
 
 
-async def all_shown_columns(gateway: Gateway, toolkit: Toolkit, table: Raw) -> Sequence[int]:
+async def all_shown_columns(
+    gateway: Gateway, toolkit: Toolkit, table: Raw, needed: int | None = None
+) -> Sequence[int]:
+    """With no hidden one left among the first `needed`, or among any."""
     assert table.grid
-    if table.grid[1] <= _MOST_IN_PASSING:
+    needed = table.grid[1] if needed is None else needed
+    if needed <= _MOST_IN_PASSING:
         return table.columns
-    return await shown_columns(gateway, toolkit, table, table.grid[1])
+    return await shown_columns(gateway, toolkit, table, needed)
