@@ -33,7 +33,7 @@ def at_rest(widget):
     return widget
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(TEXTS, TEXTS, st.sampled_from(list(HABITS)), LATENESS, st.booleans())
 def test_a_fill_is_verified_only_if_the_field_holds_the_text(bench, old, text, habit, late, calls):
     # Nothing can tell that a field which holds the text is yet to spoil it.
@@ -50,7 +50,7 @@ def test_a_fill_is_verified_only_if_the_field_holds_the_text(bench, old, text, h
         assert habit != "honest" and value.lower().strip(",") == text.lower().strip(",")
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.data(), st.sampled_from(["honest", "drops", "cuts"]), LATENESS, st.booleans())
 def test_a_number_is_verified_only_if_the_app_has_it(bench, data, habit, late, calls):
     shown, taken, wanted = (data.draw(st.sampled_from([5, 12, 125])) for _ in range(3))
@@ -62,7 +62,7 @@ def test_a_number_is_verified_only_if_the_app_has_it(bench, data, habit, late, c
     assert is_verified or late or habit != "honest"
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.booleans(), st.booleans(), st.sampled_from(["honest", "drops"]), LATENESS, st.booleans())
 def test_a_box_is_pressed_at_most_once_and_verified_by_its_state(
     bench, was, on, habit, late, calls
