@@ -113,6 +113,9 @@ async def _see(act: Act, goal: Goal) -> Seen:
         body, selection = await watch.texts.now(goal.node)
         return Seen(watch.now.by_key.get(goal.node.key, goal.node), body.text, selection=selection)
     node = await watch.current(goal.node)
+    if node and has_looked and isinstance(goal, goals.HasState) and goal.state == "focused":
+        # Several elements may claim the focus, and only a reading of them all says which has it.
+        node = watch.now.by_key.get(node.key, node)
     return Seen(
         node,
         await act.call.session.whole_value(node)
