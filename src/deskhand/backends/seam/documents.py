@@ -59,6 +59,10 @@ class Body:
         """Whether nothing but characters would be lost if all of it were written anew."""
         return False
 
+    def ends_link(self, span: Span) -> bool:
+        """Whether it is the end of a link, behind which new text would land outside."""
+        return False
+
     async def format(self) -> Format:
         """Of the selection, or at the caret."""
         return Format()

@@ -1,5 +1,6 @@
 """Selecting and changing a stretch of a text."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -14,6 +15,7 @@ from deskhand.backends.seam.documents import Body, Change, Side
 from deskhand.model.documents import Format, Span
 from deskhand.model.errors import DeskhandError
 
+_BEYOND_BMP = re.compile("[\U00010000-\U0010ffff]")
 _MOST_FORMATS = 500
 # So much of a stretch is read again before it is touched.
 _CHECKED = 200
@@ -22,7 +24,8 @@ _CHECKED = 200
 class AtspiBody(Body):
     def __init__(self, app: App, raw: Raw, runs: list[Run]) -> None:
         super().__init__("".join(run.text for run in runs))
-        self._gateway, self._toolkit, self._raw, self._runs = app.gateway, app.toolkit, raw, runs
+        self._app, self._gateway, self._toolkit = app, app.gateway, app.toolkit
+        self._raw, self._runs = raw, runs
         self.starts = [0, *accumulate(len(run.text) for run in runs)]
 
     async def selection(self) -> Span | None:
@@ -34,6 +37,12 @@ class AtspiBody(Body):
             spans = await self._gateway.ask([(it, protocol.GET_SELECTION, 0) for it in holders])
         selected = {ref: sorted(span) for ref, span in zip(holders, spans, strict=True) if span}
         carets = {ref: at for ref, at in zip(refs, told[1::2], strict=True) if at is not None}
+        if self._toolkit.miscounts_selections:
+            selected = {
+                ref: self._recounted(ref, it, carets.get(ref)) for ref, it in selected.items()
+            }
+            if [0, 0] in selected.values():
+                return None
         edges, caret = [], None
         for start, run in zip(self.starts, self._runs, strict=False):
             if run.ref in selected:
@@ -58,6 +67,7 @@ class AtspiBody(Body):
             if ref != last:
                 return False
             if self._raw.in_page:
+                self._app.last_selection = ref, [start, end]
                 return await deliver(ref, protocol.SET_SELECTION, 0, start, end)
             # This also scrolls there, and drops the old selection.
             moved = await deliver(ref, protocol.SET_CARET, start)
@@ -104,6 +114,10 @@ class AtspiBody(Body):
                 for it, following in zip(await gateway.ask(asked), starts[1:], strict=True)
             )
 
+    def ends_link(self, span: Span) -> bool:
+        inside = list(self._runs_in(span))
+        return len(inside) == 1 and inside[0][0].is_link and inside[0][2] == len(inside[0][0].text)
+
     async def format(self) -> Format:
         if not (span := await self.selection()):
             return Format()
@@ -124,6 +138,21 @@ class AtspiBody(Body):
     async def with_scrollback(self) -> str | None:
         with while_alive():
             return await scrollback.read(self._gateway, self._raw)
+
+    def _recounted(self, ref: Ref, told: list[int], caret: int | None) -> list[int]:
+        """The caret, which is at one end and is told rightly, shows whether the app has erred."""
+        wide = [
+            run.offset + it.start()
+            for run in self._runs
+            if run.ref == ref
+            for it in _BEYOND_BMP.finditer(run.text)
+        ]
+        true = [at + bisect_left(wide, at) for at in told]
+        if told == [0, 0] and self._app.last_selection:
+            # It tells nothing of an end that it takes for the middle of such a character.
+            holder, asked = self._app.last_selection
+            return asked if (holder, asked[1]) == (ref, caret) else told
+        return told if caret in told and caret not in true else true
 
     async def _attribute_run(
         self, run: Run, at: int, *, with_defaults: bool = False

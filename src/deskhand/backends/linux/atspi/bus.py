@@ -53,6 +53,7 @@ class App:
     needed: dict[Reach, int] = field(default_factory=dict)
     # What last said that it had the focus, while anyone was listening.
     focus: Ref | None = None
+    last_selection: tuple[Ref, list[int]] | None = None
     # What last said that it was showing. Qt's popups are nobody's children, and are known so.
     shown: deque[Ref] = field(default_factory=lambda: deque(maxlen=_RECENT))
 

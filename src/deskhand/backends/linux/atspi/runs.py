@@ -30,6 +30,7 @@ class Run(NamedTuple):
     offset: int = 0
     # Whether the object counts UTF-16 units.
     is_wide: bool = False
+    is_link: bool = False
 
     def own_offset(self, characters: int) -> int:
         return self.offset + (_units(self.text[:characters]) if self.is_wide else characters)
@@ -86,6 +87,8 @@ async def _child(gateway: Gateway, ref: Ref, index: int, depth: int) -> tuple[li
     if not role or role == Role.PASSWORD_TEXT:
         return [], False
     runs = await nested(gateway, child, depth)
+    if role == Role.LINK:
+        runs = [it._replace(is_link=True) for it in runs]
     if role in _BLOCKS and runs[-1].ref:
         # An empty paragraph holds a line break, only to keep its height.
         runs[-1] = runs[-1]._replace(text=runs[-1].text.removesuffix("\n"))

@@ -57,12 +57,11 @@ def undrawn(document: Remote) -> Iterator[None]:
 @contextlib.contextmanager
 def one_undo_step(document: Remote, title: str) -> Iterator[None]:
     undo = document.UndoManager
-    with undrawn(document):
-        undo.enterUndoContext(title)
-        try:
-            yield
-        finally:
-            undo.leaveUndoContext()
+    undo.enterUndoContext(title)
+    try:
+        yield
+    finally:
+        undo.leaveUndoContext()
 
 
 def check_editable(document: Remote) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+import traceback
 from typing import Any
 
 from deskhand.backends.office.helper import common, connection
@@ -44,12 +45,19 @@ class Office:
         self._texts.pop(number - _MOST_KEPT, None)
         return {"number": number, **text.describe()}
 
+    def _run(self, operation: str, arguments: dict[str, Any]) -> object:
+        if "text" not in arguments:
+            return getattr(self, operation)(**arguments)
+        if not (text := self._texts.get(arguments.pop("text"))):
+            raise RefusalError("timeout", "too many calls ran at once", "try again")
+        try:
+            return getattr(text, operation)(**arguments)
+        finally:
+            text.let_go()
+
     def answer(self, operation: str, arguments: dict[str, Any]) -> dict[str, Any]:
         try:
-            subject: object = self
-            if "text" in arguments and not (subject := self._texts.get(arguments.pop("text"))):
-                raise RefusalError("timeout", "too many calls ran at once", "try again")
-            return {"value": getattr(subject, operation)(**arguments)}
+            return {"value": self._run(operation, arguments)}
         except RefusalError as error:
             return {**vars(error), "refused": True}
         except UnoError as error:
@@ -58,6 +66,12 @@ class Office:
             else:
                 code, message = "unsupported", f"LibreOffice failed with {type(error).__name__}"
             return {"code": code, "message": message, "hint": "deskhand windows", "refused": False}
+        except Exception as error:
+            # Its message may hold text of the document's.
+            traceback.print_tb(error.__traceback__)
+            message = f"deskhand has a bug: {type(error).__name__} in LibreOffice's helper"
+            hint = "deskhand daemon status (it names the log to report)"
+            return {"code": "internal", "message": message, "hint": hint, "refused": False}
 
 
 def serve() -> None:

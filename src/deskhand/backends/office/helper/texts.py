@@ -34,6 +34,9 @@ class Text:
     def gather(self) -> None:
         raise NotImplementedError
 
+    def let_go(self) -> None:
+        """Of the app's ranges. It moves each one at every edit, for as long as it is held."""
+
     def add(
         self, text: Remote, string: str, kind: str | None, anchor: Remote, page: int | None = None
     ) -> None:

@@ -13,13 +13,13 @@ from deskhand.backends.office.helper.writer_search import Search
 # These belong to the editor of shapes, which Writer's search and cursor do not enter.
 _UNSEARCHED = ("comment", "shape")
 _MARGINS = ("header", "footer")
-_MANY = 20
+_MANY, _MOST_JOINED = 20, 2000
 
 
 class Writer(Text):
     def gather(self) -> None:
         document = self.document
-        self._search = Search(self, self._offset_in)
+        self.let_go()
         self.add(document.Text, writer_offsets.string_of(document.Text), None, None)
         for kind, notes in (("footnote", document.Footnotes), ("endnote", document.Endnotes)):
             for note in each(notes):
@@ -34,10 +34,13 @@ class Writer(Text):
                 self.add_shape(shape, "shape")
         for field in reporting(document.TextFields):
             if field.supportsService("com.sun.star.text.textfield.Annotation"):
-                self.add(field.TextRange, field.TextRange.String, "comment", field)
+                self.add(None, field.Content, "comment", field)
         for style in each(document.StyleFamilies.getByName("PageStyles")):
             for kind, text in _margins(style) if style.isInUse() else ():
                 self.add(text, writer_offsets.string_of(text), kind, style)
+
+    def let_go(self) -> None:
+        self._search = Search(self, self._offset_in)
 
     def shown(self) -> str:
         """With a tab between the cells of a row."""
@@ -50,7 +53,7 @@ class Writer(Text):
 
     def range_of(self, span: Span) -> Remote:
         if not self._is_searched(span):
-            return super().range_of(span)
+            return None if self.part_of(span).kind == "comment" else super().range_of(span)
         first, last = self._search.ends(span)
         if first is last:
             return first
@@ -98,10 +101,17 @@ class Writer(Text):
         old, new = pairs.pop()
         if "\n" in old + new or (hits := self._search.hits(old)).count != len(searched):
             return super().replace(changes)
-        with common.one_undo_step(self.document, "Replace"):
-            super().replace([it for it in changes if not self._is_searched(it[0])])
-            hits.descriptor.ReplaceString = new
-            self.document.replaceAll(hits.descriptor)
+        common.check_editable(self.document)
+        descriptor, hits.found = hits.descriptor, None
+        descriptor.ReplaceString = new
+        others = [it for it in changes if not self._is_searched(it[0])]
+        # It is a step of its own, and takes thirty times as long inside another.
+        is_joined = others and len(searched) < _MOST_JOINED
+        step = common.one_undo_step(self.document, "Replace")
+        with step if is_joined else contextlib.nullcontext():
+            if others:
+                super().replace(others)
+            self.document.replaceAll(descriptor)
         return True
 
     def check_unprotected(self, ranges: list[Remote]) -> None:
@@ -116,6 +126,11 @@ class Writer(Text):
                 raise RefusalError("read_only", message, "name another occurrence with --nth")
 
     def write(self, stretch: Remote, span: Span, new: str) -> None:
+        if (part := self.part_of(span)).kind == "comment":
+            # Its text can be set only as a whole.
+            old = part.anchor.Content
+            part.anchor.Content = old[: span[0] - part.start] + new + old[span[1] - part.start :]
+            return
         # To Writer, a carriage return is a new paragraph, and a line feed a break within one.
         stretch.String = new.replace("\n", "\r") if self._is_searched(span) else new
 

@@ -25,7 +25,9 @@ def offset_of(document: Remote, text: Remote, string: str, point: Remote) -> int
     with contextlib.suppress(UnoError):
         cursor = point.Text.createTextCursorByRange(point)
         if (table := cursor.TextTable) is None:
-            cursor = text.createTextCursorByRange(point)
+            # Some kinds of text raise for a point that is not theirs, and some give nothing.
+            if (cursor := text.createTextCursorByRange(point)) is None:
+                return None
             cursor.gotoStart(True)
             return len(_leading_tables(text)) + len(cursor.String)
         cell, cells = cursor.Cell, _cells(table)

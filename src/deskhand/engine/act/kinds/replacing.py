@@ -8,16 +8,18 @@ from deskhand.backends.seam.documents import Body, Change
 from deskhand.engine.act import goals, judge, keys, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
-from deskhand.engine.act.kinds import fill, selecting, writing
+from deskhand.engine.act.kinds import fill, leaving, selecting, writing
+from deskhand.engine.content import bodies
 from deskhand.engine.find import texts
 from deskhand.model.documents import Span
 from deskhand.model.errors import check_size
-from deskhand.model.names import folded
 from deskhand.model.native import Node
 
 MOST_CHANGES = 100_000
 # Each takes a paste of its own.
 _MOST_PASTED = 200
+# No editor takes these for marks.
+_WORDS = re.compile(r"[^\W_]{1,40}( [^\W_]{1,40}){0,20}")
 
 
 async def replace(act: Act, old: str, new: str, nth: int | None, every: bool) -> Goal:
@@ -45,15 +47,15 @@ async def fill_paragraph(act: Act, text: str) -> Goal | None:
     if body.route != "office":
         return None
     _check_writable(act, paragraph, body)
-    with act.delivery.preparing():
-        await act.send.anyway(paragraph, lambda it: it.focus(paragraph))
-    body, caret = await act.watch.texts.now(document)
-    if not caret or not (span := await body.paragraph_at(caret)):
+    piece, start = await bodies.of(act.call, act.frame, paragraph), Span(0, 0)
+    if not piece.text:
         return None
-    old, piece = body.text[span.start : span.end], paragraph.value or paragraph.name
-    # An element has a mark where a note or a comment hangs, and a list's number at its start.
-    pieces = [folded(it) for it in re.split(r"\W+", piece)[1:]]
-    if not old or sum(it in folded(old) for it in pieces) < 0.8 * len(pieces):
+    with act.delivery.preparing():
+        await act.send.by_route("api", paragraph, lambda: piece.select(start))
+    if await piece.selection() != start:
+        return None
+    body, caret = await act.watch.texts.now(document)
+    if not caret or not (span := await body.paragraph_at(caret)) or span.start == span.end:
         return None
     return await _change(act, document, body, [Change(span, text)], trims=False)
 
@@ -94,11 +96,27 @@ async def _change(
     await act.send.device()
     check_size("the list of occurrences in formatted text", len(changes), _MOST_PASTED, "entries")
     for span, new in reversed(changes):
+        from_inside = bool(new) and body.ends_link(span) and span.end - span.start > 1
+        first = Span(span.start, span.start + 1)
         with act.delivery.preparing():
-            selection = await selecting.select(act, node, body, span)
+            selection = await (
+                selecting.select(act, node, body, first, "after")
+                if from_inside
+                else selecting.select(act, node, body, span)
+            )
             if isinstance(await read_back.settled(act, selection), judge.Missed):
                 return selection
-        await (writing.send_pasted(act, new) if new else keys.press(act, "backspace"))
+        if not new:
+            await keys.press(act, "backspace")
+        elif not is_plain and _WORDS.fullmatch(new) and not leaving.is_native(node):
+            # A paste would turn the spaces around it into no-break ones.
+            await keys.send_text(act, new)
+        else:
+            await writing.send_pasted(act, new)
+        if from_inside:
+            rest = selecting.steps_over(text[first.end : span.end])
+            back = ["left"] * selecting.steps_over(new)
+            await keys.press(act, *["delete"] * rest, *back, "backspace")
     return goal
 
 

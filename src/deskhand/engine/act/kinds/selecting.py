@@ -84,9 +84,7 @@ async def select(act: Act, node: Node, body: Body, span: Span, caret: Side | Non
     if await act.send.by_route(body.route, node, lambda: body.select(span, caret)):
         return goal
     # Where a call cannot select from one paragraph into another, keys go on from the caret.
-    steps = sum(
-        not unicodedata.combining(it) for it in body.text[span.start : span.end][: _MOST_ARROWS + 1]
-    )
+    steps = steps_over(body.text[span.start : span.end][: 2 * _MOST_ARROWS])
     if not caret and steps <= _MOST_ARROWS and _takes_keys(node) and act.send.may_input:
         if await act.send.by_route(body.route, node, lambda: body.select(span, "before")):
             if await read_back.meets(act, goals.Selects(node, Span(span.start, span.start))):
@@ -97,6 +95,11 @@ async def select(act: Act, node: Node, body: Body, span: Span, caret: Side | Non
         f"the app has no way to select that in {act.describe()}",
         "deskhand replace OLD NEW, or deskhand drag",
     )
+
+
+def steps_over(text: str) -> int:
+    """How many presses of an arrow key cross it."""
+    return sum(not unicodedata.combining(it) for it in text)
 
 
 async def _focus(act: Act, node: Node) -> None:

@@ -87,6 +87,8 @@ class Toolkit:
     sets_text = True
     # Whether plain text that is pasted over a selection takes its format.
     pastes_keep_format = False
+    # Whether the ends of a selection are told one short for each character beyond U+FFFF.
+    miscounts_selections = False
     # Whether a terminal's text has its scrollback.
     tells_scrollback = False
     sets_numbers = True

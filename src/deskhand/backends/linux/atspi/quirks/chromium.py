@@ -8,6 +8,7 @@ from deskhand.backends.linux.atspi.raw import Raw
 class Chromium(Web):
     picks = ("select",)
     dialog_guard = 0.5
+    miscounts_selections = True
 
     def island(self, raw: Raw) -> Raw | None:
         # On a scaled screen a page counts pixels, and the browser around it scaled units.
