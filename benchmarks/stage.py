@@ -50,6 +50,10 @@ class Stage(contextlib.AbstractContextManager):
     def deskhand(self, *argv, runs=15):
         return self.clock([self.hand.program, *argv], runs)
 
+    def each(self, next_argv, runs):
+        """Like `deskhand`, with other arguments for each run."""
+        return statistics.median(self.deskhand(*next_argv(), runs=1)[0] for _ in range(runs))
+
     def xa11y(self, *argv, runs=3):
         return self.clock([XA11Y, *argv], runs)
 

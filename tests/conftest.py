@@ -10,7 +10,7 @@ import pytest
 
 pytest.register_assert_rewrite("rig")
 
-from rig import TOOLKITS, App, Desktops, Hand  # noqa: E402
+from rig import TOOLKITS, App, Desktops, Hand, until  # noqa: E402
 from rig.cases import Case  # noqa: E402
 from rig.routes import RouteTable  # noqa: E402
 
@@ -137,6 +137,34 @@ def open_case(desktop, hand):
         return case
 
     return start
+
+
+@pytest.fixture
+def open_file(hand):
+    """Open a file in a real app, and return its path."""
+
+    def start(app, path):
+        hand("launch", app, "--", *(["--nologo", "--norestore"] * (app == "soffice")), path)
+        return path
+
+    return start
+
+
+@pytest.fixture
+def save(hand):
+    """Press the key for saving, and wait until the file has been written."""
+
+    def press(path):
+        before = path.stat().st_mtime_ns
+        hand("press", "ctrl+s")
+        if hand("dialog")["dialog"]:
+            # Whether to keep a foreign format.
+            hand("press", "enter")
+        assert until(lambda: path.exists() and path.stat().st_mtime_ns != before, 20)
+        hand("wait", "--stable")
+        return path
+
+    return press
 
 
 @pytest.fixture(params=TOOLKITS)

@@ -8,9 +8,11 @@ from typing import Any, Literal, TypeVar, Unpack
 from deskhand.commands.look import Elements
 from deskhand.commands.read import Rows, Text, Value
 from deskhand.engine.pictures.screenshot import Screenshot
+from deskhand.model.documents import Format, Match
 from deskhand.model.elements import Outcome
 from deskhand.model.geometry import Rect
 from deskhand.model.quoting import literal
+from deskhand.sdk.errors import NotFound
 from deskhand.sdk.modes import Acting, AnyPath, Duration, Line, Mode, Part, Waiting, either
 
 Reading = TypeVar("Reading", Text, Rows, Elements)
@@ -20,6 +22,7 @@ class Container(Part[Mode]):
     """What elements can be looked for in."""
 
     _prefix = ""
+    _target: str | None = None
 
     def locator(self, selector: str) -> "Locator[Mode]":
         """By a ref or a selector, as `deskhand help selectors` explains."""
@@ -36,6 +39,67 @@ class Container(Part[Mode]):
     def get_by_text(self, part: str) -> "Locator[Mode]":
         """By a part of its name, taken literally."""
         return self.locator(f"name~={literal(part)}")
+
+    @either
+    async def select_text(
+        self,
+        text: str | None = None,
+        *,
+        nth: int | None = None,
+        to: str | None = None,
+        lines: str | None = None,
+        caret: Literal["before", "after"] | None = None,
+        **options: Unpack[Acting],
+    ) -> Outcome:
+        """Select a phrase, or lines such as "5-20". With `caret`, only put the caret beside it."""
+        given: dict[str, Any] = {"text": text, "nth": nth, "to": to, "lines": lines}
+        given |= {"before": caret == "before", "after": caret == "after"}
+        return await self._ask(Outcome, "select-text", inside=self._target, **given, **options)
+
+    @either
+    async def replace(
+        self,
+        old: str,
+        new: str,
+        *,
+        nth: int | None = None,
+        all: bool = False,
+        **options: Unpack[Acting],
+    ) -> Outcome:
+        """Replace a phrase literally, and keep its format."""
+        given = {"old": old, "new": new, "nth": nth, "all": all}
+        return await self._ask(Outcome, "replace", inside=self._target, **given, **options)
+
+    @either
+    async def text(
+        self, *, lines: str | None = None, page: int | str | None = None, all: bool = False
+    ) -> str:
+        given = {"lines": lines, "page": None if page is None else str(page), "all": all}
+        return (await self._read(Text, "text", target=self._target, **given)).text
+
+    @either
+    async def matches(self, words: str, *, limit: int | None = None) -> list[Match]:
+        """Where words stand inside long texts, documents and sheets."""
+        given = {"selector": literal(words), "inside": self._target, "limit": limit}
+        try:
+            return (await self._read(Elements, "find", **given)).matches
+        except NotFound:
+            if self._target:
+                await self._ask(Value, "get", what="role", target=self._target)
+            return []
+
+    @either
+    async def selection(self) -> str | None:
+        """The selected text, or None if the app does not tell."""
+        read = await self._ask(dict, "get", what="selection", target=self._target)
+        value: str | None = read["value"]
+        return value
+
+    @either
+    async def format(self) -> Format:
+        """Of the selection, the caret or the cell."""
+        read = await self._ask(dict, "get", what="format", target=self._target)
+        return Format(**read["value"])
 
     async def _read(self, kind: type[Reading], command: str, **given: Any) -> Reading:
         """Warns if the app has told only a part."""
@@ -57,7 +121,8 @@ class Locator(Container[Mode]):
 
     def __init__(self, line: Line, scope: Mapping[str, Any], selector: str) -> None:
         super().__init__(line, scope)
-        self.selector, self._prefix = selector, f"{selector} >> "
+        self.selector = self._target = selector
+        self._prefix = f"{selector} >> "
 
     def __repr__(self) -> str:
         return f"Locator({self.selector!r})"
@@ -173,10 +238,6 @@ class Locator(Container[Mode]):
     @either
     async def all(self) -> list["Locator[Mode]"]:
         return [self.nth(index) for index in range(await self._count())]
-
-    @either
-    async def text(self) -> str:
-        return (await self._read(Text, "text", target=self.selector)).text
 
     @either
     async def value(self) -> str | None:

@@ -5,7 +5,6 @@ from typing import Any, Unpack
 from deskhand.commands.arrange import Arranged
 from deskhand.commands.core import lines
 from deskhand.commands.menus import Dialog
-from deskhand.commands.read import Text
 from deskhand.model import elements
 from deskhand.model.elements import Outcome, Snapshot
 from deskhand.sdk.locator import Container
@@ -39,10 +38,6 @@ class Window(Container[Mode]):
     async def tree(self) -> str:
         """The snapshot, as the command line prints it."""
         return "\n".join(lines.snapshot(await self._ask(Snapshot, "snapshot")))
-
-    @either
-    async def text(self) -> str:
-        return (await self._read(Text, "text")).text
 
     @either
     async def screenshot(self, path: AnyPath | None = None, *, annotate: bool = False) -> bytes:

@@ -10,6 +10,8 @@ from deskhand.model.native import Frame
 MOST_CHARACTERS = 20_000_000
 # A terminal's earlier lines, and the parts of a document that only its app's own interface has.
 Lack = Literal["scrollback", "office"]
+# Across and down an element, as shares of its size.
+Place = tuple[float, float]
 Side = Literal["before", "after"]
 
 
@@ -50,6 +52,10 @@ class Body:
 
     async def select(self, span: Span, caret: Side | None = None) -> bool:
         return False
+
+    async def reveal(self, span: Span) -> tuple[Place, Place] | None:
+        """Scroll to a stretch, and say where the pointer would begin and end selecting it."""
+        return None
 
     async def replace(self, changes: Sequence[Change]) -> bool:
         """They are in order, and new text takes the format of what it replaces."""

@@ -199,7 +199,7 @@ def _reads(goal: goals.Reads, text: str) -> Verdict:
 
 def _selects(goal: goals.Selects, seen: Seen) -> Verdict:
     if not (span := seen.selection):
-        return Unverifiable("the app does not tell what is selected", True)
+        return Unverifiable("the app does not tell what is selected", goal.span is not None)
     if span == goal.span or (not goal.span and span.start < span.end):
         return Verified()
     if span.start == span.end:

@@ -29,7 +29,7 @@ async def whole(
                 if (text := await body.with_scrollback()) is None:
                     failures.append(
                         "the terminal's earlier lines could not be scrolled through: "
-                        "deskhand select-all, and then deskhand clipboard copy"
+                        "deskhand scroll up, and then deskhand text"
                     )
                 body = Body(text or body.text)
             texts[node] = bodies.labelled(body)

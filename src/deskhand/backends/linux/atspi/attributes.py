@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from deskhand.model.documents import Format
 
 _SEMIBOLD = 600
+_FIXED_WIDTH = re.compile(r"mono|courier|code|consol|hack|fixed|terminus|iosevka", re.IGNORECASE)
 _ALIGNMENTS = {"fill": "justify", "start": "left", "end": "right"}
 
 
@@ -29,6 +30,11 @@ def format_of(told: Mapping[str, str]) -> Format:
         align=_ALIGNMENTS.get(align, align) or None,
         style=first("paragraph-style") or None,
     )
+
+
+def is_of_source(defaults: Mapping[str, str]) -> bool:
+    """In a font of fixed width, colours come from the syntax, and are given again after an edit."""
+    return bool(_FIXED_WIDTH.search(defaults.get("family-name", "")))
 
 
 def _colour(text: str) -> str | None:

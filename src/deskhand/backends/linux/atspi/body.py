@@ -8,14 +8,15 @@ from itertools import accumulate
 from deskhand.backends.linux.atspi import attributes, protocol, scrollback
 from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.gateway import while_alive
-from deskhand.backends.linux.atspi.protocol import Ref, State
-from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.protocol import Ref, Role, State
+from deskhand.backends.linux.atspi.raw import Raw, rect_of
 from deskhand.backends.linux.atspi.runs import Run
-from deskhand.backends.seam.documents import Body, Change, Side
+from deskhand.backends.seam.documents import Body, Change, Place, Side
 from deskhand.model.documents import Format, Span
 from deskhand.model.errors import DeskhandError
 
 _BEYOND_BMP = re.compile("[\U00010000-\U0010ffff]")
+_TOP_EDGE, _ANYWHERE = 2, 6
 _MOST_FORMATS = 500
 # So much of a stretch is read again before it is touched.
 _CHECKED = 200
@@ -54,7 +55,12 @@ class AtspiBody(Body):
                     caret = start + run.characters_to(at)
         if edges:
             return Span(edges[0], edges[-1])
-        return None if caret is None else Span(caret, caret)
+        if self._raw.role == Role.DOCUMENT_FRAME and not holders:
+            # A viewer has no caret.
+            return Span(0, 0)
+        # A terminal cannot place a selection that reaches into its scrollback.
+        is_unplaced = self._raw.role == Role.TERMINAL and holders
+        return None if caret is None or is_unplaced else Span(caret, caret)
 
     async def select(self, span: Span, caret: Side | None = None) -> bool:
         (ref, start), (last, end) = self._place(span.start, False), self._place(span.end, True)
@@ -62,16 +68,40 @@ class AtspiBody(Body):
         with while_alive():
             await self._check(span)
             if caret or span.start == span.end:
-                holder, at = (last, end) if caret == "after" else (ref, start)
-                return await deliver(holder, protocol.SET_CARET, at)
-            if ref != last:
+                return await self._put_caret(*((last, end) if caret == "after" else (ref, start)))
+            # A viewer would select from the line above.
+            if ref != last or self._raw.role == Role.DOCUMENT_FRAME:
                 return False
             if self._raw.in_page:
                 self._app.last_selection = ref, [start, end]
                 return await deliver(ref, protocol.SET_SELECTION, 0, start, end)
-            # This also scrolls there, and drops the old selection.
-            moved = await deliver(ref, protocol.SET_CARET, start)
+            # This also scrolls there.
+            moved = await self._put_caret(ref, start)
             return await deliver(ref, protocol.ADD_SELECTION, start, end) or moved
+
+    async def reveal(self, span: Span) -> tuple[Place, Place] | None:
+        (ref, start), (last, end) = self._place(span.start, False), self._place(span.end, True)
+        gateway, kind = self._gateway, self._toolkit.coordinates
+        with while_alive():
+            await gateway.deliver(ref, protocol.SCROLL_TEXT, start, start + 1, _TOP_EDGE)
+            await gateway.deliver(last, protocol.SCROLL_TEXT, end - 1, end, _ANYWHERE)
+            await gateway.deliver(ref, protocol.REMOVE_SELECTION, 0)
+            told = await gateway.ask(
+                [
+                    (self._raw.ref, protocol.GET_EXTENTS, kind),
+                    (ref, protocol.CHARACTER_EXTENTS, start, kind),
+                    (last, protocol.CHARACTER_EXTENTS, end - 1, kind),
+                ]
+            )
+        box, first, final = map(rect_of, told)
+        if not (
+            box and first and final and box.contains(first.center) and box.contains(final.center)
+        ):
+            return None
+        return (
+            ((first.x + 1 - box.x) / box.width, (first.center.y - box.y) / box.height),
+            ((final.right - box.x) / box.width, (final.center.y - box.y) / box.height),
+        )
 
     async def replace(self, changes: Sequence[Change]) -> bool:
         ends = [(self._place(a, False)[0], self._place(b, True)[0]) for (a, b), _ in changes]
@@ -96,7 +126,13 @@ class AtspiBody(Body):
                 return False
             if not raw.states & State.MULTI_LINE:
                 return True
-            run = self._runs[0]
+            run, usual = self._runs[0], await gateway.one(raw.ref, protocol.DEFAULT_ATTRIBUTES)
+            if attributes.is_of_source(usual or {}) and not self._toolkit.pastes_keep_format:
+                return True
+            if not self._toolkit.tells_formats:
+                return False
+            # What is pasted looks like the character before it.
+            span = Span(max(span.start - 1, 0), span.end)
             if not (told := await self._attribute_run(run, span.start)):
                 return True
             looks, _, end = told
@@ -119,7 +155,7 @@ class AtspiBody(Body):
         return len(inside) == 1 and inside[0][0].is_link and inside[0][2] == len(inside[0][0].text)
 
     async def format(self) -> Format:
-        if not (span := await self.selection()):
+        if not self._toolkit.tells_formats or not (span := await self.selection()):
             return Format()
         if span.start == span.end:
             # What is typed at the caret looks like what is before it.
@@ -153,6 +189,13 @@ class AtspiBody(Body):
             holder, asked = self._app.last_selection
             return asked if (holder, asked[1]) == (ref, caret) else told
         return told if caret in told and caret not in true else true
+
+    async def _put_caret(self, ref: Ref, at: int) -> bool:
+        is_taken = await self._gateway.deliver(ref, protocol.SET_CARET, at)
+        # Kate keeps its selection.
+        if not self._raw.in_page and await self._gateway.one(ref, protocol.SELECTION_COUNT):
+            await self._gateway.deliver(ref, protocol.REMOVE_SELECTION, 0)
+        return is_taken
 
     async def _attribute_run(
         self, run: Run, at: int, *, with_defaults: bool = False

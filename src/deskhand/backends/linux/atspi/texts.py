@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deskhand.backends.linux.atspi import protocol, runs
+from deskhand.backends.linux.atspi import cell_terminal, protocol, runs
 from deskhand.backends.linux.atspi.gateway import Gateway
 from deskhand.backends.linux.atspi.protocol import EMBEDDED, Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit
@@ -28,6 +28,9 @@ async def read_fields(
     for raw, count in zip(raws, counts, strict=True):
         if raw.role == Role.PASSWORD_TEXT:
             raw.masked, raw.length = True, count
+            continue
+        if raw.role == Role.TERMINAL and toolkit.counts_terminal_cells:
+            raw.text = await cell_terminal.read(gateway, raw, whole=False) if count else ""
             continue
         raw.text = None if count is None else ""
         raw.length = count if count and most and count > most else None

@@ -55,17 +55,18 @@ async def tap(
     if is_plain and isinstance(at, Node) and await arrows.are_needed(act, at):
         return await arrows.choose(act, at)
     point = await _reach(act, at)
-    lender = act.call.session.lender
-    since = lender.since_click_at(point)
-    if since is not None and (
-        count > 1 or not isinstance(at, Node) or at.role not in _COUNTS_CLICKS
-    ):
-        await asyncio.sleep(_DOUBLE_CLICK_TIME - since)
+    if count > 1 or not isinstance(at, Node) or at.role not in _COUNTS_CLICKS:
+        await _outwait_last_click(act, point)
     await act.send.by_input(
         "pointer", lambda it: it.click(act.frame, point, button, count, modifiers)
     )
-    lender.clicks.append((point, time.monotonic()))
+    act.call.session.lender.clicks.append((point, time.monotonic()))
     return True
+
+
+async def _outwait_last_click(act: Act, point: Point) -> None:
+    if (since := act.call.session.lender.since_click_at(point)) is not None:
+        await asyncio.sleep(_DOUBLE_CLICK_TIME - since)
 
 
 async def click(
@@ -84,16 +85,24 @@ async def press_and_slide_off(act: Act, node: Node) -> None:
     point, place = await gate.point_on(act, node), await act.locate(node)
     assert place
     beside = Point(point.x, place.y - 4 if place.y > 4 else place.bottom + 4)
+    await slide(act, point, beside)
 
-    async def slide(device: Input) -> None:
-        await device.move(point)
+
+async def slide(act: Act, start: Point, end: Point, seconds: float = 0) -> None:
+    """Press at one point, and let go at another."""
+
+    async def run(device: Input) -> None:
+        await device.move(start)
         await device.button(act.frame, "left", True)
         try:
-            await device.move(beside)
+            await (motion.glide(device, end, seconds) if seconds else device.move(end))
+            await act.call.desktop.windows.responds(act.frame, _STILL_LIMIT)
         finally:
             await asyncio.shield(device.button(None, "left", False))
 
-    await act.send.by_input("pointer", slide)
+    await _outwait_last_click(act, start)
+    await act.send.by_input("pointer", run)
+    act.call.session.lender.clicks.append((start, time.monotonic()))
 
 
 async def check_not_covered(call: Call, point: Point) -> None:

@@ -16,8 +16,8 @@ from deskhand.model.errors import check_size
 from deskhand.model.native import Node
 
 MOST_CHANGES = 100_000
-# Each takes a paste of its own.
-_MOST_PASTED = 200
+# In formatted text, or around a secret, each takes calls or a paste of its own.
+_MOST_APART = 200
 # No editor takes these for marks.
 _WORDS = re.compile(r"[^\W_]{1,40}( [^\W_]{1,40}){0,20}")
 
@@ -85,7 +85,12 @@ async def _change(
         )
         # The clipboard changes line ends, and is no place for a secret.
         is_safe = "\r" not in merged.text and not act.call.session.secrets.is_in(merged.text)
+        if not is_safe and act.send.may_call:
+            if await act.send.by_route(body.route, node, lambda: body.replace([merged])):
+                return goal
         changes, is_plain = ([merged], True) if is_safe else (changes, False)
+    if not body.undoes_as_one:
+        check_size("the list of occurrences in this text", len(changes), _MOST_APART, "entries")
     # Calls delete and insert, which the app undoes one by one. A paste is one step.
     pastes = (
         is_plain and not body.undoes_as_one and act.send.may_input and act.call.desktop.clipboard
@@ -94,7 +99,6 @@ async def _change(
         if await act.send.by_route(body.route, node, lambda: body.replace(changes)):
             return goal
     await act.send.device()
-    check_size("the list of occurrences in formatted text", len(changes), _MOST_PASTED, "entries")
     for span, new in reversed(changes):
         from_inside = bool(new) and body.ends_link(span) and span.end - span.start > 1
         first = Span(span.start, span.start + 1)

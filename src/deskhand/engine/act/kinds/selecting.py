@@ -3,19 +3,22 @@
 import unicodedata
 
 from deskhand.backends.seam.documents import Body, Side
-from deskhand.engine.act import goals, keys, read_back
+from deskhand.engine.act import goals, keys, reach, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.kinds import pointer
 from deskhand.engine.act.kinds.focus import editor_of, take_focus
 from deskhand.engine.content import bodies, phrases
 from deskhand.engine.find import texts
 from deskhand.model.documents import Span
 from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Point
 from deskhand.model.native import Node
 from deskhand.model.quoting import quote
 
 _MOST_LISTED = 12
 _MOST_ARROWS = 5000
+_SLIDE = 0.1
 
 
 async def open_text(act: Act, phrase: str = "", *, to_change: bool = False) -> tuple[Node, Body]:
@@ -85,10 +88,13 @@ async def select(act: Act, node: Node, body: Body, span: Span, caret: Side | Non
         return goal
     # Where a call cannot select from one paragraph into another, keys go on from the caret.
     steps = steps_over(body.text[span.start : span.end][: 2 * _MOST_ARROWS])
-    if not caret and steps <= _MOST_ARROWS and _takes_keys(node) and act.send.may_input:
+    if not caret and steps <= _MOST_ARROWS and _takes_keys(node, body) and act.send.may_input:
         if await act.send.by_route(body.route, node, lambda: body.select(span, "before")):
             if await read_back.meets(act, goals.Selects(node, Span(span.start, span.start))):
                 await keys.press(act, *["shift+right"] * steps)
+            return goal
+    if not caret and not _takes_keys(node, body) and act.send.may_point:
+        if await _by_pointer(act, node, body, span):
             return goal
     raise DeskhandError(
         "unsupported",
@@ -115,5 +121,18 @@ async def _focus(act: Act, node: Node) -> None:
             await act.send.anyway(node, lambda it: it.focus(node))
 
 
-def _takes_keys(node: Node) -> bool:
-    return (node.role == "textbox" or node.is_paged) and "readonly" not in node.states
+async def _by_pointer(act: Act, node: Node, body: Body, span: Span) -> bool:
+    await reach.take_pointer(act)
+    if not (ends := await body.reveal(span)) or not (box := await act.locate(node)):
+        return False
+    start, end = (
+        Point(box.x + round(x * box.width), box.y + round(y * box.height)) for x, y in ends
+    )
+    await reach.uncover(act, start)
+    await pointer.slide(act, start, end, _SLIDE)
+    return True
+
+
+def _takes_keys(node: Node, body: Body) -> bool:
+    is_writable = "readonly" not in node.states and not body.is_read_only
+    return (node.role == "textbox" or node.is_paged) and is_writable

@@ -1,6 +1,6 @@
 """The text in fields and documents."""
 
-from deskhand.backends.linux.atspi import protocol, runs, scrollback, texts
+from deskhand.backends.linux.atspi import cell_terminal, protocol, runs, scrollback, texts
 from deskhand.backends.linux.atspi.body import AtspiBody
 from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.gateway import Gateway, while_alive
@@ -30,15 +30,16 @@ class AtspiTexts(Texts):
         with while_alive():
             if node.is_paged:
                 return await _of_pages(app, raw)
+            if raw.role == Role.TERMINAL and app.toolkit.counts_terminal_cells:
+                return Body(await cell_terminal.read(app.gateway, raw, whole=True))
             found = await (
                 runs.nested(app.gateway, raw.ref)
                 if raw.in_page
                 else runs.flat(app.gateway, [raw.ref])
             )
             body = AtspiBody(app, raw, found)
-            if raw.role == Role.TERMINAL and not app.toolkit.tells_scrollback:
-                if await scrollback.may_have_more(app.gateway, raw):
-                    body.lack = "scrollback"
+            if raw.role == Role.TERMINAL and await scrollback.may_have_more(app.gateway, raw):
+                body.lack = "scrollback"
         return body
 
 

@@ -85,12 +85,14 @@ class Toolkit:
     acts_within_call = False
     # The other calls that work, and that the app's own handlers hear of.
     sets_text = True
-    # Whether plain text that is pasted over a selection takes its format.
+    # Whether plain text that is pasted takes the format of what is before it.
     pastes_keep_format = False
     # Whether the ends of a selection are told one short for each character beyond U+FFFF.
     miscounts_selections = False
-    # Whether a terminal's text has its scrollback.
-    tells_scrollback = False
+    # Whether a terminal's offsets count the cells of its grid, from the start of its scrollback.
+    counts_terminal_cells = False
+    # Whether it survives being asked for the format of a run of text.
+    tells_formats = True
     sets_numbers = True
     selects = True
     selects_rows = True

@@ -42,6 +42,8 @@ class Gtk4(Toolkit):
     focuses = False
     expands = ("listitem.toggle-expand",)
     relates_menus = True
+    # Coloured text crashes it.
+    tells_formats = False
     presses_closed_menus = False
 
     def visibility(self, raw: Raw) -> Visibility:

@@ -26,7 +26,7 @@ class Qt(Toolkit):
     presses_open_menus = False
     names_combo_by_value = True
     accepting_button = 0
-    pastes_keep_format = tells_scrollback = True
+    pastes_keep_format = counts_terminal_cells = True
     # Toggle changes a check box without its `clicked` signal, which is what most apps listen to,
     # a combo box that was opened by a call takes no clicks, and Press opens a disabled tab, which
     # looks like any other. So none of them is listed.

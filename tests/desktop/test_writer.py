@@ -1,0 +1,124 @@
+"""Writer documents, through LibreOffice's own interface and without it."""
+
+import glob
+import os
+import shutil
+
+import psutil
+import pytest
+
+from rig import documents, until
+
+
+def test_every_part_of_a_document_is_read_and_nothing_moves(desktop, hand):
+    path = documents.report(desktop.home)
+    profile = f"-env:UserInstallation=file://{desktop.home}/own"
+    desktop.spawn("soffice", profile, "--nologo", "--norestore", path, SAL_USE_VCLPLUGIN="gtk3")
+    hand("grab", "title=report", "--timeout", "60s")
+    hand("wait", "role=heading", "--timeout", "30s")
+    hand("select-text", "Title")
+    whole = hand("text", "role=document")
+    assert whole["complete"] is True
+    lines = whole["text"].splitlines()
+    assert lines[:5] == [
+        "To\tcell zebra",
+        "Title here",
+        "Main 😀 zebra1 after",
+        "Key\tValue",
+        "twin\tsame",
+    ]
+    assert f"Item mark0059 here. {documents.FILLER}End 59." in lines
+    places = {(it.get("part"), it.get("page")) for it in hand("find", "zebra")["matches"]}
+    assert places == {(None, 1), ("footnote", 1), ("frame", 1), ("comment", 1), ("header", None)}
+    (match,) = hand("find", "mark0050")["matches"]
+    assert "mark0050" in hand("text", "--page", match["page"])["text"]
+    first = hand("text", "--page", 1)["text"]
+    assert "[footnote] note zebra" in first and "mark0050" not in first
+    assert hand("get", "selection")["value"] == "Title"
+
+    office = psutil.Process(hand("window", "get")["window"]["pid"])
+    assert office.net_connections("inet") == []
+    pipes = [it.laddr for it in office.net_connections("unix") if "deskhand" in it.laddr]
+    assert pipes and not any(map(os.path.exists, [*pipes, *map(os.path.dirname, pipes)]))
+
+
+def test_phrases_are_changed_and_nothing_else(desktop, hand, open_file, save):
+    path = open_file("soffice", documents.report(desktop.home))
+    before = documents.paragraphs(path)
+    hand.fails("ambiguous", "replace", "zebra", "horse")
+    hand.fails("read_only", "replace", "Locked", "Open")
+    hand("select-text", "mark0050")
+    looks = hand("get", "format")["value"]
+    assert [looks[it] for it in ("font", "size", "bold", "color")] == [
+        "DejaVu Serif",
+        15,
+        True,
+        "#c00000",
+    ]
+    hand("select-text", "Item mark0050")
+    assert hand("get", "format")["value"]["bold"] is None
+
+    new = 'teh "1/2" (c)'
+    assert hand("replace", "mark0050", new)["route"] == "office"
+    hand("replace", "zebra", "horse", "--all")
+    hand("replace", "committee", "board", "--all")
+    hand("press", "ctrl+z")
+    assert hand("select-text", "twin", "--nth", 2)["verified"] is True
+    hand("press", "ctrl+b")
+    hand("select-text", "Title")
+    hand("fill", "role=heading", "New title")
+    changes = {"mark0050": new, "zebra": "horse", "Title here": "New title"}
+    expected = []
+    for text, bold in before:
+        for old, instead in changes.items():
+            text, bold = text.replace(old, instead), bold.replace(old, instead)
+        expected.append((text, bold))
+    after = documents.paragraphs(save(path))
+    assert sorted(text for text, _ in after) == sorted(text for text, _ in expected)
+    assert (f"Item {new} here. {documents.FILLER}End 50.", new) in after
+    assert [bold for text, bold in after if text == "twin"] == ["", "twin"]
+
+
+@pytest.mark.slow
+def test_a_paragraph_that_crosses_a_page_is_filled_whole(desktop, hand, open_file, save):
+    body = f"<text:p>Start {documents.FILLER * 14}finish</text:p><text:p>Next</text:p>"
+    path = open_file("soffice", documents.flat(desktop.home / "long.fodt", "text", body))
+    hand("fill", "role=textbox value~=Start", "Short")
+    assert documents.paragraphs(save(path)) == [("Short", ""), ("Next", "")]
+
+
+@pytest.mark.slow
+def test_a_docx_file_with_tracked_changes_and_a_second_document(desktop, hand, open_file, save):
+    other = open_file("soffice", documents.report(desktop.home, 55))
+    path = open_file(
+        "soffice", documents.converted(documents.report(desktop.home, 60, False), "docx")
+    )
+    assert hand("find", "zebra")["occurrences"] == 6
+    hand("replace", "zebra", "horse", "--all")
+    hand("menu", "Edit > Track Changes > Record")
+    assert hand("replace", "mark0058", "last")["verified"] is True
+    texts = [text for text, _ in documents.paragraphs(documents.converted(save(path), "fodt"))]
+    assert sum("horse" in it for it in texts) == 6 and any("last" in it for it in texts)
+    hand("grab", f"title={other.name}")
+    assert hand("find", "zebra")["occurrences"] == 6
+
+
+@pytest.mark.slow
+def test_without_the_bindings_the_tree_does_what_it_can(desktop, hand, open_file, save):
+    # An installation of links, with its own program and without the bindings.
+    installed = os.path.dirname(os.path.dirname(os.path.realpath(shutil.which("soffice"))))
+    shutil.copytree(installed, copy := desktop.home / "office", copy_function=os.symlink)
+    for name in glob.glob(f"{copy}/program/*pyuno*"):
+        os.unlink(name)
+    for name in ("soffice", "soffice.bin", "oosplash"):
+        os.unlink(copy / "program" / name)
+        shutil.copy(f"{installed}/program/{name}", copy / "program")
+    path = documents.report(desktop.home)
+    hand("launch", copy / "program/soffice", "--", "--nologo", "--norestore", path)
+    read = until(lambda: "mark0059" in (it := hand("text", "role=document"))["text"] and it)
+    assert read["complete"] is False and "doctor" in read["notes"][0]
+    hand.fails("unsupported", "replace", "zebra", "horse", "--all")
+    hand("replace", "mark0050", "kept")
+    assert (f"Item kept here. {documents.FILLER}End 50.", "kept") in documents.paragraphs(
+        save(path)
+    )

@@ -1,0 +1,140 @@
+"""Documents for the tests and benchmarks, and what a saved one holds."""
+
+import subprocess
+from xml.etree import ElementTree
+
+_SPACES = {
+    name: f"urn:oasis:names:tc:opendocument:xmlns:{rest or name}:{'1.2' if name == 'of' else '1.0'}"
+    for name, rest in {
+        **dict.fromkeys(["office", "text", "table", "style", "config", "of", "presentation"]),
+        "draw": "drawing",
+        "fo": "xsl-fo-compatible",
+        "svg": "svg-compatible",
+        "number": "datastyle",
+    }.items()
+}
+FILLER = "The committee then turned to the remaining business of the quarter. " * 6
+_BOLD = (
+    '<style:style style:name="B" style:family="text"><style:text-properties fo:font-weight="bold" '
+    'fo:font-size="15pt" fo:font-family="DejaVu Serif" fo:color="#c00000"/></style:style>'
+    '<style:page-layout style:name="L"/>'
+)
+_HEADER = (
+    '<office:master-styles><style:master-page style:name="Standard" style:page-layout-name="L">'
+    "<style:header><text:p>header zebra</text:p></style:header>"
+    "</style:master-page></office:master-styles>"
+)
+
+
+def attribute(element, name):
+    space, local = name.split(":")
+    return element.get(f"{{{_SPACES[space]}}}{local}")
+
+
+def inside(path, query):
+    return ElementTree.parse(path).getroot().findall(query, _SPACES)
+
+
+def flat(path, kind, body, styles="", masters="", settings=""):
+    spaces = " ".join(f'xmlns:{name}="{uri}"' for name, uri in _SPACES.items())
+    path.write_text(
+        f'<?xml version="1.0" encoding="UTF-8"?><office:document {spaces} '
+        'xmlns:ooo="http://openoffice.org/2004/office" office:version="1.2" '
+        f'office:mimetype="application/vnd.oasis.opendocument.{kind}">{settings}'
+        f"<office:automatic-styles>{styles}</office:automatic-styles>{masters}"
+        f"<office:body><office:{kind}>{body}</office:{kind}></office:body></office:document>"
+    )
+    return path
+
+
+def converted(path, suffix):
+    profile = f"-env:UserInstallation=file://{path.parent}/converter"
+    argv = ["soffice", profile, "--headless", "--convert-to", suffix, path]
+    subprocess.run(argv, cwd=path.parent, check=True, capture_output=True)
+    return path.with_suffix(f".{suffix}")
+
+
+def _table(*rows):
+    cell = "<table:table-cell><text:p>{}</text:p></table:table-cell>".format
+    body = "".join(f"<table:table-row>{''.join(map(cell, it))}</table:table-row>" for it in rows)
+    columns = f'<table:table-column table:number-columns-repeated="{len(rows[0])}"/>'
+    return f"<table:table>{columns}{body}</table:table>"
+
+
+def report(folder, paragraphs=60, protected=True):
+    """About nine paragraphs to a page. `mark0050` alone is bold, and `zebra` is in every part."""
+    opening = (
+        _table(["To", "cell zebra"])
+        + '<text:h text:outline-level="1">Title here</text:h><text:p>Main 😀 zebra'
+        '<text:note text:note-class="footnote"><text:note-citation>1</text:note-citation>'
+        "<text:note-body><text:p>note zebra</text:p></text:note-body></text:note> after"
+        "<office:annotation><text:p>comment zebra</text:p></office:annotation>"
+        '<draw:frame text:anchor-type="paragraph" svg:width="3cm" svg:x="12cm"><draw:text-box>'
+        "<text:p>frame zebra</text:p></draw:text-box></draw:frame></text:p>"
+        + (_table(["Key", "Value"], ["twin", "same"]) + "<text:p>Between</text:p>")
+        * 2
+        + f'<text:section text:name="Terms" text:protected="{str(protected).lower()}">'
+        "<text:p>Locked words</text:p></text:section>"
+    )
+    marks = {50: '<text:span text:style-name="B">mark0050</text:span>'}
+    body = "".join(
+        f"<text:p>Item {marks.get(it, f'mark{it:04}')} here. {FILLER}End {it}.</text:p>"
+        for it in range(paragraphs)
+    )
+    return flat(folder / f"report{paragraphs}.fodt", "text", opening + body, _BOLD, _HEADER)
+
+
+def paragraphs(path):
+    """Each paragraph of a flat text file, wherever it is, as its own text and the bold part."""
+    bold = {
+        attribute(style, "style:name")
+        for style in inside(path, ".//style:style")
+        if any(attribute(it, "fo:font-weight") == "bold" for it in style)
+    }
+
+    def text(block):
+        spans = (text(it) * it.tag.endswith("}span") + (it.tail or "") for it in block)
+        return (block.text or "") + "".join(spans)
+
+    def in_bold(block):
+        is_all = attribute(block, "text:style-name") in bold
+        return text(block) if is_all else "".join(map(in_bold, block.findall("text:span", _SPACES)))
+
+    return [
+        (text(it), in_bold(it)) for it in (*inside(path, ".//text:p"), *inside(path, ".//text:h"))
+    ]
+
+
+def source(folder, lines=3000, name="long.py"):
+    """`return` is on every line, and `needle` two thirds down, after a character beyond U+FFFF."""
+    words = {lines * 2 // 3: "😀 needle"}
+    text = "".join(f"def f{it}(): return '{words.get(it, 'x')}'\n" for it in range(1, lines + 1))
+    (folder / name).write_text(text)
+    return folder / name
+
+
+def pdf(folder, pages=30):
+    """Each page says `Page N`. The first has a text field that holds `Ada`."""
+    field = "/Subtype/Widget/FT/Tx/T(name)/V(Ada)/Rect[100 200 300 225]/F 4/DA(/F 12 Tf 0 g)"
+    fonts, kids = "<</Font<</F 3 0 R>>>>", " ".join(f"{5 + 2 * it} 0 R" for it in range(pages))
+    objects = [
+        f"<</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[4 0 R]/NeedAppearances true/DR{fonts}>>>>",
+        f"<</Type/Pages/Kids[{kids}]/Count {pages}/MediaBox[0 0 400 300]/Resources{fonts}>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+        f"<</Type/Annot{field}>>",
+    ]
+    for number in range(pages):
+        drawn = f"BT /F 14 Tf 30 260 Td (Page {number + 1} holds word{number + 1:02} here) Tj ET"
+        form = "/Annots[4 0 R]" * (number == 0)
+        objects.append(f"<</Type/Page/Parent 2 0 R/Contents {6 + 2 * number} 0 R{form}>>")
+        objects.append(f"<</Length {len(drawn)}>>stream\n{drawn}\nendstream")
+    text, index = "%PDF-1.4\n", ""
+    for number, content in enumerate(objects, 1):
+        index += f"{len(text):010} 00000 n \n"
+        text += f"{number} 0 obj\n{content}\nendobj\n"
+    size = len(objects) + 1
+    (folder / "form.pdf").write_text(
+        f"{text}xref\n0 {size}\n0000000000 65535 f \n{index}"
+        f"trailer<</Size {size}/Root 1 0 R>>\nstartxref\n{len(text)}\n%%EOF"
+    )
+    return folder / "form.pdf"
