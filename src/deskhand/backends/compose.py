@@ -45,8 +45,10 @@ async def open_desktop(
             "deskhand session open --virtual",
         )
     from deskhand.backends.office.instances import LibreOffice
+    from deskhand.backends.office.tree import OfficeTree
 
-    desktop.office = LibreOffice()
+    desktop.office = office = LibreOffice()
+    desktop.tree = OfficeTree(desktop.tree, office).as_tree()
     return await with_session_bus(desktop, virtual)
 
 

@@ -10,6 +10,7 @@ for _family in (
     "click",
     "text",
     "documents",
+    "tables",
     "clipboard",
     "pictures",
     "controls",

@@ -1,7 +1,7 @@
 """Click and point"""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Struct
 
@@ -11,7 +11,7 @@ from deskhand.commands.core.common import TargetArg
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal, NoGoal
-from deskhand.engine.act.kinds import pointer
+from deskhand.engine.act.kinds import ends, pointer
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.find import windows
 from deskhand.engine.session.call import Call
@@ -151,7 +151,7 @@ async def drag(
 @command(effect="action", example="scroll down 10 --on @g2", text=lines.outcome("scrolled"))
 async def scroll(
     call: Call,
-    direction: Annotated[Direction, Arg("which way")],
+    direction: Annotated[Literal["up", "down", "left", "right", "top", "bottom"], Arg("which way")],
     amount: Notches = 5,
     *,
     on: Annotated[
@@ -160,9 +160,14 @@ async def scroll(
     ] = None,
     smooth: Annotated[bool, Arg("a notch at a time")] = False,
 ) -> Outcome:
-    """Turn the wheel, and show what comes into view."""
-    action = Action(lambda act: pointer.scroll(act, _point(on), direction, amount, smooth))
-    return await perform(call, on, action)
+    """Turn the wheel, or go to the top or bottom, and show what comes into view."""
+
+    async def run(act: Act) -> Goal:
+        if direction == "top" or direction == "bottom":
+            return await ends.scroll(act, _point(on), down=direction == "bottom")
+        return await pointer.scroll(act, _point(on), direction, amount, smooth)
+
+    return await perform(call, on, Action(run))
 
 
 @command(

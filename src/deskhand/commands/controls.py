@@ -1,5 +1,6 @@
 """Controls"""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from deskhand.commands.core import lines
@@ -35,14 +36,19 @@ async def toggle(call: Call, target: TargetArg) -> Outcome:
 
 @command(effect="action", example="select Country Norway", text=lines.outcome("selected in"))
 async def select(
-    call: Call, target: TargetArg, option: Annotated[str, Arg("the option's whole name")]
+    call: Call, target: TargetArg, option: Annotated[Sequence[str], Arg("the option's whole name")]
 ) -> Outcome:
-    """Choose an option of a drop-down, list, tab list or group of radio buttons."""
+    """Choose an option of a drop-down, list, tab list or group of radio buttons.
+
+    A list that allows it takes several.
+    """
 
     async def run(act: Act) -> Goal:
+        if len(option) > 1:
+            return await choose.select_several(act, option)
         if act.node.role == "cell" and not act.node.children:
-            return await cells.fill(act, option, False)
-        return await choose.select(act, option)
+            return await cells.choose(act, option[0])
+        return await choose.select(act, option[0])
 
     return await perform(call, target, Action(run, choose.HOLDERS, edits=True))
 

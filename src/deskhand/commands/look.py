@@ -8,7 +8,7 @@ from deskhand.backends.seam.reading import IN_PASSING
 from deskhand.commands.core import lines
 from deskhand.commands.core.common import DevToolsPort, Inside
 from deskhand.commands.core.declare import Arg, command
-from deskhand.engine.find import occurrences, snapshot, windows
+from deskhand.engine.find import listing, occurrences, snapshot, windows
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.pictures.ocr import reading_pixels
 from deskhand.engine.session.call import Call
@@ -131,16 +131,25 @@ async def find(
     view, nodes = await finder.all(selector, loose=not exact)
     most = 0 if count or first else limit or _USUAL_MATCHES
     found = await occurrences.of(finder, view, selector, nodes, None if exact else most)
-    if not found.nodes and not count:
-        raise await finder.missing(view, selector, found.gaps)
-    elements = [] if count else call.shown(view, found.nodes[: 1 if first else limit])
+    every, gaps = call.shown(view, found.nodes[: 0 if count else 1 if first else limit]), found.gaps
+    total = len(found.nodes)
+    if (
+        lists := []
+        if selector.uses("index")
+        else listing.worth_searching(gaps, found.nodes, first=first)
+    ):
+        every = await listing.matching(finder, view, selector, found.nodes, lists, loose=not exact)
+        total, gaps = len(every), [it for it in gaps if not listing.is_in(it.node, lists)]
+    if not total and not count:
+        raise await finder.missing(view, selector, gaps)
+    elements = every[: 0 if count else 1 if first else limit]
     for it in elements:
         if it.value and len(it.value) > IN_PASSING and it.role == "textbox":
             it.value, it.length = it.value[:IN_PASSING], len(it.value)
     if elements and first:
-        return Elements(elements, len(found.nodes), not found.gaps, elements[0].ref)
-    notes = call.notes_on(view, found.gaps)
-    return Elements(elements, len(found.nodes), not notes, None, notes, found.matches, found.total)
+        return Elements(elements, total, not gaps, elements[0].ref)
+    notes = call.notes_on(view, gaps)
+    return Elements(elements, total, not notes, None, notes, found.matches, found.total)
 
 
 def _one_text(result: OneElement) -> list[str]:

@@ -1,7 +1,5 @@
 """Read"""
 
-import csv
-import io
 import json
 from functools import partial
 from typing import Annotated, Literal
@@ -20,7 +18,7 @@ from deskhand.engine.act.goals import Goal, NoGoal
 from deskhand.engine.act.kinds import form_fields
 from deskhand.engine.act.kinds.focus import editor_of
 from deskhand.engine.act.pipeline import Action, perform
-from deskhand.engine.content import bodies, reading, tables
+from deskhand.engine.content import bodies, reading, sheets, tables
 from deskhand.engine.find import matching, texts
 from deskhand.engine.find.finder import Finder, Found
 from deskhand.engine.session import policy
@@ -28,13 +26,12 @@ from deskhand.engine.session.call import Call
 from deskhand.engine.tree.view import View
 from deskhand.engine.wait.census import Census
 from deskhand.model import roles
-from deskhand.model.cells import parse_range
+from deskhand.model.cells import parse_area
 from deskhand.model.documents import Format, parse_numbers
 from deskhand.model.errors import DeskhandError
-from deskhand.model.formulas import inert
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Node
-from deskhand.model.quoting import escape, escape_lines, quote
+from deskhand.model.quoting import escape_lines, quote
 from deskhand.model.secrets import unblanked
 from deskhand.model.selectors import Selector, Target, parse_selector
 
@@ -52,13 +49,6 @@ class Text(Struct, omit_defaults=True):
     text: str
     complete: bool
     notes: list[str] = []
-
-
-class Rows(Struct, omit_defaults=True):
-    rows: list[list[str]]
-    complete: bool
-    notes: list[str] = []
-    csv: str | None = None
 
 
 def _notes(result: Value | Text) -> list[str]:
@@ -84,7 +74,9 @@ def _value_text(result: Value) -> list[str]:
 async def get(
     call: Call,
     what: Annotated[
-        Literal["text", "value", "name", "role", "states", "bounds", "selection", "format"],
+        Literal[
+            "text", "value", "name", "role", "states", "bounds", "formula", "selection", "format"
+        ],
         Arg("what to read"),
     ],
     target: OptionalTarget = None,
@@ -108,10 +100,17 @@ async def get(
         )
         return Value(place)
     view, node = await (finder.one if what == "states" else finder.glance)(target)
+    if what == "formula":
+        if not node.area or not (book := call.of(node).tables.workbook(node)):
+            message = "only a cell of LibreOffice Calc, with its Python bindings, tells its formula"
+            raise DeskhandError("unsupported", message, "deskhand get value TARGET")
+        first = node.area._replace(rows=node.area.rows[:1], columns=node.area.columns[:1])
+        is_formula = (await book.entered(first))[0][0].startswith(("=", "{="))
+        return Value((await book.read(first, formulas=True))[0][0] if is_formula else None)
     if what == "states":
         return Value([state for state in roles.STATES if state in node.states])
     if what == "value":
-        if node.gap == "field":
+        if node.gap == "field" or (node.area and node.area.size > 1):
             read = await text(call, target)
             return Value(read.text if read.complete else None, read.notes)
         if node.value is None and node.role in roles.ITEMS:
@@ -123,6 +122,14 @@ async def get(
 async def _of_selection(call: Call, target: Target | None, wants_format: bool) -> Value:
     finder = await Finder.begin(call)
     view, top = await (finder.one(target, texts.FITS) if target else finder.window())
+    sheet = top if top.area else next((it for it in top.walk() if it.sheet), None)
+    if sheet and (top.area or not view.focused or view.focused.area):
+        book = call.of(sheet).tables.workbook(sheet)
+        assert book
+        if wants_format:
+            return Value(await book.format(top.area))
+        area = top.area or parse_area(sheet.sheet.selected.split()[0] if sheet.sheet else "")
+        return Value(await sheets.text_of(call, book, area))
     found = [await bodies.of(call, view.frame, editor_of(it)) for it in texts.candidates(view, top)]
     spans = [(body, span) for body in found if (span := await body.selection())]
     # Where nothing tells of the focus, the text that has a selection is the one in use.
@@ -232,40 +239,3 @@ async def _opened(call: Call, view: View, fields: list[Node]) -> dict[Node, str]
             target = parse_selector(call.shown(view, [field])[0].ref)
             await perform(call, target, Action(partial(run, field), reports=False))
     return values
-
-
-def _rows_text(result: Rows) -> list[str]:
-    if result.csv is not None:
-        return escape_lines(result.csv.removesuffix("\n"))
-    rows = ("\t".join(map(escape, row)) for row in result.rows)
-    return [*rows, *(f"note: {note}" for note in result.notes)]
-
-
-@command(
-    example="table --range A1:C20",
-    text=_rows_text,
-    asides=lambda result: [] if result.csv is None else result.notes,
-)
-async def table(
-    call: Call,
-    target: OptionalTarget = None,
-    *,
-    range: Annotated[
-        tuple[range, range] | None, Arg("only these cells", parse_range, "A1:C20")
-    ] = None,
-    csv: Annotated[bool, Arg("as CSV, with a ' before text that would be a formula")] = False,
-) -> Rows:
-    """Read a table, list or spreadsheet as rows, with a tab between cells.
-
-    Row 1 is the headers, if there are any. Of a spreadsheet, the default is the part on screen.
-    """
-    finder = (await Finder.begin(call)).thorough()
-    found = await (finder.one(target, roles.COLLECTIONS) if target else finder.window())
-    rows, notes = await tables.read(call, found.view, found.node, range)
-    return Rows(rows, not notes, notes, _as_csv(rows) if csv else None)
-
-
-def _as_csv(rows: list[list[str]]) -> str:
-    out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows([map(inert, row) for row in rows])
-    return out.getvalue()

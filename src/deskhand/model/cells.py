@@ -1,11 +1,56 @@
 """Spreadsheet addresses."""
 
 import re
+from typing import NamedTuple
 
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import quote
 
 _ADDRESS = re.compile(r"\$?([A-Z]{1,3})\$?([1-9][0-9]{0,7})")
+_ON_SHEET = re.compile(r"(.+)[.!]([^.!]+)", re.S)
+
+
+class Area(NamedTuple):
+    """Cells, counted from 0. With no sheet, they are on the current one."""
+
+    rows: range
+    columns: range
+    sheet: str | None = None
+
+    @classmethod
+    def between(cls, top: int, left: int, bottom: int, right: int, sheet: str | None) -> "Area":
+        return cls(range(top, bottom + 1), range(left, right + 1), sheet)
+
+    @property
+    def size(self) -> int:
+        return len(self.rows) * len(self.columns)
+
+    @property
+    def corners(self) -> tuple[int, int, int, int]:
+        return self.rows[0], self.columns[0], self.rows[-1], self.columns[-1]
+
+    @property
+    def name(self) -> str:
+        """Without its sheet."""
+        first, last = cell_name(*self.corners[:2]), cell_name(*self.corners[2:])
+        return first if self.size == 1 else f"{first}:{last}"
+
+    def overlap(self, other: "Area") -> "Area | None":
+        rows, columns = (
+            range(max(ours.start, theirs.start), min(ours.stop, theirs.stop))
+            for ours, theirs in ((self.rows, other.rows), (self.columns, other.columns))
+        )
+        return Area(rows, columns, self.sheet) if rows and columns else None
+
+
+def parse_area(text: str) -> Area:
+    """`B2`, `A1:C9`, `Notes.B2`, `Notes!A1:C9` or `'It''s here'.B2`."""
+    if not (match := _ON_SHEET.fullmatch(text.strip())):
+        return Area(*parse_range(text))
+    sheet, cells = match[1], match[2]
+    if len(sheet) > 2 and sheet.removeprefix("$")[0] == sheet[-1] == "'":
+        sheet = sheet.removeprefix("$")[1:-1].replace("''", "'")
+    return Area(*parse_range(cells), sheet)
 
 
 def parse_cell(text: str) -> tuple[int, int]:

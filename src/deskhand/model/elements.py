@@ -2,12 +2,22 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from deskhand.model.documents import Caret, Line
 from deskhand.model.geometry import Rect
 
 Route = Literal["api", "pointer", "keys", "devtools", "office"]
+
+
+class Sheet(Struct, frozen=True):
+    """Of the table that shows a spreadsheet."""
+
+    # The range that holds all that is filled in.
+    used: str | None
+    selected: str
+    # All the sheets of the document.
+    names: tuple[str, ...]
 
 
 class Element(Struct):
@@ -27,6 +37,7 @@ class Element(Struct):
     more: int = 0
     # The whole length of a value that was too long to be read in passing.
     length: int | None = None
+    sheet: Sheet | UnsetType = UNSET
 
 
 class Window(Struct):

@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from deskhand.model.cells import Area
+from deskhand.model.elements import Sheet
 from deskhand.model.geometry import Rect
 
 NATIVE = "native"
@@ -60,11 +62,14 @@ class Draft:
     bounds: Rect | None = None
     id: str | None = None
     position: tuple[int, int] | None = None
+    area: Area | None = None
+    sheet: Sheet | None = None
     shares_text: bool = False
     is_paged: bool = False
     checkable: bool = False
     editable: bool = False
     has_popup: bool = False
+    may_split: bool = False
     floating: bool = False
     is_default: bool = False
     number: float | None = None
@@ -106,6 +111,9 @@ class Node(Struct, frozen=True, eq=False):
     id: str | None = None
     # Row and column, from 0, in the table that holds it.
     position: tuple[int, int] | None = None
+    # Of a cell or a range that LibreOffice itself tells of, and of the table that holds it.
+    area: Area | None = None
+    sheet: Sheet | None = None
     # Whether it is one paragraph of a text, all of which the keys for "select all" would take.
     shares_text: bool = False
     # Whether it is a document of pages or slides, which lists only what is on screen.
@@ -116,6 +124,8 @@ class Node(Struct, frozen=True, eq=False):
     editable: bool = False
     # Whether a click on it opens a menu.
     has_popup: bool = False
+    # Whether it is a button that may have an arrow beside it, which Alt+Down opens.
+    may_split: bool = False
     # Whether it floats above its window, as an open menu does.
     floating: bool = False
     # Whether it is the button that Enter presses.

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from deskhand.model import roles
-from deskhand.model.cells import parse_cell
+from deskhand.model.cells import parse_area
 from deskhand.model.errors import DeskhandError, check_size
 from deskhand.model.geometry import Point
 from deskhand.model.quoting import quote
@@ -20,6 +20,7 @@ _KEY = re.compile(r"([A-Za-z]{2,}~?)=")
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'""", re.S)
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|U0010[0-9a-fA-F]{4}|.)", re.S)
 _WORD = re.compile(r"\S+")
+_ON_QUOTED_SHEET = re.compile(r"\$?'(?:[^']|'')+'[.!]\S+")
 _SPACE = re.compile(r"\s*")
 WORDS = ""
 
@@ -95,6 +96,8 @@ def split_terms(text: str, keys: Collection[str]) -> list[Step]:
         if found := _KEY.match(text, position):
             key, position = _known(found[1], keys), found.end()
         value, end, quoted = _read_value(text, position)
+        if key == "cell" and (found := _ON_QUOTED_SHEET.match(text, position)):
+            value, end = found[0], found.end()
         if not key and not quoted and value == ">>" and text.strip() != ">>":
             steps.append([])
         elif not key and not quoted and runs_on and steps[-1]:
@@ -151,7 +154,7 @@ def _checked(term: Term) -> Term:
     if key == "index" and not re.fullmatch(r"-?[0-9]{1,9}", value):
         raise _malformed(f"index= takes a whole number, counted from 0, not {quote(value)}")
     if key == "cell":
-        parse_cell(value)
+        parse_area(value)
     if not value.strip() and (key in (WORDS, "css") or key.endswith("~")):
         raise _malformed("empty text would match everything")
     return term

@@ -30,7 +30,7 @@ _WRITES = {
     "trace report": "path",
     "trace export": "path",
 }
-_READS = {"clipboard set": "image", "batch": "file"}
+_READS = {"clipboard set": "image", "batch": "file", "fill-cells": "file"}
 
 
 def run(host: str, request: Request, caller: Caller, stdin: bytes) -> Answer | Told:

@@ -1,12 +1,15 @@
 """A way to find an element, which is followed afresh for each thing that is done with it."""
 
+import csv
+import io
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar, Unpack
 
 from deskhand.commands.look import Elements
-from deskhand.commands.read import Rows, Text, Value
+from deskhand.commands.read import Text, Value
+from deskhand.commands.tables import Rows
 from deskhand.engine.pictures.screenshot import Screenshot
 from deskhand.model.documents import Format, Match
 from deskhand.model.elements import Outcome
@@ -76,6 +79,19 @@ class Container(Part[Mode]):
     ) -> str:
         given = {"lines": lines, "page": None if page is None else str(page), "all": all}
         return (await self._read(Text, "text", target=self._target, **given)).text
+
+    @either
+    async def table(
+        self,
+        range: str | None = None,
+        *,
+        all: bool = False,
+        tail: int | None = None,
+        sheet: str | None = None,
+        formulas: bool = False,
+    ) -> list[list[str]]:
+        given = {"range": range, "all": all, "tail": tail, "sheet": sheet, "formulas": formulas}
+        return (await self._read(Rows, "table", target=self._target, **given)).rows
 
     @either
     async def matches(self, words: str, *, limit: int | None = None) -> list[Match]:
@@ -211,8 +227,8 @@ class Locator(Container[Mode]):
         return await self._act("uncheck", **options)
 
     @either
-    async def select_option(self, option: str, **options: Unpack[Acting]) -> Outcome:
-        return await self._act("select", option=option, **options)
+    async def select_option(self, option: str, *more: str, **options: Unpack[Acting]) -> Outcome:
+        return await self._act("select", option=[option, *more], **options)
 
     @either
     async def expand(self, **options: Unpack[Acting]) -> Outcome:
@@ -250,8 +266,18 @@ class Locator(Container[Mode]):
         return bounds
 
     @either
-    async def table(self, range: str | None = None) -> list[list[str]]:
-        return (await self._read(Rows, "table", target=self.selector, range=range)).rows
+    async def formula(self) -> str | None:
+        formula: str | None = await self._get("formula")
+        return formula
+
+    @either
+    async def fill_cells(
+        self, rows: Iterable[Iterable[object]], **options: Unpack[Acting]
+    ) -> Outcome:
+        """Write a block from this cell on. "=A1" is a formula, and "'007" is text."""
+        block = io.StringIO()
+        csv.writer(block, delimiter="\t", quoting=csv.QUOTE_ALL).writerows(rows)
+        return await self._act("fill-cells", text=block.getvalue(), **options)
 
     @either
     async def is_visible(self) -> bool:

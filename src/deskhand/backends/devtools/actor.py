@@ -17,6 +17,7 @@ from deskhand.model.quoting import quote
 
 _KEY_CODES = {"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Backspace": 8}
 _KEY_CODES |= {"Enter": 13, "Space": 32}
+_FARTHEST = 1e9
 _TYPED = {"Enter": "\r", "Space": " "}
 _SELECT_ALL = {"key": "a", "code": "KeyA", "windowsVirtualKeyCode": 65, "modifiers": 2}
 
@@ -98,6 +99,10 @@ class PageActor(Actor):
     @while_there
     async def reveal(self, node: Node) -> bool:
         return bool(await about("scroll", node, "center"))
+
+    @while_there
+    async def scroll_to_position(self, node: Node, position: float) -> bool:
+        return bool(await about("scrollToPosition", node, min(max(position, 0), _FARTHEST)))
 
     @while_there
     async def scroll_to_edge(self, row: Node, top: bool) -> bool:

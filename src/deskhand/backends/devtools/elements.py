@@ -10,7 +10,7 @@ from deskhand.backends.devtools import geometry, vocabulary
 from deskhand.backends.devtools.alerts import Choice
 from deskhand.backends.devtools.link import RefusedError
 from deskhand.backends.devtools.nodes import SOURCE, Handle, Lens, Maker, Mount
-from deskhand.backends.seam.elements import Bearing, Controls, Geometry, Hit, Tables
+from deskhand.backends.seam.elements import Bearing, Controls, Geometry, Hit, Scrolled, Tables
 from deskhand.backends.seam.reading import Pace, Reader, Scope
 from deskhand.backends.seam.tree import Tree
 from deskhand.model.errors import DeskhandError
@@ -127,6 +127,10 @@ class PageGeometry(Geometry):
         left, top, right, bottom = map(round, lens.box(place.box))
         across = max(right - pane.right, 0) or min(left - pane.x, 0)
         return Bearing(pane, across, max(bottom - pane.bottom, 0) or min(top - pane.y, 0))
+
+    @while_there
+    async def scrolled(self, node: Node) -> Scrolled | None:
+        return Scrolled(*await about("scrolled", node))
 
     @while_there
     async def pieces(self, frame: Frame, node: Node) -> list[Rect]:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Hashable
 
-from deskhand.backends.office.link import Link
+from deskhand.backends.office.link import Link, start_of
 from deskhand.backends.office.text import OfficeBody
 from deskhand.backends.seam.documents import Body
 from deskhand.model.native import Frame
@@ -18,12 +18,19 @@ class LibreOffice:
     def is_connected(self, frame: Frame) -> bool:
         return frame.pid in self._links and self._links[frame.pid].is_open
 
+    def may_reach(self, frame: Frame) -> bool:
+        """Without connecting."""
+        if frame.key not in self._unreachable and not self.is_connected(frame):
+            if not frame.pid or not start_of(frame.pid):
+                self._unreachable.add(frame.key)
+        return frame.key not in self._unreachable
+
     async def body(self, frame: Frame) -> Body | None:
-        link = await self._link(frame)
+        link = await self.link(frame)
         opened = link and await link.ask("open_text", window=frame.id, title=frame.title)
         return OfficeBody(link, **opened) if link and opened else None
 
-    async def _link(self, frame: Frame) -> Link | None:
+    async def link(self, frame: Frame) -> Link | None:
         if not frame.pid or frame.key in self._unreachable:
             return None
         async with self._connecting:

@@ -22,6 +22,19 @@ _LONGEST_LINE = 512 << 20
 _END_OF_REPLY = b"}\n"
 
 
+def start_of(pid: int) -> tuple[Path, dict[str, object]] | None:
+    """The Python for a process's bindings, and how to start its program with the same profile."""
+    try:
+        app = psutil.Process(pid)
+        program = Path(app.exe())
+        if program.name != "soffice.bin" or not (python := bindings.python_for(program.parent)):
+            return None
+        profile = [it for it in app.cmdline() if it.startswith("-env:")]
+        return python, {"argv": [str(program), *profile], "env": app.environ(), "cwd": app.cwd()}
+    except psutil.Error:
+        return None
+
+
 class Link:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self._process, self._lock = process, asyncio.Lock()
@@ -30,15 +43,9 @@ class Link:
     @classmethod
     async def open(cls, pid: int) -> "Link | None":
         """None if the process is not a LibreOffice that this user can reach."""
-        try:
-            app = psutil.Process(pid)
-            program = Path(app.exe())
-            if program.name != "soffice.bin" or not (python := bindings.python_for(program.parent)):
-                return None
-            profile = [it for it in app.cmdline() if it.startswith("-env:")]
-            how = {"argv": [str(program), *profile], "env": app.environ(), "cwd": app.cwd()}
-        except psutil.Error:
+        if not (start := start_of(pid)):
             return None
+        python, how = start
         link = cls(
             await asyncio.create_subprocess_exec(
                 *(python, "-s", "-B", "-c", _START, _PACKAGE_ROOT),

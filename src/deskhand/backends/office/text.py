@@ -27,6 +27,9 @@ class OfficeBody(Body):
     async def select(self, span: Span, caret: Side | None = None) -> bool:
         return bool(await self._link.do("select", text=self._number, span=span, caret=caret))
 
+    async def turn_to(self, span: Span) -> bool:
+        return bool(await self._link.do("reveal", text=self._number, span=span))
+
     async def replace(self, changes: Sequence[Change]) -> bool:
         return bool(await self._link.do("replace", text=self._number, changes=changes))
 

@@ -53,6 +53,10 @@ class Body:
     async def select(self, span: Span, caret: Side | None = None) -> bool:
         return False
 
+    async def turn_to(self, span: Span) -> bool:
+        """Show the page or slide, so that its paragraphs become elements."""
+        return False
+
     async def reveal(self, span: Span) -> tuple[Place, Place] | None:
         """Scroll to a stretch, and say where the pointer would begin and end selecting it."""
         return None

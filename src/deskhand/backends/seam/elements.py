@@ -8,6 +8,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from deskhand.backends.seam.documents import Body
+from deskhand.backends.seam.sheets import Workbook
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.native import Draft, Frame, Node
@@ -26,6 +27,14 @@ class Bearing(NamedTuple):
     pane: Rect
     right: int
     down: int
+
+
+class Scrolled(NamedTuple):
+    """In a pane's own units."""
+
+    least: float
+    now: float
+    most: float
 
 
 class PlaceUnknownError(DeskhandError):
@@ -54,6 +63,10 @@ class Geometry:
 
     async def pane(self, frame: Frame, node: Node) -> Rect | None:
         """What shows of the panes that an element may be scrolled in."""
+        return None
+
+    async def scrolled(self, node: Node) -> Scrolled | None:
+        """Of the pane that scrolls what is in a list, a text or a page."""
         return None
 
     async def pieces(self, frame: Frame, node: Node) -> list[Rect]:
@@ -104,6 +117,10 @@ class Controls:
 
 
 class Tables:
+    def workbook(self, node: Node) -> Workbook | None:
+        """Of a spreadsheet's table or cell."""
+        return None
+
     async def grid(self, table: Node) -> Grid | None:
         """The size of a table whose cells can be read by position."""
         return None
@@ -147,6 +164,10 @@ class Actor:
         """Make an item, tab or option the only chosen one."""
         return False
 
+    async def select_too(self, node: Node) -> bool:
+        """Add an item to those that are chosen."""
+        return False
+
     async def select_all(self, node: Node) -> bool:
         return False
 
@@ -155,6 +176,10 @@ class Actor:
 
     async def reveal(self, node: Node) -> bool:
         """Scroll an element into view."""
+        return False
+
+    async def scroll_to_position(self, node: Node, position: float) -> bool:
+        """One that `Geometry.scrolled` gave, or an infinite one for the top or the bottom."""
         return False
 
     async def scroll_to_edge(self, row: Node, top: bool) -> bool:

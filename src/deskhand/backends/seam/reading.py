@@ -28,6 +28,8 @@ class Scope(NamedTuple):
     ocr: bool = False
     # Without this, a web document may be left empty.
     pages: bool = True
+    # Without this, a spreadsheet may be left empty.
+    sheets: bool = True
     # Also look for the gaps that it takes calls to find.
     gaps: bool = False
     # Also the whole of each long value. The engine sees to this.

@@ -89,11 +89,11 @@ def bind(command: Command, given: Mapping[str, Any], env: Mapping[str, str]) -> 
         elif param.required:
             raise misuse(command, f"{param.metavar} is missing")
     if SECRET in command.params:
-        sources = [
-            name for name in ("text", "stdin", "secret") if arguments.get(name) not in (None, False)
-        ]
+        ways = ("text", "stdin", "secret", "file")
+        sources = [name for name in ways if arguments.get(name) not in (None, False)]
         if len(sources) != 1:
-            raise misuse(command, "give one of TEXT, --stdin and --secret NAME")
+            file = " --file F," * ("file" in known)
+            raise misuse(command, f"give one of TEXT,{file} --stdin and --secret NAME")
     options = Options()
     for param in shared:
         value = given.get(param.name)

@@ -11,7 +11,7 @@ from deskhand.commands.core.answers import Answer
 from deskhand.commands.core.binding import Request, check_text
 from deskhand.commands.core.declare import SECRET, Command, Text
 from deskhand.commands.core.failures import internal
-from deskhand.engine.session import policy
+from deskhand.engine.session import files, policy
 from deskhand.engine.session.call import Call
 from deskhand.engine.session.options import Caller
 from deskhand.engine.session.state import Session
@@ -100,4 +100,6 @@ async def _text(call: Call, arguments: dict[str, Any]) -> Text:
     if secret is not None:
         call.session.secrets.add(Secret(text := named_secret(secret, call.caller.env)))
         return Text(check_text("the secret", text), secret=True)
+    if (path := arguments.get("file")) is not None:
+        return Text(check_text("the file", files.text(call.caller, path)))
     return Text(await read_text(call.caller), piped=True) if piped else Text(arguments["text"])

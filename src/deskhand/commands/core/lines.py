@@ -1,8 +1,10 @@
 """Elements, windows and diffs as lines of text. All text from apps is quoted and escaped."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import Any
 
+from deskhand.commands.core import grids
 from deskhand.model import roles
 from deskhand.model.documents import Caret, Match
 from deskhand.model.elements import Diff, Element, Outcome, Snapshot, Window
@@ -15,6 +17,7 @@ _LONGEST_SCREEN = 1500
 _LONGEST_NAME = 500
 # How much of a long value is shown before the place where it changed.
 _LEAD = 40
+_FEW_CELLS = 3
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 _OPPOSITES = {
     "disabled": "enabled",
@@ -35,6 +38,8 @@ def element(
         line += " " + _clipped(it.name, _LONGEST_NAME, len(it.name))
     if it.value or (absences and it.value is not None):
         line += " = " + _value(it, news_at)
+    if it.sheet:
+        line += grids.head(it.sheet)
     states = it.states
     if absences and it.role in roles.TOGGLES and not {"checked", "mixed"} & set(states):
         states = [*states, "unchecked"]
@@ -94,7 +99,14 @@ def word(text: str) -> str:
 
 
 def tree(elements: Sequence[Element]) -> list[str]:
-    return ["  " * it.depth + element(it) for it in elements]
+    lines: list[str] = []
+    for are_cells, group in groupby(elements, grids.is_cell):
+        run = list(group)
+        if are_cells and len(run) > 1:
+            lines += ("  " * run[0].depth + line for line in grids.lines(run))
+        else:
+            lines += ("  " * it.depth + element(it) for it in run)
+    return lines
 
 
 def snapshot(result: Snapshot) -> list[str]:
@@ -112,7 +124,12 @@ def snapshot(result: Snapshot) -> list[str]:
 
 def diff(changes: Diff) -> list[str]:
     gone = {it.ref for it in changes.removed}
-    lines = [f"- {element(_bare(it))}" for it in changes.removed if it.parent not in gone]
+    removed = [it for it in changes.removed if it.parent not in gone]
+    # Many cells come and go as a sheet scrolls.
+    left, came = ([it for it in some if grids.is_cell(it)] for some in (removed, changes.added))
+    left, came = (cells * (len(cells) > _FEW_CELLS) for cells in (left, came))
+    lines = [f"- {element(_bare(it))}" for it in removed if it not in left]
+    lines += [f"- cells from {left[0].name} on"] if left else []
     edited = {it.ref for it in changes.lines}
     for it in changes.changed:
         if it.role == "textbox" and edited & {it.ref, it.parent} and it.ref not in changes.lost:
@@ -120,9 +137,10 @@ def diff(changes: Diff) -> list[str]:
         news_at, lost = changes.offsets.get(it.ref, 0), changes.lost.get(it.ref, ())
         lines.append(f"~ {element(it, absences=True, news_at=news_at, lost=lost)}")
     depths: dict[str | None, int] = {}
-    for it in changes.added:
+    for it in (it for it in changes.added if it not in came):
         depths[it.ref] = depths.get(it.parent, -1) + 1
         lines.append(f"+ {'  ' * depths[it.ref]}{element(it)}")
+    lines += (f"+ {line}" for line in grids.lines(came))
     lines += (
         f"{_SIGNS[it.kind]} {it.ref} line {it.line}: {quote(it.text)}" for it in changes.lines
     )

@@ -8,6 +8,7 @@ from deskhand.model.names import folded
 
 _DIGITS = re.compile(r"[0-9]+")
 _NO_LETTERS = re.compile(r"[\W_]+")
+_FORMULA_FILLING = re.compile(r"[\s,;$]")
 # What a mask for a phone or card number may leave out.
 _FILLING = re.compile(r"(?<=.)-|[ ()]")
 
@@ -16,6 +17,25 @@ def is_same(value: str, text: str) -> bool:
     # Rich editors keep spaces as no-break ones, and a line break at the end to hold their height.
     spaced = value.replace("\xa0", " ")
     return text in (value, spaced, spaced.removesuffix("\n"))
+
+
+def is_entered(text: str | None, entered: str, shown: str) -> bool | None:
+    """Of a spreadsheet's cell. None if the app has made a value or a formula of its own of it."""
+    if text is None:
+        return entered.startswith("=")
+    if entered.startswith("'") or not entered or not text:
+        return entered[1:] in (text, text.removeprefix("'")) and bool(entered) == (
+            text not in ("", "'")
+        )
+    if text.startswith("'") or entered.startswith("=") != text.startswith("="):
+        return False
+    if text.startswith("="):
+        return (
+            _FORMULA_FILLING.sub("", entered).casefold()
+            == _FORMULA_FILLING.sub("", text).casefold()
+            or None
+        )
+    return text in (entered, shown) or None
 
 
 def reformatting(value: str, text: str) -> str | None:

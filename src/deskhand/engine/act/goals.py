@@ -1,9 +1,11 @@
 """What an action sets out to do, and what is seen afterwards. Both are plain data for the judge."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from deskhand.model.cells import Area
 from deskhand.model.documents import Span
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame, Node
@@ -21,6 +23,10 @@ class Seen:
     has_additions: bool = False
     has_new_dialog: bool = False
     selection: Span | None = None
+    # What cells hold, and what they show.
+    entered: Sequence[Sequence[str]] = ()
+    shown: Sequence[Sequence[str]] = ()
+    items: tuple[Node | None, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,28 @@ class Selects:
 class CellShows:
     node: Node
     text: str
+
+
+@dataclass(frozen=True)
+class CellsHold:
+    """Each cell has taken its text. None stands for a formula that was filled down."""
+
+    node: Node
+    area: Area
+    texts: Sequence[Sequence[str | None]]
+
+
+@dataclass(frozen=True)
+class ChoseOnly:
+    """Of a list's items, these and no others are selected."""
+
+    node: Node
+    items: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Each:
+    goals: "tuple[Earlier, ...]"
 
 
 @dataclass(frozen=True)
@@ -135,6 +163,8 @@ ElementGoal = (
     | InView
     | Reads
     | Selects
+    | CellsHold
+    | ChoseOnly
 )
 
 
@@ -146,4 +176,4 @@ class Earlier:
     seen: Seen
 
 
-Goal = NoGoal | Untellable | ElementGoal | Answered | WindowIs | WindowAt | Earlier
+Goal = NoGoal | Untellable | ElementGoal | Answered | WindowIs | WindowAt | Earlier | Each

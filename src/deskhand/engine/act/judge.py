@@ -1,5 +1,6 @@
 """The one place that says whether an action worked. It compares, and does nothing else."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import zip_longest
@@ -7,7 +8,9 @@ from typing import assert_never
 
 from deskhand.engine.act import comparing, goals
 from deskhand.engine.act.goals import Goal, Seen
+from deskhand.engine.content.tables import is_header
 from deskhand.model import numbers, roles
+from deskhand.model.cells import cell_name
 from deskhand.model.names import plain
 from deskhand.model.native import Node
 from deskhand.model.quoting import quote
@@ -45,6 +48,8 @@ def verdict(goal: Goal, seen: Seen) -> Verdict:
             return Unverifiable(reason)
         case goals.Earlier():
             return verdict(goal.goal, goal.seen)
+        case goals.Each():
+            return _worst(verdict(it, seen) for it in goal.goals)
         case goals.Answered():
             return _answered(seen)
         case goals.WindowIs(state, on):
@@ -65,6 +70,10 @@ def verdict(goal: Goal, seen: Seen) -> Verdict:
             return _selects(goal, seen)
         case goals.CellShows():
             return _cell_shows(goal, node, seen)
+        case goals.CellsHold():
+            return _cells_hold(goal, seen)
+        case goals.ChoseOnly():
+            return _chose_only(goal, node, seen)
         case goals.HoldsNumber():
             return _holds_number(goal, node)
         case goals.Chose(_, option):
@@ -81,10 +90,6 @@ def verdict(goal: Goal, seen: Seen) -> Verdict:
         case goals.InView():
             return _either(seen.is_in_view, "could not be scrolled into view")
     assert_never(goal)
-
-
-def is_header(row: Node) -> bool:
-    return any(child.role == "columnheader" for child in row.children)
 
 
 def has_focus(node: Node) -> bool:
@@ -128,7 +133,8 @@ def _has_state(goal: goals.HasState, node: Node, seen: Seen) -> Verdict:
             return _either(is_so, f"is still {'unchecked' if goal.on else 'checked'}")
         case "expanded":
             has_popup = bool(node.children or (seen.window and seen.window.popups))
-            is_open = "expanded" in node.states or (node.role in ("combobox", "menu") and has_popup)
+            opens = node.role in ("combobox", "menu") or node.may_split
+            is_open = "expanded" in node.states or (opens and has_popup)
             return _either(is_open == goal.on, f"is still {'collapsed' if goal.on else 'expanded'}")
 
 
@@ -216,11 +222,50 @@ def _cell_shows(goal: goals.CellShows, cell: Node, seen: Seen) -> Verdict:
     if not seen.has_new_dialog:
         if how := comparing.reformatting(value, text):
             return Unverifiable(f"the app {how}: it shows {quote(value, _SHOWN)}", value == old)
+        if is_sheet and not value and text.startswith("="):
+            return Unverifiable("the cell tells no result, as it does for an error", True)
         # A cell that shows what it did is no proof of a number in another form.
         has_number = value != old and any(map(str.isdigit, text))
         if is_sheet and value and (text.startswith(("=", "'")) or has_number):
             return Unverifiable(f"the cell shows its result, {quote(value, _SHOWN)}", value == old)
     return Missed(f"did not take the text; it shows {quote(value, _SHOWN)}")
+
+
+def _cells_hold(goal: goals.CellsHold, seen: Seen) -> Verdict:
+    def doubts() -> Iterator[Verdict]:
+        for row, *lists in zip(goal.area.rows, goal.texts, seen.entered, seen.shown, strict=True):
+            for column, text, entered, shown in zip(goal.area.columns, *lists, strict=True):
+                if not (is_taken := comparing.is_entered(text, entered or "", shown or "")):
+                    said = f"{quote(shown or '', _SHOWN)} in {cell_name(row, column)}"
+                    if is_taken is None:
+                        yield Unverifiable(f"the app has read it in its own way, and shows {said}")
+                    else:
+                        yield Missed(f"did not take the text; it shows {said}")
+                elif goal.area.size == 1 and (entered or "").startswith("="):
+                    yield Unverifiable(f"the cell shows its result, {quote(shown or '', _SHOWN)}")
+
+    return _worst(doubts())
+
+
+def _worst(verdicts: Iterable[Verdict]) -> Verdict:
+    worst: Verdict = Verified()
+    for each in verdicts:
+        if isinstance(each, Missed):
+            return each
+        worst = each if worst == Verified() else worst
+    return worst
+
+
+def _chose_only(goal: goals.ChoseOnly, holder: Node, seen: Seen) -> Verdict:
+    for wanted, now in zip(goal.items, seen.items, strict=True):
+        if not now or now.name != wanted.name:
+            return Unverifiable(f"{quote(wanted.name)} has left the view, and tells nothing")
+        if not _is_selected(now):
+            return Missed(f"has not kept {quote(wanted.name)} selected; it may allow only one")
+    keys = {it.key for item in goal.items for it in (item, *item.ancestors(), *item.walk())}
+    rows = (it for it in holder.walk() if it.role in roles.ROWS and it.key not in keys)
+    other = next((it for it in rows if "selected" in it.states), None)
+    return Missed(f"also has {quote(other.name)} selected") if other else Verified()
 
 
 def _holds_number(goal: goals.HoldsNumber, node: Node) -> Verdict:

@@ -113,6 +113,12 @@ async def _see(act: Act, goal: Goal) -> Seen:
         body, selection = await watch.texts.now(goal.node)
         return Seen(watch.now.by_key.get(goal.node.key, goal.node), body.text, selection=selection)
     node = await watch.current(goal.node)
+    if isinstance(goal, goals.CellsHold):
+        book = act.call.of(goal.node).tables.workbook(goal.node)
+        assert book
+        return Seen(node, entered=await book.entered(goal.area), shown=await book.read(goal.area))
+    if isinstance(goal, goals.ChoseOnly):
+        return Seen(node, items=tuple([await watch.current(it) for it in goal.items]))
     if node and has_looked and isinstance(goal, goals.HasState) and goal.state == "focused":
         # Several elements may claim the focus, and only a reading of them all says which has it.
         node = watch.now.by_key.get(node.key, node)

@@ -15,6 +15,7 @@ from deskhand.model.elements import Route
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import NATIVE, Node
 
+_OWN_ROUTES: dict[str, Route] = {"devtools": "devtools", "office": "office"}
 _READ_LIMIT = 0.3
 # Input travels by way of the display, and the app may be slow to draw its answer.
 _INPUT_QUIET, _INPUT_DELAY = 0.03, 0.05
@@ -54,7 +55,7 @@ class Sender:
     ) -> bool:
         """Make a call that real input needs as well, such as to scroll or to move the focus."""
         source = self._call.of(node)
-        route: Route = "devtools" if node.source == "devtools" else "api"
+        route = _OWN_ROUTES.get(node.source, "api")
         return await self.by_route(route, node, lambda: send(source.actor), presses=presses)
 
     async def by_route(

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from deskhand.backends.seam.documents import Body
-from deskhand.engine.content import bodies, merged_cells, plain_text
+from deskhand.engine.content import bodies, merged_cells, plain_text, sheets
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree.view import Gap, View
 from deskhand.model.errors import DeskhandError
@@ -22,7 +22,10 @@ async def whole(
     texts, failures = dict(known or {}), []
     gaps = [it for it in view.gaps_in([top]) if it.node not in texts]
     for node in top.walk():
-        if node.is_paged or node.role == "terminal":
+        if (node is top or node.sheet) and (book := call.of(node).tables.workbook(node)):
+            texts[node] = await sheets.text(call, book, node)
+            gaps = [it for it in gaps if it.node is not node]
+        elif node.is_paged or node.role == "terminal":
             body = await bodies.of(call, view.frame, node)
             gaps = [it for it in gaps if it != Gap("paged", node)]
             if body.lack == "scrollback" and scrolls:

@@ -5,17 +5,20 @@ from typing import NamedTuple
 
 from deskhand.backends.seam.elements import Grid
 from deskhand.backends.seam.reading import Reach, Scope
-from deskhand.engine.content import merged_cells
+from deskhand.backends.seam.sheets import Workbook
+from deskhand.engine.content import merged_cells, sheets
 from deskhand.engine.content.merged_cells import Spans
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree import pruning
 from deskhand.engine.tree.view import View
 from deskhand.model import roles
-from deskhand.model.cells import cell_name
+from deskhand.model.cells import Area, cell_name
 from deskhand.model.errors import Code, DeskhandError
 from deskhand.model.native import Node
 
 MOST_CELLS = 100_000
+# So many rows above the screen are given too, since they are likely to be a frozen header.
+_MOST_FROZEN = 4
 
 
 def texts_of(table: Node, spans: Spans) -> list[list[str]]:
@@ -44,13 +47,17 @@ def cell_text(cell: Node) -> str:
     return " ".join(words)
 
 
-async def cells_at(
-    call: Call, view: View, nodes: Sequence[Node], position: tuple[int, int]
-) -> list[Node]:
-    """The cell at a position in each table among the nodes."""
-    row, column = position
+async def cells_at(call: Call, view: View, nodes: Sequence[Node], area: Area) -> list[Node]:
+    """The cell or range in each table among the nodes."""
+    row, column = area.rows[0], area.columns[0]
     found = []
     for table in dict.fromkeys(node for node in nodes if node.role == "table"):
+        if book := call.of(table).tables.workbook(table):
+            draft = await book.cell(area)
+            found.append(view.by_key.get(draft.key) or pruning.inside(draft, table))
+            continue
+        if area.size > 1 or area.sheet:
+            raise _needs_office("a range or another sheet can be a target", "name one cell")
         grid = await call.of(table).tables.grid(table)
         if grid and grid.is_sheet:
             if row < grid.rows and column < grid.columns:
@@ -69,11 +76,59 @@ class Rows(NamedTuple):
     texts: list[list[str]]
     # What they leave out.
     notes: list[str]
+    used: str | None = None
 
 
-async def read(call: Call, view: View, top: Node, span: tuple[range, range] | None) -> Rows:
-    """The texts of the one table in or around a node."""
-    table = _only_table(call, view, top)
+class Wanted(NamedTuple):
+    area: Area | None = None
+    everything: bool = False
+    tail: int | None = None
+    sheet: str | None = None
+    formulas: bool = False
+
+
+async def read(call: Call, view: View, table: Node, wanted: Wanted) -> Rows:
+    if book := call.of(table).tables.workbook(table):
+        return await _of_workbook(call, book, wanted._replace(area=wanted.area or table.area))
+    area = wanted.area
+    if wanted.formulas or wanted.sheet or (area and area.sheet):
+        raise _needs_office("formulas and other sheets can be read", "leave that option out")
+    span = area and (area.rows, area.columns)
+    if wanted.tail and table.omitted and (grid := await call.of(table).tables.grid(table)):
+        rows = range(max(grid.rows - wanted.tail, 0), grid.rows)
+        # Hidden rows make a table end sooner than its size says.
+        if len(last := await _by_position(call, table, rows, range(grid.columns))) == len(rows):
+            return Rows(last, [])
+    found = await _of_tree(call, view, table, span)
+    return found._replace(texts=cut(found.texts, Wanted(tail=wanted.tail)))
+
+
+async def _of_workbook(call: Call, book: Workbook, wanted: Wanted) -> Rows:
+    area, shown = wanted.area, book.on_screen()
+    sheet = (area and area.sheet) or wanted.sheet
+    used, notes = await book.used(sheet), []
+    if area:
+        area = area._replace(sheet=sheet)
+    elif used and wanted.tail:
+        area = used._replace(rows=used.rows[-wanted.tail :])
+    elif used and (wanted.everything or sheet or not shown):
+        area = used
+    elif used and shown:
+        area = used.overlap(shown) or used._replace(rows=used.rows[: len(shown.rows)])
+        if area.rows[0] - used.rows[0] in range(1, _MOST_FROZEN):
+            area = area._replace(rows=range(used.rows[0], area.rows.stop))
+        if area != used:
+            notes = [f"this is {area.name} of {used.name}: add --all, --tail N or --range"]
+    texts = await sheets.read(call, book, area, formulas=wanted.formulas) if area else []
+    return Rows(texts, notes, used and used.name)
+
+
+def _needs_office(what: str, hint: str) -> DeskhandError:
+    message = f"{what} only in LibreOffice Calc, with its Python bindings"
+    return DeskhandError("unsupported", message, f"{hint}, or see deskhand doctor")
+
+
+async def _of_tree(call: Call, view: View, table: Node, span: tuple[range, range] | None) -> Rows:
     grid = await call.of(table).tables.grid(table)
     if grid and grid.is_sheet:
         if span:
@@ -95,12 +150,22 @@ async def read(call: Call, view: View, top: Node, span: tuple[range, range] | No
             raise DeskhandError("stale_ref", "the table has gone", "deskhand snapshot")
         table = whole
     texts = texts_of(table, await merged_cells.spans_in(call, [table]))
-    if span:
-        width = max(map(len, texts), default=0)
-        if span[0].start >= len(texts) or span[1].start >= width:
-            raise _no_such_cells(len(texts), width)
-        texts = [row[span[1].start : span[1].stop] for row in texts[span[0].start : span[0].stop]]
-    return Rows(texts, call.notes_on(view, view.gaps_in([table])))
+    return Rows(
+        cut(texts, Wanted(span and Area(*span))), call.notes_on(view, view.gaps_in([table]))
+    )
+
+
+def cut(texts: list[list[str]], wanted: Wanted) -> list[list[str]]:
+    if not wanted.area:
+        return texts[-(wanted.tail or len(texts)) :]
+    (rows, columns, _), width = wanted.area, max(map(len, texts), default=0)
+    if rows.start >= len(texts) or columns.start >= width:
+        raise _no_such_cells(len(texts), width)
+    return [row[columns.start : columns.stop] for row in texts[rows.start : rows.stop]]
+
+
+def is_header(row: Node) -> bool:
+    return any(child.role == "columnheader" for child in row.children)
 
 
 async def _read_grid(
@@ -121,8 +186,8 @@ async def _read_grid(
     return texts
 
 
-def _only_table(call: Call, view: View, top: Node) -> Node:
-    if top.role in roles.COLLECTIONS:
+def only_table(call: Call, view: View, top: Node) -> Node:
+    if top.role in roles.COLLECTIONS or top.area:
         return top
     inside = [node for node in top.walk() if node.role in roles.COLLECTIONS]
     found = [node for node in inside if node.role == "table"] or inside

@@ -16,7 +16,7 @@ from deskhand.engine.session.call import Call
 from deskhand.engine.tree import pruning
 from deskhand.engine.tree.refs import Entry
 from deskhand.engine.tree.view import Gap, View
-from deskhand.model.cells import parse_cell
+from deskhand.model.cells import parse_area
 from deskhand.model.elements import Element
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
@@ -149,7 +149,7 @@ class Finder:
             for key, value in step:
                 if key == "cell":
                     pool = await tables.cells_at(
-                        self.call, view, [*found, *pool], parse_cell(value)
+                        self.call, view, [*found, *pool], parse_area(value)
                     )
             last = number == len(selector.steps) - 1
             found = matching.pick(pool, step, self.call.session.secrets, loose=loose and last)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from deskhand.backends.seam.documents import Body
-from deskhand.engine.content import bodies, phrases
+from deskhand.engine.content import bodies, phrases, sheets
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.tree.view import Gap, View
 from deskhand.model.documents import Match
@@ -35,6 +35,14 @@ async def of(
     matches: list[Match] = []
     count, nodes = 0, list(nodes)
     for node in dict.fromkeys(it for top in tops for it in top.walk()):
+        if node.sheet and (book := call.of(node).tables.workbook(node)):
+            if terms.get("role", "cell") == "cell":
+                ref, room = call.ref(view, node), most - len(matches)
+                found, total = await sheets.matches(call, book, node, ref, terms[WORDS], room)
+                matches, count = matches + found, count + total
+                nodes += [node] * (bool(total) and not set(node.walk()) & set(nodes))
+                gaps = [it for it in gaps if it.node is not node]
+            continue
         if terms.get("role", node.role) != node.role or not (_is_long(node) or node.is_paged):
             continue
         is_read = node.role == "textbox" and node.value is not None

@@ -4,7 +4,7 @@ import time
 from collections.abc import Awaitable, Callable
 
 from deskhand.backends.seam.reading import Reach
-from deskhand.engine.content.tables import cell_text
+from deskhand.engine.content.tables import cell_text, is_header
 from deskhand.engine.find import matching
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.session.activity import Activity
@@ -56,23 +56,29 @@ async def through(
     call: Call, activity: Activity, frame: Frame, holder: Node, search: Search
 ) -> View | None:
     """Page down and then up. If nothing is found, the list is put back about where it was."""
-    pager = _Pager(call, activity, frame, holder)
-    start = [cell_text(row) for row in _rows(holder) if "offscreen" not in row.states][:1]
-
-    async def origin(view: View) -> list[Node]:
-        return [row for row in _rows(view.by_key[holder.key]) if [cell_text(row)] == start]
-
-    for wanted, down in ((search, True), (search, False), (origin, True)):
-        if view := await pager.until(wanted, down, at_top=wanted is origin):
-            return view if wanted is search else None
+    pager = Pager(call, activity, frame, holder)
+    start = [cell_text(row) for row in shown_items(holder)][:1]
+    was = await call.of(holder).geometry.scrolled(holder)
+    for down in (True, False):
+        if view := await pager.until(search, down, at_top=False):
+            return view
+    if not was or not await pager.jump(was.now):
+        await pager.back_to(start)
     return None
 
 
+def shown_items(holder: Node) -> list[Node]:
+    """Such a list also keeps rows that are far away, such as the one that is selected."""
+    return [it for it in _rows(holder) if "offscreen" not in it.states and not is_header(it)]
+
+
 def _rows(holder: Node) -> list[Node]:
-    return [node for node in holder.walk() if node.role in roles.ROWS]
+    rows = [node for node in holder.walk() if node.role in roles.ROWS]
+    # A grid of tiles has no rows.
+    return rows or [node for node in holder.children if node.role == "cell"]
 
 
-class _Pager:
+class Pager:
     def __init__(self, call: Call, activity: Activity, frame: Frame, holder: Node) -> None:
         self._call, self._activity, self._frame, self._holder = call, activity, frame, holder
         self._deadline = time.monotonic() + call.options.timeout_or(_SEARCH_LIMIT)
@@ -82,22 +88,56 @@ class _Pager:
         while view:
             if found := await search(view):
                 if at_top or "offscreen" in found[0].states:
-                    view = await self._move(view, found[0], True) or view
+                    view = await self.move(view, found[0], True) or view
                 return view
-            if time.monotonic() > self._deadline:
-                raise DeskhandError(
-                    "timeout",
-                    "the list makes its rows as they are shown, and is too long to page through",
-                    "try again to go on from here, with a longer --timeout",
-                )
+            self.check_time()
             rows = _rows(view.by_key[self._holder.key])
-            view = await self._move(view, rows[-1 if down else 0], down) if rows else None
+            view = await self.move(view, rows[-1 if down else 0], down) if rows else None
         return None
 
-    async def _move(self, view: View, row: Node, top: bool) -> View | None:
+    def check_time(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise DeskhandError(
+                "timeout",
+                "the list makes its rows as they are shown, and is too long to page through",
+                "try again with a longer --timeout",
+            )
+
+    async def move(self, view: View, row: Node, top: bool) -> View | None:
         """The list once it has moved and come to rest, or None if it does not move."""
-        if not await self._call.of(row).actor.scroll_to_edge(row, top):
+        is_taken = await self._call.of(row).actor.scroll_to_edge(row, top)
+        return await self._at_rest(view) if is_taken else None
+
+    async def jump(self, position: float) -> View | None:
+        """None if there is no call for that."""
+        source, view = self._call.of(self._holder), await self._look()
+        if not (was := await source.geometry.scrolled(self._holder)):
             return None
+        if was.now == min(max(position, was.least), was.most):
+            return view
+        is_taken = await source.actor.scroll_to_position(self._holder, position)
+        return await self._at_rest(view) or view if is_taken else None
+
+    async def to_top(self) -> View:
+        view = await self._look()
+        while (rows := _rows(view.by_key[self._holder.key])) and (
+            higher := await self.move(view, rows[0], False)
+        ):
+            view = higher
+            self.check_time()
+        return view
+
+    async def back_to(self, first: list[str]) -> None:
+        """Until the row with this text is at the top again."""
+
+        async def origin(view: View) -> list[Node]:
+            return [it for it in _rows(view.by_key[self._holder.key]) if [cell_text(it)] == first]
+
+        self._deadline = time.monotonic() + _SEARCH_LIMIT
+        if not await self.until(origin, False, at_top=True):
+            await self.until(origin, True, at_top=True)
+
+    async def _at_rest(self, view: View) -> View | None:
         pace = self._call.of(view.root).reader.pace(view.root)
         old = last = self._picture(view)
         limit = time.monotonic() + pace.patience

@@ -5,6 +5,8 @@ import time
 from collections.abc import Hashable, Iterable
 from typing import Any
 
+from msgspec import UNSET
+
 from deskhand.backends.seam.reading import Reach, Scope
 from deskhand.backends.seam.tree import Source
 from deskhand.engine.session.options import Caller, Options
@@ -169,4 +171,5 @@ class Call:
             node.source,
             node.omitted,
             None if "password" in states else node.length,
+            sheet=node.sheet or UNSET,
         )

@@ -57,7 +57,8 @@ def content(element: Element, ignoring: str = "") -> tuple[object, ...]:
     states = [state for state in element.states if state not in ("focused", ignoring)]
     # One reading may have the whole of a long value, and another only its start.
     value = element.value and element.value[:IN_PASSING]
-    return element.role, element.name, value, element.length or len(element.value or ""), states
+    length = element.length or len(element.value or "")
+    return element.role, element.name, value, length, states, element.sheet
 
 
 def merge(diffs: Sequence[Diff]) -> Diff:

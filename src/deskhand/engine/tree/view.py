@@ -13,10 +13,10 @@ from deskhand.model.native import Draft, Frame, GapKind, Node
 
 WINDOW_KEY = "window"
 _NOTES = {
-    "lazy": "a list makes only rows near its view, and may have more: deskhand scroll down --on {}",
+    "lazy": "a list makes only rows near its view, and may have more: deskhand table {} --all",
     "sheet": "only the cells on screen were read: deskhand table {} --range A1:Z1000",
     "paged": "a document lists only what is on screen: deskhand text {}",
-    "field": "a form's fields tell their values only when they are opened: deskhand text --all",
+    "field": "some fields tell their values only when they are opened: deskhand text --all",
     "painted": "what {} shows is in no tree: deskhand snapshot --ocr",
     "scrollback": "a terminal's earlier lines were not read: deskhand text {} --all",
     "office": "LibreOffice's own interface is out of reach, so pages, tables, notes and frames "

@@ -16,6 +16,17 @@ function scrollTo(node, block) {
   return true;
 }
 
+// The nearest pane around or within a list that scrolls, or else the page.
+function scrollerOf(node) {
+  const scrolls = it => it.scrollHeight > it.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(it).overflowY);
+  const element = elementOf(node), inner = [...element.children].find(scrolls);
+  for (let it = element; it && it !== document.documentElement; it = parentOf(it)) {
+    if (scrolls(it)) return it;
+    if (inner) return inner;
+  }
+  return document.scrollingElement;
+}
+
 // A point at which a click reaches the node, and no other control that lies within it.
 function spotOn(node) {
   for (const face of new Set([faceOf(node), ...node.labels ?? []])) {
@@ -118,6 +129,12 @@ Object.assign(about, {
   focus: node => focus(elementOf(node)),
   hasFocus: node => node === focusedElement(),
   scroll: scrollTo,
+  scrolled: node => (it => [0, it.scrollTop, it.scrollHeight - it.clientHeight])(scrollerOf(node)),
+
+  scrollToPosition(node, top) {
+    scrollerOf(node).scrollTo({top, behavior: "instant"});
+    return true;
+  },
 
   aim(node) {
     const spot = aim(node);

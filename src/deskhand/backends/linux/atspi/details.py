@@ -90,7 +90,10 @@ def _holds_prose(raw: Raw, role: str, toolkit: Toolkit) -> bool:
 
 
 async def _labels(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
-    answers = await gateway.ask([(raw.ref, protocol.GET_RELATIONS) for raw in raws])
+    hidden = {raw: at for raw in raws if (at := toolkit.stand_in_of(raw)) is not None}
+    refs = await gateway.ask([(raw.ref, protocol.GET_CHILD, at) for raw, at in hidden.items()])
+    labelled = {raw: ref for raw, ref in zip(hidden, refs, strict=True) if is_object(ref)}
+    answers = await gateway.ask([(labelled.get(it, it.ref), protocol.GET_RELATIONS) for it in raws])
     pairs: list[tuple[Raw, Ref]] = []
     for raw, answer in zip(raws, answers, strict=True):
         relations = dict(answer or ())

@@ -57,7 +57,9 @@ async def size(gateway: Gateway, table: Raw) -> tuple[int, int] | None:
     return None if rows is None or columns is None else (rows, columns)
 
 
-async def cells(gateway: Gateway, toolkit: Toolkit, table: Raw, reach: Reach) -> list[Raw]:
+async def cells(
+    gateway: Gateway, toolkit: Toolkit, table: Raw, reach: Reach, sheets: bool
+) -> list[Raw]:
     """The headers and the cells within reach. Sets `grid` if the table has one."""
     table.grid = await size(gateway, table)
     if not table.grid:
@@ -65,6 +67,8 @@ async def cells(gateway: Gateway, toolkit: Toolkit, table: Raw, reach: Reach) ->
     table.extents = table.extents or (await extents.as_told(gateway, toolkit, [table.ref]))[0]
     table.columns = columns = await hiding.shown_columns(gateway, toolkit, table)
     if is_sheet(table):
+        if not sheets:
+            return []
         return await _in_use(
             gateway, await at(gateway, table, *await in_view(gateway, toolkit, table))
         )

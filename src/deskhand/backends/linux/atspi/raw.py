@@ -37,6 +37,8 @@ class Raw:
     # The columns of such a table that the app has not hidden.
     columns: Sequence[int] = ()
 
+    # The other tables that show the same sheet, when that is frozen or split.
+    panes: Sequence["Raw"] = ()
     # Whether its cells are things of their own, such as files, which only happen to share a row.
     holds_tiles = False
     label = ""

@@ -5,41 +5,25 @@ import asyncio
 from dbus_fast import Variant
 
 from deskhand.backends import polling
-from deskhand.backends.linux.atspi import protocol, runs
+from deskhand.backends.linux.atspi import protocol, runs, scroll_bars
 from deskhand.backends.linux.atspi.gateway import Gateway
-from deskhand.backends.linux.atspi.protocol import Ref, Role, State
-from deskhand.backends.linux.atspi.raw import Raw, state_bits
+from deskhand.backends.linux.atspi.protocol import Ref
+from deskhand.backends.linux.atspi.raw import Raw
 
 _LINE = 3
 _REDRAW_LIMIT = 0.3
 
 
-async def bar_of(gateway: Gateway, terminal: Raw) -> Ref | None:
-    """It may be hidden, and so not have been read."""
-    refs = await gateway.one(terminal.parent.ref, protocol.GET_CHILDREN) if terminal.parent else ()
-    for ref in refs or ():
-        role, states = await gateway.ask([(ref, protocol.GET_ROLE), (ref, protocol.GET_STATE)])
-        if role == Role.SCROLL_BAR and state_bits(states) & State.VERTICAL:
-            found: Ref = ref
-            return found
-    return None
-
-
 async def may_have_more(gateway: Gateway, terminal: Raw) -> bool:
-    if not (bar := await bar_of(gateway, terminal)):
-        return True
-    least, most = await gateway.ask([(bar, protocol.MINIMUM), (bar, protocol.MAXIMUM)])
-    return least is None or most is None or bool(most - least >= 1)
+    found = await scroll_bars.vertical(gateway, terminal)
+    return not found or found[1].most - found[1].least >= 1
 
 
 async def read(gateway: Gateway, terminal: Raw) -> str | None:
     """None if its bar does not count rows, or if more was written meanwhile."""
-    if not (bar := await bar_of(gateway, terminal)):
+    if not (found := await scroll_bars.vertical(gateway, terminal)):
         return None
-    facts = [(bar, it) for it in (protocol.MINIMUM, protocol.MAXIMUM, protocol.VALUE)]
-    least, most, was = before = await gateway.ask(facts)
-    if None in before:
-        return None
+    bar, (least, was, most) = found
 
     async def screen_at(row: float, last: list[str]) -> list[str]:
         rows = last
@@ -64,7 +48,8 @@ async def read(gateway: Gateway, terminal: Raw) -> str | None:
             if step < 1 or not screen or screen[0].rstrip() != kept[0].rstrip():
                 return None
             rows[-len(kept) :] = screen
-        return "".join(rows) if (await gateway.ask(facts))[:2] == before[:2] else None
+        ends = await gateway.ask([(bar, protocol.MINIMUM), (bar, protocol.MAXIMUM)])
+        return "".join(rows) if ends == [least, most] else None
     finally:
         await asyncio.shield(gateway.deliver(bar, protocol.SET_VALUE, Variant("d", was)))
 

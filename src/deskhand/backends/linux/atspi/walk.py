@@ -36,7 +36,7 @@ class Walk:
         self.reach = reach
         # Everything that was kept, parents before their children.
         self.kept: list[Raw] = []
-        self.reads_pages = True
+        self.reads_pages = self.reads_sheets = True
         self._app = app
         self._popups = popups or ()
         self._seeks_popups = popups is None or bool(popups)
@@ -109,7 +109,9 @@ class Walk:
                 if not self.reads_pages:
                     continue
             if grids.is_grid(parent, self.toolkit) and (
-                cells := await grids.cells(self.gateway, self.toolkit, parent, self.reach)
+                cells := await grids.cells(
+                    self.gateway, self.toolkit, parent, self.reach, self.reads_sheets
+                )
             ):
                 children += cells
             elif parent.grid and parent.grid[0]:

@@ -9,6 +9,7 @@ import traceback
 from typing import Any
 
 from deskhand.backends.office.helper import common, connection
+from deskhand.backends.office.helper.calc_entry import Entry
 from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError
 from deskhand.backends.office.helper.slides import Slides
 from deskhand.backends.office.helper.texts import Text
@@ -56,6 +57,11 @@ class Office:
         return self._windows[window]
 
     def _run(self, operation: str, arguments: dict[str, Any]) -> object:
+        if "book" in arguments:
+            shown = self._window(*arguments.pop("book"))
+            if not shown or not hasattr(shown.controller, "ActiveSheet"):
+                return None
+            return getattr(Entry(shown, self._context), operation)(**arguments)
         if "text" not in arguments:
             return getattr(self, operation)(**arguments)
         if not (text := self._texts.get(arguments.pop("text"))):

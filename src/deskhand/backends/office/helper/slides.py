@@ -31,6 +31,12 @@ class Slides(Text):
     def select(self, span: Span, caret: str | None) -> bool:
         return False
 
+    def reveal(self, span: Span) -> bool:
+        if (part := self.part_of(span)).kind or not part.page:
+            return False
+        self.controller.CurrentPage = self.document.DrawPages.getByIndex(part.page - 1)
+        return True
+
     def format(self) -> dict[str, object]:
         chosen = self.controller.Selection
         if chosen is not None and not hasattr(chosen, "getPropertyState"):

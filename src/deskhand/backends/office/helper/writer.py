@@ -96,6 +96,9 @@ class Writer(Text):
         first, last = self._search.ends(span)
         return bool(self.controller.select(first.Start if caret == "before" else last.End))
 
+    def reveal(self, span: Span) -> bool:
+        return bool(self.controller.select(_point_of(self.part_of(span)).Start))
+
     def replace(self, changes: list[tuple[Span, str]]) -> bool:
         """Very many that are alike are left to the app."""
         searched = [it for it in changes if self._is_searched(it[0])]

@@ -1,8 +1,10 @@
 """Filling a cell of a table or a spreadsheet."""
 
+import contextlib
 from functools import partial
 
-from deskhand.engine.act import goals, keys
+from deskhand.backends.seam.sheets import Workbook
+from deskhand.engine.act import goals, keys, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import pointer, popups, writing
@@ -10,11 +12,15 @@ from deskhand.engine.act.kinds.choose import one_named
 from deskhand.engine.act.kinds.focus import editor_of, take_focus
 from deskhand.engine.tree import pruning
 from deskhand.model import roles
-from deskhand.model.errors import DeskhandError
+from deskhand.model.blocks import MOST_CELLS
+from deskhand.model.cells import Area
+from deskhand.model.errors import DeskhandError, check_size
 from deskhand.model.native import Node
 
 
 async def fill(act: Act, text: str, secret: bool) -> Goal:
+    if (area := act.node.area) and (act.send.may_call or area.size > 1):
+        return await _in_workbook(act, area, text)
     if act.node.value is None:
         text = await _in_table(act, text, secret)
     else:
@@ -22,15 +28,59 @@ async def fill(act: Act, text: str, secret: bool) -> Goal:
     return goals.CellShows(act.node, text)
 
 
-async def _in_table(act: Act, text: str, secret: bool) -> str:
+async def choose(act: Act, name: str) -> Goal:
+    """In a cell whose editor is a drop-down, or that has a list of valid values."""
+    if act.node.area:
+        return await fill(act, name, False)
+    return goals.CellShows(act.node, await _in_table(act, name, False, must_choose=True))
+
+
+async def _in_workbook(act: Act, area: Area, text: str) -> Goal:
+    check_size("the range", area.size, MOST_CELLS, "cells")
+    if area.size == 1 or not text.startswith("="):
+        return await write(act, area, [[text] * len(area.columns)] * len(area.rows))
+    book = _workbook(act)
+    await act.send.by_route("office", act.node, lambda: book.fill_down(area, text))
+    act.watch.has_unlisted_change = True
+    others: list[str | None] = [None] * len(area.columns)
+    return goals.CellsHold(act.node, area, [[text, *others[1:]], *[others] * (len(area.rows) - 1)])
+
+
+async def write(act: Act, area: Area, rows: list[list[str]]) -> Goal:
+    book = _workbook(act)
+    before, goal = await book.entered(area), goals.CellsHold(act.node, area, rows)
+    await act.send.by_route("office", act.node, lambda: book.write(area, rows))
+    await read_back.settled(act, goal)
+    # The cells may not be on the screen.
+    act.watch.has_unlisted_change = read_back.last_seen(act).entered != before
+    return goal
+
+
+def _workbook(act: Act) -> Workbook:
+    book = act.call.of(act.node).tables.workbook(act.node)
+    assert book
+    return book
+
+
+async def _in_table(act: Act, text: str, secret: bool, *, must_choose: bool = False) -> str:
     """Gives the text as it was entered, which for an option is its own spelling."""
     # Keys that missed an editor would be taken as commands, so none is sent until one is seen.
-    if not (editor := await _open_editor(act)):
+    with act.delivery.preparing():
+        editor = await _open_editor(act)
+    if not editor:
         raise act.fail("read_only", "cannot be edited")
-    if editor.role == "combobox" and not editor.editable and editor_of(editor) is editor:
-        text = await _choose(act, editor, text)
-    else:
-        await writing.replace_all(act, None, text, secret)
+    try:
+        if editor.role == "combobox" and not editor.editable and editor_of(editor) is editor:
+            text = await _choose(act, editor, text)
+        elif must_choose and editor.role != "combobox":
+            raise act.fail("unsupported", "has nothing to choose from", "deskhand fill")
+        else:
+            writing.check_fits(act, editor, text)
+            await writing.replace_all(act, None, text, secret)
+    except DeskhandError:
+        with act.delivery.preparing(), contextlib.suppress(DeskhandError):
+            await keys.press(act, "escape")
+        raise
     await keys.press(act, "enter")
     return text
 
@@ -38,12 +88,7 @@ async def _in_table(act: Act, text: str, secret: bool) -> str:
 async def _choose(act: Act, editor: Node, name: str) -> str:
     """A drop-down that edits a cell is in no tree, and the arrow keys go through its options."""
     options = await popups.options_of(act, editor)
-    try:
-        wanted = one_named(options, name, act.describe())
-    except DeskhandError:
-        with act.delivery.preparing():
-            await keys.press(act, "escape")
-        raise
+    wanted = one_named(options, name, act.describe())
     before = [it for it in options[: options.index(wanted)] if "disabled" not in it.states]
     await keys.press(act, "home", *["down"] * len(before))
     return wanted.name
@@ -80,6 +125,11 @@ async def _in_sheet(act: Act, text: str, secret: bool) -> None:
     await take_focus(act, cell)
     if not text:
         await keys.press(act, "delete")
+    elif "\n" in text or "\t" in text:
+        # Outside the cell's editor, a line break or a tab would move on to the next cell.
+        await keys.press(act, "delete", "f2")
+        await writing.send_pasted(act, text)
+        await keys.press(act, "enter")
     elif text.isprintable() and not secret and act.call.desktop.clipboard:
         # Typed text would be corrected.
         await writing.send_pasted(act, text)

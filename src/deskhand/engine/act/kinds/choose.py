@@ -1,17 +1,21 @@
 """Choosing among options: drop-downs, lists, tabs and groups of radio buttons."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from deskhand.backends.seam.elements import Actor
 from deskhand.backends.seam.reading import Reach
-from deskhand.engine.act import goals, judge, keys, read_back, scrolling
+from deskhand.engine.act import goals, keys, read_back, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal, NoGoal
-from deskhand.engine.act.kinds import pointer, popups, toggle, writing
+from deskhand.engine.act.kinds import form_fields, pointer, popups, toggle, writing
 from deskhand.engine.act.kinds.focus import editor_of, return_to_filled, take_focus
+from deskhand.engine.content.tables import is_header
 from deskhand.engine.find import paging
 from deskhand.engine.tree.view import View
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
+from deskhand.model.keys import parse_key
 from deskhand.model.names import plain
 from deskhand.model.native import Node
 from deskhand.model.quoting import quote
@@ -72,6 +76,36 @@ async def select(act: Act, name: str) -> Goal:
     return await _select_item(act, option, holder)
 
 
+async def select_several(act: Act, names: Sequence[str]) -> Goal:
+    holder = act.node
+    if holder.role not in roles.COLLECTIONS:
+        raise act.fail("usage", "takes one option", "give only one")
+    if holder.omitted:
+        view = await act.call.session.look(act.frame, act.call.scope(Reach.EVERYTHING))
+        holder = view.by_key.get(holder.key, holder)
+    names = list(dict.fromkeys(names))
+    options = [it for it in holder.walk() if it is not holder and it.role in _OPTIONS]
+    # All are checked first, as far as they are known before the list is paged through.
+    for name in names:
+        if _called(options, name) or paging.is_lazy(holder) is False:
+            if "disabled" in one_named(options, name, act.describe()).states:
+                raise act.fail("disabled", f"has {quote(name)} disabled")
+    items: list[Node] = []
+    for name in names:
+        if paging.is_lazy(holder) is not False:
+            holder, options = await _seek(act, holder, name) or (holder, options)
+        items.append(item := one_named(options, name, act.describe()))
+        if len(items) == 1:
+            await _select_item(act, item, holder)
+        elif not await act.send.by_call(item, partial(_select_too, item)):
+            await pointer.tap(act, item, modifiers=[parse_key("mod")])
+    return goals.ChoseOnly(act.node, tuple(items))
+
+
+async def _select_too(item: Node, actor: Actor) -> bool:
+    return await actor.select_too(item)
+
+
 async def _seek(act: Act, holder: Node, name: str) -> tuple[Node, list[Node]] | None:
     if holder.role not in roles.COLLECTIONS or paging.is_lazy(holder) is False:
         return None
@@ -107,7 +141,7 @@ async def _select_all_items(act: Act) -> Goal:
         return await act.send.by_call(node, lambda it: it.select_all(node))
 
     async def by_keys() -> bool:
-        rows = (it for it in node.walk() if it.role in roles.ROWS and not judge.is_header(it))
+        rows = (it for it in node.walk() if it.role in roles.ROWS and not is_header(it))
         await pointer.tap(act, next(rows, node))
         # A list in a web page takes only the first two, and some other lists only the last.
         return await keys.press(act, "home", "shift+end", "mod+a")
@@ -154,6 +188,9 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
     except DeskhandError:
         await popups.close_popups(act)
         raise
+    if node.gap == "field":
+        await act.watch.settle(partial(popups.are_closed, act))
+        return goals.Earlier(goal, await form_fields.read(act, node))
     if not await read_back.meets(act, goal):
         await popups.close_popups(act)
     return goal

@@ -17,7 +17,7 @@ _MOST_LISTED = 12
 
 async def fill(act: Act, text: str, secret: bool = False) -> Goal:
     node = act.node
-    if node.gap == "field":
+    if node.gap == "field" and node.role != "combobox":
         return await form_fields.fill(act, text, secret)
     if node.role not in roles.FIELDS and node.value is None:
         _check_has_no_fields(act)

@@ -1,14 +1,22 @@
-"""The fields of a form in a document viewer, which exist only while they are being edited."""
+"""Fields that tell their value only while they are open: a viewer's, and some drop-downs."""
+
+from msgspec import structs
 
 from deskhand.engine.act import goals, keys, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal, Seen
-from deskhand.engine.act.kinds import pointer, writing
+from deskhand.engine.act.kinds import pointer, popups, writing
 from deskhand.engine.tree import pruning
 from deskhand.model.native import Node
 
 
 async def read(act: Act, field: Node) -> Seen:
+    if field.role == "combobox":
+        choices = await popups.open_popup(act, field)
+        await popups.close_popups(act)
+        choice = next((it.name for it in choices if "selected" in it.states), "")
+        act.watch.has_unlisted_change = act.delivery.state == "yes"
+        return Seen(structs.replace(field, value=choice), choice) if choices else Seen()
     with act.delivery.preparing():
         editor = await _open(act, field)
         seen = Seen(editor, await act.call.session.whole_value(editor))

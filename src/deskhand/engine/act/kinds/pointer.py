@@ -32,7 +32,9 @@ _DRAG_SLACK = 12
 
 async def activate(act: Act, node: Node) -> bool:
     """A plain click, by the best route that there is."""
-    await scrolling.reveal(act, node, must=False)
+    # A spreadsheet shows a cell as it selects it.
+    if not node.area:
+        await scrolling.reveal(act, node, must=False)
     if await leaving.needs_click(act, node):
         return await tap(act, node)
     if await act.send.by_call(node, lambda it: it.press(node), presses=True):
@@ -187,10 +189,7 @@ async def scroll(
     if point:
         await reach.uncover(act, point)
     else:
-        node = act.node
-        if node is act.view.root:
-            node = max(act.view.nodes, key=lambda it: (it.role == "document", it.omitted))
-        pane = await act.locate(node)
+        pane = await act.locate(scrolled_by_default(act))
         if not pane:
             raise act.fail("covered", "is not on the screen")
         point = await scrolling.wheel_point(act, pane)
@@ -205,6 +204,16 @@ async def scroll(
     if await act.watch.settle():
         await _until_still(act)
     return NoGoal()
+
+
+def scrolled_by_default(act: Act) -> Node:
+    """The target, or else the sheet, the page, the longest list or the editor."""
+
+    def rank(node: Node) -> tuple[object, ...]:
+        is_text = "multiline" in node.states or node.role == "terminal"
+        return bool(node.sheet), node.role == "document", node.omitted, node.gap == "lazy", is_text
+
+    return act.node if act.has_target else max(act.view.nodes, key=rank)
 
 
 async def scroll_to(act: Act) -> Goal:

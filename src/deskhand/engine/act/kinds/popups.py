@@ -35,7 +35,7 @@ async def open_popup(act: Act, opener: Node) -> list[Node]:
     old = await act.call.session.look(act.frame, act.call.scope(Reach.SCROLLED))
     # A popup that a call has opened may close at once, or take no clicks.
     with act.delivery.preparing():
-        await (pointer.tap if act.send.may_point else pointer.activate)(act, opener)
+        await (pointer.tap if act.send.may_point else pointer.activate)(act, _arrow_of(opener))
     choices: list[Node] = []
 
     async def opened() -> bool:
@@ -74,11 +74,22 @@ async def close_popups(act: Act) -> None:
     act.delivery.advance("yes")
 
 
+async def are_closed(act: Act) -> bool:
+    return not act.frame.popups
+
+
 async def differs(act: Act, last: Scene) -> bool:
     popups = [view.frame.popups for view in last.views.values()]
     return bool(act.watch.scene.since(last)) or popups != [
         it.frame.popups for it in act.watch.scene.views.values()
     ]
+
+
+def _arrow_of(opener: Node) -> Node:
+    """A click in the middle of a drop-down that takes text would only go to its field."""
+    parts = opener.parts if opener.role == "combobox" else ()
+    has_field = any(it.role == "textbox" for it in parts)
+    return next((it for it in parts if it.role == "button" and has_field), opener)
 
 
 def _left_open(node: Node, old: View) -> bool:

@@ -86,6 +86,8 @@ async def select(act: Act, node: Node, body: Body, span: Span, caret: Side | Non
     await _focus(act, node)
     if await act.send.by_route(body.route, node, lambda: body.select(span, caret)):
         return goal
+    if body.route == "office":
+        return await _in_shape(act, node, body, span, caret)
     # Where a call cannot select from one paragraph into another, keys go on from the caret.
     steps = steps_over(body.text[span.start : span.end][: 2 * _MOST_ARROWS])
     if not caret and steps <= _MOST_ARROWS and _takes_keys(node, body) and act.send.may_input:
@@ -101,6 +103,28 @@ async def select(act: Act, node: Node, body: Body, span: Span, caret: Side | Non
         f"the app has no way to select that in {act.describe()}",
         "deskhand replace OLD NEW, or deskhand drag",
     )
+
+
+async def _in_shape(act: Act, document: Node, body: Body, span: Span, caret: Side | None) -> Goal:
+    """The text of a shape or a comment is selected in its paragraph, once that is on screen."""
+    start = body.text.rfind("\n", 0, span.start) + 1
+    line = body.text[start:].partition("\n")[0]
+
+    def alike() -> list[Node]:
+        shown = act.watch.now.by_key.get(document.key, document).walk()
+        return [it for it in shown if it.shares_text and it.value == line]
+
+    async def is_shown() -> bool:
+        return bool(alike())
+
+    with act.delivery.preparing():
+        if await act.send.by_route(body.route, document, lambda: body.turn_to(span)):
+            await act.watch.settle(is_shown)
+    if len(alike()) != 1 or span.end > start + len(line):
+        why = "has that in notes, across paragraphs of a shape, or in two shapes that read alike"
+        raise act.fail("unsupported", why, "deskhand select-text TEXT --in PARAGRAPH")
+    piece = (await act.watch.texts.before(act.watch.now, paragraph := alike()[0])).body
+    return await select(act, paragraph, piece, Span(span.start - start, span.end - start), caret)
 
 
 def steps_over(text: str) -> int:

@@ -42,7 +42,7 @@ async def set_checked(act: Act, wanted: bool | None) -> Goal:
 
 async def set_expanded(act: Act, wanted: bool) -> Goal:
     node = act.node
-    opens = node.role in ("combobox", "menu")
+    opens = node.role in ("combobox", "menu") or node.may_split
     if not opens and not node.states & {"expanded", "collapsed"}:
         raise act.fail("unsupported", "cannot be expanded or collapsed", _click_instead(act))
     goal = goals.HasState(node, "expanded", wanted)
@@ -53,6 +53,14 @@ async def set_expanded(act: Act, wanted: bool) -> Goal:
     async def by_input() -> bool:
         if opens and not wanted:
             return await keys.press(act, "escape")
+        if node.may_split:
+            await act.send.device()
+            is_asked = await act.send.anyway(node, lambda it: it.focus(node))
+            return (
+                is_asked
+                and await gets_focus(act, node, _FOCUS_PATIENCE)
+                and await keys.press(act, "alt+down")
+            )
         if node.role not in roles.ITEMS:
             return await pointer.activate(act, node)
         await act.send.device()

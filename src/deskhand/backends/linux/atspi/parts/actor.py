@@ -6,7 +6,7 @@ from typing import Any
 
 from dbus_fast import Variant
 
-from deskhand.backends.linux.atspi import calc, extents, geometry, grids, protocol
+from deskhand.backends.linux.atspi import calc, extents, geometry, grids, protocol, scroll_bars
 from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.gateway import while_alive
 from deskhand.backends.linux.atspi.geometry import Whereabouts
@@ -34,7 +34,8 @@ class AtspiActor(Actor):
         app, raw = handle(node)
         if raw.position and raw.parent and grids.is_sheet(raw.parent):
             with while_alive():
-                return await calc.set_cell(app.gateway, raw, text)
+                # The formula bar would put the lines in another order.
+                return "\n" not in text and await calc.set_cell(app.gateway, raw, text)
         takes_text = app.toolkit.sets_text and raw.states & State.EDITABLE
         return bool(takes_text) and await _deliver(app, raw.ref, protocol.SET_TEXT, text)
 
@@ -83,6 +84,21 @@ class AtspiActor(Actor):
                 await _deliver(app, holder, protocol.CLEAR_SELECTION)
                 await _deliver(app, holder, protocol.SELECT_CHILD, raw.index)
         return True
+
+    async def select_too(self, node: Node) -> bool:
+        app, raw = handle(node)
+        if not app.toolkit.selects or not raw.parent or raw.position:
+            return False
+        return await _deliver(app, raw.parent.ref, protocol.SELECT_CHILD, raw.index)
+
+    async def scroll_to_position(self, node: Node, position: float) -> bool:
+        app, raw = handle(node)
+        with while_alive():
+            if not (found := await scroll_bars.vertical(app.gateway, raw)):
+                return False
+        bar, (least, _, most) = found
+        value = Variant("d", min(max(position, least), most))
+        return await _deliver(app, bar, protocol.SET_VALUE, value)
 
     async def scroll_to_edge(self, row: Node, top: bool) -> bool:
         app, raw = handle(row)

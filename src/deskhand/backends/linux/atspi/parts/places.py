@@ -1,11 +1,11 @@
 """Where elements are on the screen, and what a click there would reach."""
 
-from deskhand.backends.linux.atspi import extents, geometry, hits
+from deskhand.backends.linux.atspi import extents, geometry, hits, scroll_bars
 from deskhand.backends.linux.atspi.gateway import while_alive
 from deskhand.backends.linux.atspi.geometry import Whereabouts
 from deskhand.backends.linux.atspi.nodes import handle
 from deskhand.backends.linux.atspi.placement import Placement
-from deskhand.backends.seam.elements import Bearing, Geometry, Hit
+from deskhand.backends.seam.elements import Bearing, Geometry, Hit, Scrolled
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.native import Draft, Frame, Node
 
@@ -29,6 +29,12 @@ class AtspiGeometry(Geometry):
         where, placement = await self._where(frame, node)
         seen = where._replace(own=where.top_extents).in_view() if where.panes else None
         return placement.to_screen(seen) if placement and seen else None
+
+    async def scrolled(self, node: Node) -> Scrolled | None:
+        app, raw = handle(node)
+        with while_alive():
+            found = await scroll_bars.vertical(app.gateway, raw)
+        return found[1] if found else None
 
     async def pieces(self, frame: Frame, node: Node) -> list[Rect]:
         app, raw = handle(node)

@@ -34,6 +34,12 @@ class AtspiTables(Tables):
             own_columns = shown[columns.start : columns.stop]
             cells = await grids.at(app.gateway, raw, own_rows, own_columns)
             await walk.describe(cells)
+            for pane in raw.panes if len(cells) == 1 else ():
+                if not cells[0].states & State.SHOWING:
+                    await walk.describe(
+                        other := await grids.at(app.gateway, pane, own_rows, own_columns)
+                    )
+                    cells = [it for it in other if it.states & State.SHOWING] or cells
             for cell in cells:
                 cell.away = not cell.states & State.SHOWING
             await walk.descend(cells)

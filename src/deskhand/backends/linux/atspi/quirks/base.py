@@ -153,6 +153,10 @@ class Toolkit:
         """Whether it is a window of its own, whose place the toolkit gives wrongly."""
         return False
 
+    def stand_in_of(self, raw: Raw) -> int | None:
+        """Which of its hidden children the app has labelled in its place."""
+        return None
+
     def offers(self, option: Raw) -> bool:
         """Whether an item of a closed menu would be there if it were opened."""
         return True

@@ -1,6 +1,7 @@
 """LibreOffice."""
 
 import re
+from collections.abc import Iterator
 
 from deskhand.backends.linux.atspi.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.base import Visibility
@@ -13,6 +14,8 @@ from deskhand.model.cells import parse_cell
 from deskhand.model.native import Draft
 
 _ADDRESS = re.compile(r"[A-Z][1-9]\d{0,6}$")
+_OF_SHEET = State.VISIBLE | State.MANAGES_DESCENDANTS
+_DROP_DOWNS = ([(2, Role.TOGGLE_BUTTON)], [(0, Role.TEXT), (2, Role.TOGGLE_BUTTON)])
 _OF_PARAGRAPHS = (Role.DOCUMENT_TEXT, Role.DOCUMENT_PRESENTATION)
 
 
@@ -30,7 +33,14 @@ class LibreOffice(Gtk3):
         return not _is_formula_bar(raw) and super().is_gone(raw)
 
     def visibility(self, raw: Raw) -> Visibility:
-        return Visibility.SHOWN if _is_formula_bar(raw) else super().visibility(raw)
+        # Of the panes of a frozen sheet, only the one that was last in use claims to show.
+        is_pane = raw.parent and raw.parent.role == Role.DOCUMENT_SPREADSHEET
+        if _is_formula_bar(raw) or (is_pane and raw.states & _OF_SHEET == _OF_SHEET):
+            return Visibility.SHOWN
+        return super().visibility(raw)
+
+    def stand_in_of(self, raw: Raw) -> int | None:
+        return 1 if _is_drop_down(raw) else None
 
     def names_are_safe(self, parent: Raw) -> bool:
         # The shape of a comment that was left empty stays listed, and asking its name is fatal.
@@ -52,6 +62,8 @@ class LibreOffice(Gtk3):
         editable = raw.states & State.EDITABLE or (raw.parent and _is_formula_bar(raw.parent))
         if raw.role == Role.PARAGRAPH and editable:
             return "textbox"
+        if _is_drop_down(raw):
+            return "combobox"
         return super().role(raw)
 
     def correct(self, raw: Raw, node: Draft) -> None:
@@ -68,6 +80,49 @@ class LibreOffice(Gtk3):
                 node.position = parse_cell(address[0])
         elif raw.role == Role.TABLE and not raw.grid and raw.ancestor(Role.DOCUMENT_TEXT):
             node.parts = in_rows(node.parts)
+        elif raw.role == Role.SCROLL_PANE:
+            _join_panes(node)
+        elif _is_drop_down(raw):
+            _correct_drop_down(raw, node)
+        elif raw.role == Role.PUSH_BUTTON and raw.parent and raw.parent.role == Role.TOOL_BAR:
+            # Nothing tells which of them have an arrow.
+            node.may_split = True
+
+
+def _is_drop_down(raw: Raw) -> bool:
+    """Its own kind: a box of a field, a real drop-down that stays hidden, and a button."""
+    if raw.role != Role.FILLER or raw.count != 3 or not raw.children:
+        return False
+    return [(it.index, it.role) for it in raw.children] in _DROP_DOWNS
+
+
+def _correct_drop_down(raw: Raw, node: Draft) -> None:
+    panel = raw.ancestor(Role.TOOL_BAR) and next(it for it in _above(raw) if it.name)
+    node.name = tidy(raw.label or (panel.name if panel else ""))
+    button = node.parts[-1]
+    node.states = (node.states - {"disabled"}) | (button.states & {"disabled"})
+    if len(node.parts) == 1:
+        # Nothing tells its choice while it is closed.
+        node.value, node.gap = None, "field"
+
+
+def _above(raw: Raw) -> Iterator[Raw]:
+    while raw.parent:
+        yield (raw := raw.parent)
+
+
+def _join_panes(scroller: Draft) -> None:
+    tables = {part: it for it in scroller.parts for part in it.parts if part.gap == "sheet"}
+    if len(tables) > 1:
+        raws: dict[Draft, Raw] = {it: it.native.raw for it in tables}
+        main = max(tables, key=lambda it: ((at := raws[it].extents) and at.width * at.height) or 0)
+        cells = {cell.position: cell for it in (*tables, main) for cell in it.parts}
+        main.parts = sorted(cells.values(), key=lambda it: it.position or (0, 0))
+        raws[main].panes = [raws[it] for it in tables if it is not main]
+        for table, document in tables.items():
+            if table is not main:
+                tables[main].parts += (it for it in document.parts if it is not table)
+                scroller.parts.remove(document)
 
 
 def _holds_paragraphs(raw: Raw) -> bool:

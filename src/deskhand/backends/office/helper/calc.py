@@ -1,0 +1,217 @@
+"""Reading a spreadsheet, and moving about in it. An area is [top, left, bottom, right]."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from deskhand.backends.office.helper import formats
+from deskhand.backends.office.helper.common import RefusalError, Remote, each, reporting
+from deskhand.backends.office.helper.windows import Window
+
+Corners = Sequence[int]
+# Numbers, dates, text and formulas.
+CONTENTS = 1 | 2 | 4 | 16
+_CELLS_AT_ONCE = 50_000
+_ALIGNMENTS = {"LEFT": "left", "RIGHT": "right", "CENTER": "center", "BLOCK": "justify"}
+_OF_CELLS = {
+    **formats.OF_TEXT,
+    "background": ("CellBackColor", formats.colour),
+    "align": ("HoriJustify", lambda it: _ALIGNMENTS.get(it.value)),
+    "style": ("CellStyle", str),
+}
+# A text, a sheet's name and an array are passed over.
+_SEPARATORS = re.compile(r"""("[^"]*"|'[^']*'|\{[^}]*\})|[,;]""")
+
+
+class Calc:
+    def __init__(self, window: Window) -> None:
+        self.window, self.controller, self.document = window, window.controller, window.document
+
+    def sheet(self, name: str | None) -> Remote:
+        if name is None:
+            return self.controller.ActiveSheet
+        sheets = self.window.kept("Sheets")
+        if not sheets.hasByName(name):
+            there = ", ".join(f'"{it}"' for it in sheets.ElementNames)
+            message = f'there is no sheet "{name}"; there are {there}'
+            raise RefusalError("not_found", message, "give one of those names")
+        return sheets.getByName(name)
+
+    def range(self, sheet: Remote, area: Corners) -> Remote:
+        top, left, bottom, right = area
+        last = sheet.RangeAddress
+        if bottom > last.EndRow or right > last.EndColumn:
+            message = f"a sheet has {last.EndRow + 1:,} rows and {last.EndColumn + 1:,} columns"
+            raise RefusalError("not_found", message, "name cells within those")
+        return sheet.getCellRangeByPosition(left, top, right, bottom)
+
+    def view(self) -> dict[str, Any]:
+        sheet = self.controller.ActiveSheet
+        used, cells = self._used(sheet), []
+        panes = [corners(it.VisibleRange) for it in each(self.controller)]
+        for pane in panes:
+            if used and (filled := overlap(pane, used)):
+                shown = self.range(sheet, filled).queryVisibleCells().RangeAddresses
+                for top, left, bottom, right in map(corners, shown):
+                    rows = self._shown(sheet, [top, left, bottom, right])
+                    cells += [
+                        (top + down, left + across, text)
+                        for down, row in enumerate(rows)
+                        for across, text in enumerate(row)
+                        if text
+                    ]
+        # The sheets' own entries follow three of the whole view's.
+        own = self.controller.ViewData.split(";")[3 + sheet.RangeAddress.Sheet]
+        column, row = map(int, re.split("[/+]", own)[:2])
+        chosen = self.controller.Selection
+        if hasattr(chosen, "RangeAddresses"):
+            selected = list(map(corners, chosen.RangeAddresses))
+        else:
+            selected = [corners(chosen.RangeAddress)] if hasattr(chosen, "RangeAddress") else []
+        return {
+            "sheet": sheet.Name,
+            "names": self.window.kept("Sheets").ElementNames,
+            "used": used,
+            "panes": panes,
+            "active": (row, column),
+            "selected": selected,
+            "cells": cells,
+        }
+
+    def used(self, sheet: str | None) -> Corners | None:
+        return self._used(self.sheet(sheet))
+
+    def read(self, sheet: str | None, area: Corners, formulas: bool) -> list[list[str]]:
+        table = self.sheet(sheet)
+        cells = self.range(table, area)
+        rows = self._shown(table, area)
+        if not formulas:
+            return rows
+        for found in each(cells.queryContentCells(16)):
+            if not (table.isProtected() and _hides_formulas(found)):
+                top, left, _, _ = corners(found.RangeAddress)
+                for down, texts in enumerate(self._formulas(found), top - area[0]):
+                    rows[down][left - area[1] : left - area[1] + len(texts)] = texts
+        return rows
+
+    def entered(self, sheet: str | None, area: Corners) -> list[list[str]]:
+        table, rows = self.sheet(sheet), []
+        for piece in reporting(pieces(area)):
+            cells = self.range(table, piece)
+            for texts, values in zip(cells.FormulaArray, cells.DataArray):
+                rows.append(list(map(_as_entered, texts, values)))
+        return rows
+
+    def cell(self, sheet: str | None, area: Corners) -> dict[str, Any]:
+        table = self.sheet(sheet)
+        first = self.range(table, area).getCellByPosition(0, 0)
+        return {"sheet": table.Name, "text": first.String}
+
+    def format(self, sheet: str | None, area: Corners | None) -> dict[str, object]:
+        cells = self.range(self.sheet(sheet), area) if area else self.controller.Selection
+        return formats.of(cells, _OF_CELLS) if hasattr(cells, "getPropertyState") else {}
+
+    def select(self, sheet: str | None, area: Corners, focus: bool) -> bool:
+        table = self._shown_sheet(sheet)
+        cells = self.range(table, area)
+        is_one = area[:2] == area[2:]
+        is_taken = self.controller.select(cells.getCellByPosition(0, 0) if is_one else cells)
+        if is_one:
+            # This leaves the cursor there, and nothing marked, as a click does.
+            self.controller.select(
+                self.document.createInstance("com.sun.star.sheet.SheetCellRanges")
+            )
+        if focus:
+            self.window.frame.ComponentWindow.setFocus()
+        return bool(is_taken)
+
+    def reveal(self, sheet: str | None, area: Corners) -> bool:
+        self.controller.ActiveSheet = self._shown_sheet(sheet)
+        pane = self.controller.getByIndex(self.controller.Count - 1)
+        top, left, bottom, right = corners(pane.VisibleRange)
+        frozen = self.controller.hasFrozenPanes()
+        rows, columns = (
+            (self.controller.SplitRow, self.controller.SplitColumn) if frozen else (0, 0)
+        )
+        if not top <= area[0] <= bottom:
+            pane.FirstVisibleRow = max(area[0] - (bottom - top) // 2, rows)
+        if not left <= area[1] <= right and area[1] >= columns:
+            pane.FirstVisibleColumn = max(area[1] - 1, columns)
+        return True
+
+    def _shown_sheet(self, name: str | None) -> Remote:
+        if not (table := self.sheet(name)).IsVisible:
+            raise RefusalError(
+                "covered", "that sheet is hidden", 'deskhand menu "Sheet > Show Sheet"'
+            )
+        return table
+
+    def _used(self, sheet: Remote) -> Corners | None:
+        found = list(map(corners, sheet.queryContentCells(CONTENTS).RangeAddresses))
+        if not found:
+            return None
+        tops, lefts, bottoms, rights = zip(*found)
+        return min(tops), min(lefts), max(bottoms), max(rights)
+
+    def _shown(self, sheet: Remote, area: Corners) -> list[list[str]]:
+        """Only a chart's source gives the strings of many cells in one call, column by column."""
+        provider = self.window.kept(
+            "provider",
+            lambda: self.document.createInstance("com.sun.star.chart2.data.DataProvider"),
+        )
+        rows: list[list[str]] = []
+        for piece in reporting(pieces(area)):
+            cells, height = self.range(sheet, piece), piece[2] - piece[0] + 1
+            name, _, _ = cells.AbsoluteName.rpartition(".")
+            first, _, last = cells.AbsoluteName[len(name) + 1 :].partition(":")
+            address = provider.convertRangeFromXML(f"{name}.{first}:{name}.{last or first}")
+            texts = provider.createDataSequenceByRangeRepresentation(address).getTextualData()
+            if len(texts) != height * (width := piece[3] - piece[1] + 1):
+                # It cuts off what is empty, if the range reaches the sheet's edge.
+                places = ((x, y) for x in range(width) for y in reporting(range(height)))
+                texts = [cells.getCellByPosition(*it).String for it in places]
+            rows += (list(texts[down::height]) for down in range(height))
+        return rows
+
+    def _formulas(self, cells: Remote) -> list[list[str]]:
+        """In English, with the app's own separator between arguments."""
+        rows = [list(row) for row in cells.FormulaArray]
+        places = ((x, y, it) for y, row in enumerate(rows) for x, it in enumerate(row))
+        probe = next((it for it in places if with_separator(it[2], ",") != it[2]), None)
+        if probe and cells.getCellByPosition(*probe[:2]).FormulaLocal == with_separator(
+            probe[2], ","
+        ):
+            return [[with_separator(it, ",") for it in row] for row in rows]
+        return rows
+
+
+def with_separator(formula: str, separator: str) -> str:
+    return _SEPARATORS.sub(lambda it: it[1] or separator, formula)
+
+
+def corners(address: Remote) -> Corners:
+    return address.StartRow, address.StartColumn, address.EndRow, address.EndColumn
+
+
+def overlap(first: Corners, second: Corners) -> Corners | None:
+    both = [*map(max, first[:2], second[:2]), *map(min, first[2:], second[2:])]
+    return both if both[0] <= both[2] and both[1] <= both[3] else None
+
+
+def pieces(area: Corners) -> list[Corners]:
+    """Of whole rows, each small enough to be answered soon."""
+    top, left, bottom, right = area
+    step = max(_CELLS_AT_ONCE // (right - left + 1), 1)
+    return [(it, left, min(it + step - 1, bottom), right) for it in range(top, bottom + 1, step)]
+
+
+def _as_entered(text: str, value: object) -> str:
+    is_text = isinstance(value, str) and text in (value, f"'{value}") and value
+    return f"'{value}" if is_text else text
+
+
+def _hides_formulas(cells: Remote) -> bool:
+    protections = (it.CellProtection for it in each(cells.UniqueCellFormatRanges))
+    return any(it.IsFormulaHidden or it.IsHidden for it in protections)

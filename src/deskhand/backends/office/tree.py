@@ -1,0 +1,46 @@
+"""Wraps a tree, and puts into it the sheets that LibreOffice itself tells of."""
+
+from contextlib import AbstractContextManager
+
+from deskhand.backends.office.cells import SheetActor, SheetFacts, SheetGeometry
+from deskhand.backends.office.instances import LibreOffice
+from deskhand.backends.office.workbook import SOURCE, OfficeWorkbook
+from deskhand.backends.seam.reading import Scope, WindowReader
+from deskhand.backends.seam.tree import Source, Tree
+from deskhand.backends.seam.waiting import Wake
+from deskhand.model.native import Draft, Frame
+
+
+class OfficeTree(WindowReader):
+    def __init__(self, inner: Tree, office: LibreOffice) -> None:
+        self._tree, self._inner, self._office = inner, inner.windows, office
+
+    def as_tree(self) -> Tree:
+        facts = SheetFacts()
+        source = Source(facts, SheetGeometry(self._tree), tables=facts, actor=SheetActor())
+        return self._tree.grafted(self, SOURCE, source)
+
+    async def is_available(self) -> bool:
+        return await self._inner.is_available()
+
+    def follow(self, frame: Frame, wake: Wake) -> AbstractContextManager[None]:
+        return self._inner.follow(frame, wake)
+
+    async def read(self, frame: Frame, scope: Scope) -> Draft | None:
+        if not self._office.may_reach(frame):
+            return await self._inner.read(frame, scope)
+        root = await self._inner.read(frame, scope._replace(sheets=False))
+        drafts = list(root.walk_parts()) if root else []
+        holder = next((it for it in drafts if any(part.gap == "sheet" for part in it.parts)), None)
+        if not holder:
+            return root
+        table = next(it for it in holder.parts if it.gap == "sheet")
+        link = await self._office.link(frame)
+        if not link or not (book := await OfficeWorkbook.open(link, frame, table.frozen())):
+            return await self._inner.read(frame, scope)
+        focused = [it for it in drafts if "focused" in it.states]
+        book.has_focus = not focused
+        # In the cell, or in the formula bar.
+        book.is_editing = any(it.role == "textbox" and "multiline" in it.states for it in focused)
+        holder.parts[holder.parts.index(table)] = book.table()
+        return root

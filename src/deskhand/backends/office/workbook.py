@@ -1,0 +1,134 @@
+"""A Calc document as one reading of its window found it."""
+
+from typing import Any
+
+from deskhand.backends.office.link import Link
+from deskhand.backends.seam.sheets import Texts
+from deskhand.model.cells import Area, cell_name
+from deskhand.model.documents import Format
+from deskhand.model.elements import Sheet
+from deskhand.model.errors import DeskhandError
+from deskhand.model.native import Draft, Frame, Node
+
+SOURCE = "office"
+
+
+class OfficeWorkbook:
+    """It is what the nodes of its sheet keep in `native`."""
+
+    def __init__(self, link: Link, frame: Frame, native: Node, view: dict[str, Any]) -> None:
+        # The accessibility tree's own table, which alone knows where cells are on the screen.
+        self.native = native
+        self.has_focus = True
+        self.is_editing = False
+        self._link, self._frame, self._view = link, frame, view
+        self.sheet: str = view["sheet"]
+
+    @classmethod
+    async def open(cls, link: Link, frame: Frame, native: Node) -> "OfficeWorkbook | None":
+        view = await link.ask("view", book=(frame.id, frame.title))
+        return cls(link, frame, native, view) if view else None
+
+    async def again(self) -> "OfficeWorkbook | None":
+        if fresh := await self.open(self._link, self._frame, self.native):
+            fresh.has_focus = self.has_focus
+        return fresh
+
+    def table(self) -> Draft:
+        view = self._view
+        texts = {(row, column): text for row, column, text in view["cells"]}
+        active = tuple(view["active"])
+        if active not in texts and self.shows(self._area([*active, *active])):
+            texts[active] = ""
+        selected = " ".join(self._area(it).name for it in view["selected"][:8])
+        used = view["used"] and self._area(view["used"]).name
+        return Draft(
+            (SOURCE, self._frame.key, self.sheet),
+            "table",
+            self.native.name,
+            parts=[self._draft(self._area([*at, *at]), texts[at]) for at in sorted(texts)],
+            bounds=self.native.bounds,
+            sheet=Sheet(used, selected or cell_name(*active), tuple(view["names"])),
+            gap="sheet",
+            source=SOURCE,
+            native=self,
+        )
+
+    def shows(self, area: Area) -> bool:
+        """Whether its first cell is on the screen."""
+        first = Area(area.rows[:1], area.columns[:1])
+        panes = map(self._area, self._view["panes"])
+        return area.sheet in (None, self.sheet) and any(first.overlap(it) for it in panes)
+
+    def on_screen(self) -> Area | None:
+        return max(map(self._area, self._view["panes"]), key=lambda it: it.size, default=None)
+
+    async def used(self, sheet: str | None) -> Area | None:
+        corners = await self._link.ask("used", book=self._book, sheet=sheet or self.sheet)
+        return self._area(corners, sheet) if corners else None
+
+    async def read(self, area: Area, *, formulas: bool = False) -> list[list[str]]:
+        return list(await self._ask("read", area, formulas=formulas))
+
+    async def entered(self, area: Area) -> list[list[str]]:
+        return list(await self._ask("entered", area))
+
+    async def cell(self, area: Area) -> Draft:
+        told = await self._ask("cell", area)
+        return self._draft(area._replace(sheet=told["sheet"]), told["text"])
+
+    async def format(self, area: Area | None) -> Format:
+        return Format(**await self._ask("format", area))
+
+    async def write(self, area: Area, texts: Texts) -> bool:
+        return await self.do("write", area, texts=texts)
+
+    async def fill_down(self, area: Area, formula: str) -> bool:
+        return await self.do("fill_down", area, formula=formula)
+
+    async def do(self, operation: str, area: Area, **arguments: object) -> bool:
+        if self.is_editing:
+            message = "a cell is being edited, and what is typed there has not been entered"
+            raise DeskhandError(
+                "covered", message, "deskhand press enter, or deskhand press escape"
+            )
+        return bool(await self._link.do(operation, **self._naming(area), **arguments))
+
+    async def _ask(self, question: str, area: Area | None, **arguments: object) -> Any:
+        answer = await self._link.ask(question, **self._naming(area), **arguments)
+        if answer is None:
+            raise DeskhandError("window_gone", "the spreadsheet has closed", "deskhand windows")
+        return answer
+
+    @property
+    def _book(self) -> tuple[int, str]:
+        return self._frame.id, self._frame.title
+
+    def _naming(self, area: Area | None) -> dict[str, object]:
+        sheet = (area and area.sheet) or self.sheet
+        return {"book": self._book, "sheet": sheet, "area": area and area.corners}
+
+    def _area(self, corners: list[int], sheet: str | None = None) -> Area:
+        top, left, bottom, right = corners
+        return Area.between(top, left, bottom, right, sheet or self.sheet)
+
+    def _draft(self, area: Area, text: str) -> Draft:
+        is_here, is_one = area.sheet == self.sheet, area.size == 1
+        states = set() if self.shows(area) else {"offscreen"}
+        if is_here and self.has_focus and area.corners == (*self._view["active"],) * 2:
+            states.add("focused")
+        return Draft(
+            (SOURCE, self._frame.key, area),
+            "cell",
+            area.name if is_here else f"{area.sheet}.{area.name}",
+            text if is_one else "",
+            states,
+            position=area.corners[:2] if is_one else None,
+            area=area,
+            source=SOURCE,
+            native=self,
+        )
+
+    def is_selected(self, area: Area) -> bool:
+        chosen = map(self._area, self._view["selected"])
+        return area.sheet == self.sheet and any(area.overlap(it) == area for it in chosen)

@@ -1,0 +1,36 @@
+"""A spreadsheet document that its app itself tells of, on screen or not."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from deskhand.model.cells import Area
+from deskhand.model.documents import Format
+from deskhand.model.native import Draft
+
+Texts = Sequence[Sequence[str]]
+
+
+class Workbook(Protocol):
+    """A sheet that is not there is `not_found`. A write is one step of undo, or refused whole."""
+
+    async def used(self, sheet: str | None) -> Area | None: ...
+
+    def on_screen(self) -> Area | None:
+        """Of the largest pane, when the table was read."""
+
+    async def read(self, area: Area, *, formulas: bool = False) -> list[list[str]]:
+        """As the app shows the cells, or with the formula of each that has one."""
+
+    async def cell(self, area: Area) -> Draft:
+        """The node for a cell or a range."""
+
+    async def write(self, area: Area, texts: Texts) -> bool:
+        """As if each were typed, with nothing corrected. A leading ' marks text."""
+
+    async def fill_down(self, area: Area, formula: str) -> bool: ...
+
+    async def entered(self, area: Area) -> list[list[str]]:
+        """What the cells hold: a formula, a plain number, or text behind a '."""
+
+    async def format(self, area: Area | None) -> Format:
+        """With no area, of the selection."""

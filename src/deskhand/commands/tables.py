@@ -1,0 +1,110 @@
+"""Tables and spreadsheets"""
+
+import csv
+import io
+from typing import Annotated
+
+from msgspec import Struct
+
+from deskhand.commands.core import lines
+from deskhand.commands.core.common import OptionalTarget, TargetArg
+from deskhand.commands.core.declare import Arg, Text, command
+from deskhand.engine.act.kinds import blocks
+from deskhand.engine.act.passwords import Written
+from deskhand.engine.act.pipeline import Action, perform
+from deskhand.engine.content import tables
+from deskhand.engine.find import listing
+from deskhand.engine.find.finder import Finder
+from deskhand.engine.session.call import Call
+from deskhand.model import roles
+from deskhand.model.blocks import parse_block
+from deskhand.model.cells import Area, parse_area
+from deskhand.model.elements import Outcome
+from deskhand.model.errors import DeskhandError
+from deskhand.model.formulas import inert
+from deskhand.model.quoting import escape, escape_lines
+from deskhand.model.selectors import Selector
+
+
+class Rows(Struct, omit_defaults=True):
+    rows: list[list[str]]
+    complete: bool
+    notes: list[str] = []
+    csv: str | None = None
+    # Of a spreadsheet: the range that holds all that is filled in.
+    used: str | None = None
+
+
+def _rows_text(result: Rows) -> list[str]:
+    if result.csv is not None:
+        return escape_lines(result.csv.removesuffix("\n"))
+    rows = ("\t".join(map(escape, row)) for row in result.rows)
+    return [*rows, *(f"note: {note}" for note in result.notes)]
+
+
+@command(
+    example="table --range A1:C20",
+    text=_rows_text,
+    asides=lambda result: [] if result.csv is None else result.notes,
+)
+async def table(
+    call: Call,
+    target: OptionalTarget = None,
+    *,
+    range: Annotated[Area | None, Arg("only these cells", parse_area, "A1:C20")] = None,
+    all: Annotated[bool, Arg("every row; a list that must be is scrolled, and put back")] = False,
+    tail: Annotated[int | None, Arg("only the last N rows", metavar="N", span=(1, 10**7))] = None,
+    sheet: Annotated[str | None, Arg("all of this sheet, by default", metavar="NAME")] = None,
+    formulas: Annotated[bool, Arg("formulas in place of their results")] = False,
+    csv: Annotated[bool, Arg("as CSV, with a ' before text that would be a formula")] = False,
+) -> Rows:
+    """Read a table, list or spreadsheet as rows, with a tab between cells.
+
+    Row 1 is the headers, if there are any. Of a spreadsheet, the default is the part on screen.
+    """
+    if (range is not None) + all + (tail is not None) > 1:
+        raise DeskhandError("usage", "--range, --all and --tail exclude each other", "give one")
+    finder = (await Finder.begin(call)).thorough()
+    view, top = await (finder.one(target, roles.COLLECTIONS) if target else finder.window())
+    node, wanted = (
+        tables.only_table(call, view, top),
+        tables.Wanted(range, all, tail, sheet, formulas),
+    )
+    read = listing.rows if listing.is_needed(node) and not (sheet or formulas) else tables.read
+    rows, notes, used = await read(call, view, node, wanted)
+    return Rows(rows, not notes, notes, _as_csv(rows) if csv else None, used)
+
+
+def _as_csv(rows: list[list[str]]) -> str:
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows([map(inert, row) for row in rows])
+    return out.getvalue()
+
+
+@command(
+    name="fill-cells",
+    effect="action",
+    example="fill-cells cell=A2 --file costs.csv",
+    text=lines.outcome("filled from"),
+)
+async def fill_cells(
+    call: Call,
+    target: TargetArg,
+    text: Annotated[Text, Arg("a line for each row, with tabs between cells", metavar="TEXT")],
+    *,
+    file: Annotated[str | None, Arg("read the rows from this file", metavar="F")] = None,
+    csv: Annotated[bool, Arg("commas or semicolons are between cells, as in a .csv file")] = False,
+) -> Outcome:
+    """Write a block of cells, from a first one on, and read it back.
+
+    In LibreOffice it is one step of undo, all or nothing, and nothing is corrected or completed.
+    A cell that starts with = is a formula, and one that starts with ' is text, whatever follows.
+    """
+    rows = parse_block(text.value, is_csv=csv or (file or "").lower().endswith(".csv"))
+    named = dict(target.steps[-1]).get("cell") if isinstance(target, Selector) else None
+    area = parse_area(named) if named else None
+    written = Written(text.value, text.secret, replaces=True)
+    action = Action(
+        lambda act: blocks.fill_block(act, rows, area), {"cell"}, edits=True, writes=written
+    )
+    return await perform(call, target, action)

@@ -1,0 +1,37 @@
+"""Scrolling to the top or the bottom."""
+
+import math
+import time
+
+from deskhand.engine.act import goals
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.kinds import pointer
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Point
+
+_NOTCHES = 300
+
+
+async def scroll(act: Act, point: Point | None, *, down: bool) -> Goal:
+    """A list may grow, or correct its height, as its end comes near. So this goes on to rest."""
+    node, position = pointer.scrolled_by_default(act), math.inf if down else -math.inf
+    geometry, deadline = (
+        act.call.of(node).geometry,
+        time.monotonic() + act.call.options.timeout_or(),
+    )
+    while time.monotonic() < deadline:
+        last, was = act.watch.scene, None if point else await geometry.scrolled(node)
+        if was and abs(was.now - (was.most if down else was.least)) < 1:
+            return goals.NoGoal()
+        if not point and await act.send.by_call(
+            node, lambda it: it.scroll_to_position(node, position)
+        ):
+            await act.watch.settle()
+        else:
+            await pointer.scroll(act, point, "down" if down else "up", _NOTCHES, False)
+        has_moved = was is not None and was != await geometry.scrolled(node)
+        act.watch.has_unlisted_change |= has_moved
+        if not has_moved and not act.watch.scene.since(last):
+            return goals.NoGoal()
+    raise DeskhandError("timeout", "it was still scrolling", "try again to go on from here")
