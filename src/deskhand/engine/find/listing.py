@@ -4,6 +4,7 @@ import contextlib
 import math
 from collections.abc import AsyncIterator
 
+from deskhand.backends.seam.reading import Reach
 from deskhand.engine.content.tables import Rows, Wanted, cell_text, cut, is_header
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.find.paging import Pager, shown_items
@@ -24,7 +25,10 @@ async def pages(call: Call, view: View, holder: Node) -> AsyncIterator[AsyncIter
     """From the top, each reading with the rows that are new in it. Then the list is put back."""
     with Activity(call.desktop) as activity:
         activity.follow(view.frame)
-        pager, source = Pager(call, activity, view.frame, holder), call.of(holder)
+        pager, source = (
+            Pager(call, activity, view.frame, holder, _reach_for(holder)),
+            call.of(holder),
+        )
         was, first = await source.geometry.scrolled(holder), shown_items(holder)[:1]
         async with call.session.app_locks[view.frame.pid]:
             try:
@@ -78,6 +82,12 @@ async def rows(call: Call, view: View, holder: Node, wanted: Wanted) -> Rows:
             if wanted.area and len(texts) >= wanted.area.rows.stop:
                 break
     return Rows(cut(texts, wanted), [])
+
+
+def _reach_for(holder: Node) -> Reach:
+    """A row may be partly out of view. A tile that has a name of its own says all with that."""
+    are_tiles = all(it.role == "cell" and it.name for it in shown_items(holder))
+    return Reach.SCREEN if are_tiles else Reach.SCROLLED
 
 
 def _cells(row: Node) -> list[str]:

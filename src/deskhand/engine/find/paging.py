@@ -17,7 +17,7 @@ from deskhand.model.selectors import Selector, Target
 
 Search = Callable[[View], Awaitable[list[Node]]]
 
-_SEARCH_LIMIT = 30.0
+_SEARCH_LIMIT = 60.0
 _POLL = 0.02
 
 
@@ -79,7 +79,17 @@ def _rows(holder: Node) -> list[Node]:
 
 
 class Pager:
-    def __init__(self, call: Call, activity: Activity, frame: Frame, holder: Node) -> None:
+    def __init__(
+        self,
+        call: Call,
+        activity: Activity,
+        frame: Frame,
+        holder: Node,
+        reach: Reach = Reach.SCROLLED,
+    ) -> None:
+        self._reach = reach
+        # A page's script may fill its rows in later.
+        self._is_late = any(it.role == "document" for it in holder.ancestors())
         self._call, self._activity, self._frame, self._holder = call, activity, frame, holder
         self._deadline = time.monotonic() + call.options.timeout_or(_SEARCH_LIMIT)
 
@@ -145,7 +155,7 @@ class Pager:
             await self._activity.after(self._activity.events, _POLL)
             view = await self._look()
             now = self._picture(view)
-            if now == last != old:
+            if now != old and (now == last or not self._is_late):
                 return view
             if time.monotonic() > limit:
                 return view if now != old else None
@@ -157,7 +167,8 @@ class Pager:
 
     async def _look(self) -> View:
         view = await self._call.session.look(
-            self._frame, self._call.scope(Reach.SCROLLED)._replace(long_values=True)
+            self._frame,
+            self._call.scope(self._reach)._replace(bounds=False, ids=False, long_values=True),
         )
         if self._holder.key not in view.by_key:
             raise DeskhandError("stale_ref", "the list has gone", "deskhand snapshot")

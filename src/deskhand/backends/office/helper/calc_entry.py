@@ -10,7 +10,14 @@ from functools import cached_property
 import uno
 
 from deskhand.backends.office.helper import calc_rules, common, connection
-from deskhand.backends.office.helper.calc import Calc, Corners, corners, pieces, with_separator
+from deskhand.backends.office.helper.calc import (
+    CONTENTS,
+    Calc,
+    Corners,
+    corners,
+    pieces,
+    with_separator,
+)
 from deskhand.backends.office.helper.calc_rules import Rule, refusal
 from deskhand.backends.office.helper.common import Remote, UnoError, each, reporting
 from deskhand.backends.office.helper.windows import Window
@@ -34,7 +41,10 @@ class Entry(Calc):
         with common.one_undo_step(self.document, "Input"):
             for piece in reporting(pieces(area)):
                 rows = at_once[piece[0] - top : piece[2] - top + 1]
-                self.range(table, piece).FormulaArray = tuple(map(tuple, rows))
+                cells = self.range(table, piece)
+                # Undo takes back nothing that came by `FormulaArray`, but it does this.
+                cells.clearContents(CONTENTS)
+                cells.FormulaArray = tuple(map(tuple, rows))
             for row, column in reporting(one_by_one):
                 table.getCellByPosition(column, row).FormulaLocal = texts[row - top][column - left]
             first = table.getCellByPosition(left, top)

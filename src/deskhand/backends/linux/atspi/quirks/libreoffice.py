@@ -15,6 +15,7 @@ from deskhand.model.native import Draft
 
 _ADDRESS = re.compile(r"[A-Z][1-9]\d{0,6}$")
 _OF_SHEET = State.VISIBLE | State.MANAGES_DESCENDANTS
+_OF_CELL = re.compile(r"\b[A-Z]{1,3}[1-9]\d*$")
 _DROP_DOWNS = ([(2, Role.TOGGLE_BUTTON)], [(0, Role.TEXT), (2, Role.TOGGLE_BUTTON)])
 _OF_PARAGRAPHS = (Role.DOCUMENT_TEXT, Role.DOCUMENT_PRESENTATION)
 
@@ -80,6 +81,12 @@ class LibreOffice(Gtk3):
                 node.position = parse_cell(address[0])
         elif raw.role == Role.TABLE and not raw.grid and raw.ancestor(Role.DOCUMENT_TEXT):
             node.parts = in_rows(node.parts)
+        elif raw.role == Role.PANEL and raw.parent and raw.parent.role == Role.DOCUMENT_SPREADSHEET:
+            # A cell's editor, which has the keyboard even while the window has not.
+            for part in node.parts if _OF_CELL.search(raw.name) else ():
+                part.states.add("focused")
+        elif not raw.parent:
+            _drop_stale_focus(node)
         elif raw.role == Role.SCROLL_PANE:
             _join_panes(node)
         elif _is_drop_down(raw):
@@ -97,8 +104,10 @@ def _is_drop_down(raw: Raw) -> bool:
 
 
 def _correct_drop_down(raw: Raw, node: Draft) -> None:
-    panel = raw.ancestor(Role.TOOL_BAR) and next(it for it in _above(raw) if it.name)
-    node.name = tidy(raw.label or (panel.name if panel else ""))
+    # In a toolbar, a panel around it has the name.
+    named = next((it for it in _above(raw) if it.name), None)
+    is_item = named and named.role == Role.PANEL and raw.ancestor(Role.TOOL_BAR)
+    node.name = tidy(raw.label or (named.name if named and is_item else ""))
     button = node.parts[-1]
     node.states = (node.states - {"disabled"}) | (button.states & {"disabled"})
     if len(node.parts) == 1:
@@ -109,6 +118,17 @@ def _correct_drop_down(raw: Raw, node: Draft) -> None:
 def _above(raw: Raw) -> Iterator[Raw]:
     while raw.parent:
         yield (raw := raw.parent)
+
+
+def _drop_stale_focus(window: Draft) -> None:
+    """The formula bar claims the focus whenever its text has been set."""
+    drafts = list(window.walk_parts())
+    sheets = [it.native.raw for it in drafts if it.gap == "sheet"]
+    if any(it.states & State.FOCUSED for raw in sheets for it in (raw, *raw.panes)):
+        for draft in drafts:
+            if "focused" in draft.states and draft.native.raw.ancestor(Role.TOOL_BAR):
+                if draft.native.raw.role == Role.PARAGRAPH:
+                    draft.states.discard("focused")
 
 
 def _join_panes(scroller: Draft) -> None:
