@@ -13,6 +13,7 @@ from deskhand.commands.core.common import PORTS
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.desktop import apps, arrange, closing, launch
 from deskhand.engine.find import snapshot
+from deskhand.engine.pictures import coverage
 from deskhand.engine.session.call import Call
 from deskhand.model.elements import Snapshot, Window
 from deskhand.model.errors import DeskhandError
@@ -94,6 +95,7 @@ async def launch_(
         debugging=debugging,
     )
     result = Launched(*astuple(snapshot.describe(call, view, view.root, snapshot.Shape())))
+    result.notes += await coverage.notes(call, view)
     if devtools_port:
         result.devtools_url = url = f"http://127.0.0.1:{devtools_port}"
         result.notes.append(f"DevTools listens at {url}, where any local program can use it")

@@ -4,9 +4,9 @@ import json
 from dataclasses import replace
 from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from deskhand.commands.core import argv, confinement
+from deskhand.commands.core import argv, confinement, lines
 from deskhand.commands.core.answers import Answer
 from deskhand.commands.core.binding import Request
 from deskhand.commands.core.declare import Arg, Command, command
@@ -14,6 +14,8 @@ from deskhand.commands.core.dispatch import execute, read_text
 from deskhand.engine.session import files
 from deskhand.engine.session.call import Call
 from deskhand.engine.session.options import Options
+from deskhand.engine.tree.folding import fold
+from deskhand.model.elements import Diff, Element, Outcome, Screenshot
 from deskhand.model.errors import DeskhandError, check_size
 from deskhand.model.secrets import named_secret
 
@@ -26,6 +28,8 @@ class Steps(Struct, omit_defaults=True):
 
     steps: list[dict[str, Any]]
     output: str = ""
+    screenshot: Screenshot | None = None
+    no_screenshot: str | None = None
 
 
 # The policy judges each step, so that a batch of reads is a read.
@@ -45,14 +49,16 @@ async def batch(
     """Run several commands in one call. All are checked first, and a failure stops the rest.
 
     Options such as `--window` and `--timeout` hold for each step that does not give its own.
+    The text has a line for each action, and one diff for them all.
     """
     if [steps is not None, file is not None, stdin].count(True) != 1:
         raise _malformed("give one of JSON, --file and --stdin")
     if steps is None:
         steps = await read_text(call.caller) if file is None else files.text(call.caller, file)
-    requests = [_request(call, *numbered) for numbered in enumerate(_lines(steps), 1)]
+    requests = [_request(call, *numbered) for numbered in enumerate(_listed(steps), 1)]
     caller = replace(call.caller, read_input=None)
     answers: list[Answer] = []
+    before = {it.ref: it for shown in call.session.last_shown.values() for it in shown}
     for request in requests:
         answers.append(answer := await execute(call.session, request, caller))
         call.log += answer.log
@@ -64,7 +70,7 @@ async def batch(
     if call.options.json:
         result = Steps([it.envelope() for it in answers])
     else:
-        result = Steps([], "".join(it.text() for it in answers).removesuffix("\n"))
+        result = Steps([], _told(answers, call.session.secrets.masked(before)))
     for number, answer in enumerate(answers, 1):
         if error := answer.error:
             acted = any(_has_acted(it) for it in answers if it is not answer)
@@ -88,16 +94,32 @@ def check_step(command: Command, given: dict[str, Any], options: Options) -> Non
         raise DeskhandError("usage", message, "give the text itself; name the session outside")
 
 
-def _lines(text: str) -> list[Any]:
+def _told(answers: list[Answer], before: dict[str, Element]) -> str:
+    """What each step says, less the diffs, and then those as one."""
+    said, diffs = [], list[Diff | None]()
+    for answer in answers:
+        if answer.error:
+            diffs.append(answer.error.details.pop("diff", None))
+        elif isinstance(result := answer.result, Outcome):
+            diffs += (result.earlier, result.diff)
+            # Only the last step can leave the app changing.
+            settled = result.settled or answer is not answers[-1]
+            answer.result = structs.replace(result, diff=Diff(), earlier=None, settled=settled)
+        said.append(answer.text().removesuffix("\n"))
+    changes = fold((it for it in diffs if it is not None), before)
+    return "\n".join([*filter(None, said), *lines.diff(changes)])
+
+
+def _listed(text: str) -> list[Any]:
     try:
         # Numbers stay as they were written.
-        lines = json.loads(text, parse_int=str, parse_float=str)
+        steps = json.loads(text, parse_int=str, parse_float=str)
     except (ValueError, RecursionError) as error:
         raise _malformed(f"that is not JSON: {error}") from None
-    if not isinstance(lines, list) or not lines:
+    if not isinstance(steps, list) or not steps:
         raise _malformed("it takes a list of one or more steps")
-    check_size("the batch", len(lines), MOST_STEPS, "steps")
-    return lines
+    check_size("the batch", len(steps), MOST_STEPS, "steps")
+    return steps
 
 
 def _request(call: Call, number: int, line: object) -> Request:
@@ -107,6 +129,8 @@ def _request(call: Call, number: int, line: object) -> Request:
         request = argv.parse(words, {})
         check_step(request.command, request.arguments, request.options)
         confinement.admit(request, call.caller)
+        if request.options.screenshot:
+            files.check_writable(call.caller, request.options.screenshot)
         if (secret := request.arguments.get("secret")) is not None:
             named_secret(secret, call.caller.env)
     except DeskhandError as error:
@@ -114,7 +138,7 @@ def _request(call: Call, number: int, line: object) -> Request:
         raise DeskhandError(error.code, message, error.hint) from None
     usual = vars(Options())
     own = {name: it for name, it in vars(request.options).items() if it != usual[name]}
-    whole: dict[str, Any] = {"max_output": None, "content_boundary": False}
+    whole: dict[str, Any] = {"max_output": None, "content_boundary": False, "screenshot": None}
     if own.keys() & {"app", "window"}:
         whole |= {"app": None, "window": None}
     request.options = replace(call.options, **(whole | own))

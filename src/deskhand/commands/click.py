@@ -1,6 +1,6 @@
 """Click and point"""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Struct
@@ -10,21 +10,33 @@ from deskhand.commands.core import lines
 from deskhand.commands.core.common import TargetArg
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal, NoGoal
-from deskhand.engine.act.kinds import pointer
+from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.kinds import aiming, dragging, pointer
 from deskhand.engine.act.pipeline import Action, perform
-from deskhand.engine.find import windows
 from deskhand.engine.session.call import Call
 from deskhand.model.durations import parse_duration
 from deskhand.model.elements import Outcome
-from deskhand.model.errors import DeskhandError
-from deskhand.model.geometry import Point
+from deskhand.model.errors import DeskhandError, check_size
+from deskhand.model.geometry import OFFSET, Point
 from deskhand.model.keys import parse_modifiers
 from deskhand.model.selectors import Target, parse_target
 
 ButtonArg = Annotated[Button, Arg("the button (default: left)")]
 InImage = Annotated[bool, Arg("X,Y is a point of the last screenshot")]
+On = Annotated[
+    Target | None,
+    Arg("X,Y counts from this element's corner: 120,80 or 50%,25%", parse_target, "TARGET"),
+]
+At = Annotated[
+    Target | None, Arg("where (default: where the pointer is)", parse_target, "X,Y", shape=OFFSET)
+]
+Right = Annotated[bool, Arg("with the right button")]
+Middle = Annotated[bool, Arg("with the middle button")]
+Modifiers = Annotated[
+    tuple[str, ...], Arg("keys to hold, such as ctrl+shift", parse_modifiers, "KEYS")
+]
 Notches = Annotated[int, Arg("notches of the wheel (default: 5)", metavar="N", span=(1, 10_000))]
+_LONGEST_PATH = 1000
 
 
 class Position(Struct):
@@ -36,6 +48,16 @@ def _point(target: Target | None) -> Point | None:
     return target if isinstance(target, Point) else None
 
 
+async def _aimed(act: Act, aim: aiming.Aim) -> Point | None:
+    return _point((await aim.places(act))[0])
+
+
+def _button(right: bool, middle: bool) -> Button:
+    if right and middle:
+        raise DeskhandError("usage", "give --right or --middle, not both", "leave one out")
+    return "right" if right else "middle" if middle else "left"
+
+
 @command(
     effect="action", aliases=["mouse-click"], example="click @b1", text=lines.outcome("clicked")
 )
@@ -43,55 +65,23 @@ async def click(
     call: Call,
     target: TargetArg,
     *,
-    right: Annotated[bool, Arg("with the right button")] = False,
-    middle: Annotated[bool, Arg("with the middle button")] = False,
+    right: Right = False,
+    middle: Middle = False,
     count: Annotated[int, Arg("2 for a double click", metavar="N", span=(1, 100))] = 1,
-    modifiers: Annotated[
-        tuple[str, ...], Arg("keys to hold, such as ctrl+shift", parse_modifiers, "KEYS")
-    ] = (),
+    modifiers: Modifiers = (),
+    on: On = None,
     in_image: InImage = False,
 ) -> Outcome:
-    """Click an element, and show what that changed."""
-    if right and middle:
-        raise DeskhandError("usage", "give --right or --middle, not both", "deskhand click --help")
-    button: Button = "right" if right else "middle" if middle else "left"
-    if in_image:
-        return await _click_in_image(call, target, button, count, modifiers)
-    if isinstance(target, Point):
-        await pointer.check_not_covered(call, target)
-    action = Action(
-        lambda act: pointer.click(act, _point(target), button, count, modifiers), presses=True
-    )
-    return await perform(call, target, action)
-
-
-async def _click_in_image(
-    call: Call, target: Target, button: Button, count: int, modifiers: tuple[str, ...]
-) -> Outcome:
-    if not isinstance(target, Point):
-        raise DeskhandError("usage", "--in-image takes X,Y", "deskhand click 120,80 --in-image")
-    if not call.session.last_shot:
-        raise DeskhandError("usage", "there is no screenshot to click in", "deskhand screenshot")
-    spot, frames = call.session.last_shot.spot(target), await call.session.frames()
-    frame, point = spot.now(frames)
-    if (named := windows.named(call, frames)) and frame not in (
-        named,
-        *windows.family(named, frames),
-    ):
-        raise DeskhandError(
-            "usage",
-            f"{target} of the screenshot is not in the window that was named",
-            "leave out --app and --window",
-        )
-    # The click is for the window in the picture, whatever has come on top of it since.
-    call.options = replace(call.options, app=None, window=call.refs.of_window(frame))
+    """Click an element or a point, and show what that changed."""
+    button = _button(right, middle)
+    aim = await aiming.of(call, [target], on, in_image)
+    if isinstance(aim.target, Point):
+        await pointer.check_not_covered(call, aim.target)
 
     async def run(act: Act) -> Goal:
-        await act.send.device()
-        _, point = spot.now(await call.session.frames())
-        return await pointer.click(act, point, button, count, modifiers)
+        return await pointer.click(act, await _aimed(act, aim), button, count, modifiers)
 
-    return await perform(call, point, Action(run, presses=True))
+    return await perform(call, aim.target, Action(run, presses=True))
 
 
 @command(
@@ -100,21 +90,27 @@ async def _click_in_image(
     example="double-click @o3",
     text=lines.outcome("double-clicked"),
 )
-async def double_click(call: Call, target: TargetArg, *, in_image: InImage = False) -> Outcome:
+async def double_click(
+    call: Call, target: TargetArg, *, on: On = None, in_image: InImage = False
+) -> Outcome:
     """Double-click an element."""
-    return await click(call, target, count=2, in_image=in_image)
+    return await click(call, target, count=2, on=on, in_image=in_image)
 
 
 @command(effect="action", example="triple-click @t1", text=lines.outcome("triple-clicked"))
-async def triple_click(call: Call, target: TargetArg, *, in_image: InImage = False) -> Outcome:
+async def triple_click(
+    call: Call, target: TargetArg, *, on: On = None, in_image: InImage = False
+) -> Outcome:
     """Triple-click an element, which selects a line of text."""
-    return await click(call, target, count=3, in_image=in_image)
+    return await click(call, target, count=3, on=on, in_image=in_image)
 
 
 @command(effect="action", example="right-click @o3", text=lines.outcome("right-clicked"))
-async def right_click(call: Call, target: TargetArg, *, in_image: InImage = False) -> Outcome:
+async def right_click(
+    call: Call, target: TargetArg, *, on: On = None, in_image: InImage = False
+) -> Outcome:
     """Open an element's context menu. `menu ITEM` then chooses from it."""
-    return await click(call, target, right=True, in_image=in_image)
+    return await click(call, target, right=True, on=on, in_image=in_image)
 
 
 @command(
@@ -123,29 +119,68 @@ async def right_click(call: Call, target: TargetArg, *, in_image: InImage = Fals
     example="hover @b1",
     text=lines.outcome("pointed at"),
 )
-async def hover(call: Call, target: TargetArg) -> Outcome:
+async def hover(
+    call: Call, target: TargetArg, *, on: On = None, in_image: InImage = False
+) -> Outcome:
     """Move the pointer onto an element or to X,Y, and leave it there."""
-    action = Action(lambda act: pointer.hover(act, _point(target)), needs_enabled=False)
-    return await perform(call, target, action)
+    aim = await aiming.of(call, [target], on, in_image, drags=True)
+
+    async def run(act: Act) -> Goal:
+        return await pointer.hover(act, await _aimed(act, aim))
+
+    return await perform(call, aim.target, Action(run, needs_enabled=False))
+
+
+def _step(text: str) -> Point:
+    if (step := Point.parse(text)) and (step.x or step.y):
+        return step
+    message = "--by takes DX,DY in pixels, and not 0,0"
+    raise DeskhandError("usage", message, "deskhand drag @s1 --by 40,0")
 
 
 @command(
-    effect="action", aliases=["mouse drag"], example="drag @o1 @o4", text=lines.outcome("dragged")
+    effect="action",
+    aliases=["mouse drag"],
+    example="drag 10%,10% 90%,10% 90%,90% --on role=canvas",
+    text=lines.outcome("dragged"),
 )
 async def drag(
     call: Call,
-    source: Annotated[Target, Arg("what to pick up", parse_target, "FROM")],
+    source: Annotated[Target, Arg("what to pick up, or where to start", parse_target, "FROM")],
     destination: Annotated[
-        Target, Arg("where to drop it; a ref may be in another app", parse_target, "TO")
-    ],
+        Target | None, Arg("where to go; a ref may be in another app", parse_target, "TO")
+    ] = None,
+    then: Annotated[
+        Sequence[Target], Arg("where to go on to, in straight lines", parse_target, "THEN")
+    ] = (),
     *,
+    by: Annotated[Point | None, Arg("go this far, in place of TO", _step, "DX,DY")] = None,
+    on: On = None,
+    in_image: InImage = False,
+    right: Right = False,
+    middle: Middle = False,
+    modifiers: Modifiers = (),
     duration: Annotated[
         float, Arg("how long the move takes (default: 250ms)", parse_duration, "T")
     ] = 0.25,
 ) -> Outcome:
-    """Drag one thing onto another."""
-    action = Action(lambda act: pointer.drag(act, _point(source), destination, duration))
-    return await perform(call, source, action)
+    """Drag one thing onto another, or draw along a path of points."""
+    given, button = [source, *([destination] if destination else []), *then], _button(right, middle)
+    if (len(given) > 1) == bool(by):
+        message = "a drag needs FROM, and then either TO or --by DX,DY"
+        raise DeskhandError("usage", message, "deskhand drag --help")
+    check_size("the path", len(given), _LONGEST_PATH, "points")
+    if by and in_image and isinstance(source, Point):
+        given, by = [source, Point(source.x + by.x, source.y + by.y)], None
+    aim = await aiming.of(call, given, on, in_image)
+
+    async def run(act: Act) -> Goal:
+        places, stays = await aim.places(act), on is not None
+        return await dragging.drag(
+            act, places, by=by, stays=stays, button=button, modifiers=modifiers, seconds=duration
+        )
+
+    return await perform(call, aim.target, Action(run))
 
 
 @command(effect="action", example="scroll down 10 --on @g2", text=lines.outcome("scrolled"))
@@ -180,6 +215,15 @@ async def _at_pointer(call: Call) -> Point:
     return await call.desktop.need(call.desktop.input, "real input").pointer()
 
 
+async def _aim_mouse(
+    call: Call, point: Target | None, on: Target | None, in_image: bool, *, drags: bool = False
+) -> aiming.Aim:
+    if not OFFSET.fullmatch(str(point)) if point else on or in_image:
+        message = "give the point as X,Y"
+        raise DeskhandError("usage", message, "deskhand mouse down 50%,25% --on role=canvas")
+    return await aiming.of(call, [point or await _at_pointer(call)], on, in_image, drags=drags)
+
+
 @command(
     name="mouse down",
     effect="action",
@@ -187,14 +231,25 @@ async def _at_pointer(call: Call) -> Point:
     example="mouse down",
     text=lines.outcome("pressed on"),
 )
-async def mouse_down(call: Call, button: ButtonArg = "left") -> Outcome:
-    """Press a button where the pointer is, and hold it until `mouse up`."""
+async def mouse_down(
+    call: Call,
+    button: ButtonArg = "left",
+    point: At = None,
+    *,
+    on: On = None,
+    in_image: InImage = False,
+) -> Outcome:
+    """Press a button, and hold it until `mouse up`."""
+    aim = await _aim_mouse(call, point, on, in_image)
+    if point and isinstance(aim.target, Point):
+        await pointer.check_not_covered(call, aim.target)
 
     async def run(act: Act) -> Goal:
-        await act.send.by_input("pointer", lambda device: device.button(act.frame, button, True))
-        return NoGoal()
+        at = await _aimed(act, aim)
+        assert at
+        return await dragging.press(act, at, button)
 
-    return await perform(call, await _at_pointer(call), Action(run))
+    return await perform(call, aim.target, Action(run))
 
 
 @command(
@@ -204,22 +259,32 @@ async def mouse_down(call: Call, button: ButtonArg = "left") -> Outcome:
     example="mouse up",
     text=lines.outcome("released"),
 )
-async def mouse_up(call: Call, button: ButtonArg = "left") -> Outcome:
+async def mouse_up(
+    call: Call,
+    button: ButtonArg = "left",
+    point: At = None,
+    *,
+    on: On = None,
+    in_image: InImage = False,
+) -> Outcome:
     """Let go of a button."""
     device = call.desktop.need(call.desktop.input, "real input")
+    is_aimed = point or on or in_image
+    aim = await _aim_mouse(call, point, on, in_image, drags=True) if is_aimed else None
 
     async def run(act: Act) -> Goal:
-        await act.send.device(activate=False)
-        await act.send.by_input("pointer", lambda _: device.button(None, button, False))
-        assert act.send.loan
-        act.send.loan.keep_pointer = True
-        return NoGoal()
+        return await dragging.release(act, await _aimed(act, aim) if aim else None, button)
 
+    is_mistyped = False
     try:
-        return await perform(call, None, Action(run))
+        return await perform(call, aim.target if aim else None, Action(run))
+    except DeskhandError as error:
+        is_mistyped = error.code == "usage" and aim is not None
+        raise
     finally:
         # It must come up even if its window has gone.
-        await device.button(None, button, False)
+        if not is_mistyped:
+            await device.button(None, button, False)
 
 
 @command(
@@ -230,10 +295,21 @@ async def mouse_up(call: Call, button: ButtonArg = "left") -> Outcome:
     text=lines.outcome("scrolled"),
 )
 async def mouse_wheel(
-    call: Call, direction: Annotated[Direction, Arg("which way")], amount: Notches = 5
+    call: Call,
+    direction: Annotated[Direction, Arg("which way")],
+    amount: Notches = 5,
+    point: At = None,
+    *,
+    on: On = None,
+    in_image: InImage = False,
 ) -> Outcome:
-    """Turn the wheel where the pointer is."""
-    return await scroll(call, direction, amount, on=await _at_pointer(call))
+    """Turn the wheel at a point."""
+    aim = await _aim_mouse(call, point, on, in_image)
+
+    async def run(act: Act) -> Goal:
+        return await pointer.scroll(act, await _aimed(act, aim), direction, amount, False)
+
+    return await perform(call, aim.target, Action(run))
 
 
 @command(

@@ -10,6 +10,7 @@ from deskhand.commands.core.common import DevToolsPort, Inside
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.find import occurrences, snapshot, windows
 from deskhand.engine.find.finder import Finder
+from deskhand.engine.pictures import coverage
 from deskhand.engine.pictures.ocr import reading_pixels
 from deskhand.engine.session.call import Call
 from deskhand.engine.wait import waits
@@ -78,6 +79,8 @@ async def snapshot_(
     async with reading_pixels(call.session, await finder.frame_of(inside), ocr):
         shape = snapshot.Shape(interactive, all, skeleton, depth)
         result = await snapshot.take(finder, inside, shape)
+    if not inside and (view := call.session.latest.get(finder.front().key)):
+        result.notes += await coverage.notes(call, view)
     if named := windows.named(call, finder.frames):
         call.session.make_current(named, finder.frames)
     if not at_rest:

@@ -6,20 +6,19 @@ from typing import Annotated, Literal
 from msgspec import Struct
 
 from deskhand.commands.core import lines
-from deskhand.commands.core.common import TargetArg
+from deskhand.commands.core.common import MAX_PIXELS, MAX_SIZE, TargetArg
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.act import goals, overlay, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.pictures import capture
-from deskhand.engine.pictures.screenshot import Screenshot, Take, format_of
+from deskhand.engine.pictures.screenshot import LONGEST_ZOOMED, Size, Take, format_of
 from deskhand.engine.session.call import Call
 from deskhand.model.durations import parse_duration
-from deskhand.model.elements import Outcome
+from deskhand.model.elements import Outcome, Screenshot
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Rect
-from deskhand.model.quoting import escape
 from deskhand.model.selectors import Target, parse_target
 
 
@@ -38,17 +37,7 @@ def _region(text: str) -> Rect:
     )
 
 
-def _screenshot_text(shot: Screenshot) -> list[str]:
-    size = f"{shot.width}x{shot.height} scale={shot.scale:g} origin={shot.origin}"
-    return [
-        f"{escape(shot.path)} {size}",
-        *map(lines.window, shot.windows),
-        *map(lines.element, shot.elements),
-        *(f"note: {note}" for note in shot.notes),
-    ]
-
-
-@command(example="screenshot --annotate", text=_screenshot_text)
+@command(example="screenshot --annotate", text=lines.screenshot)
 async def screenshot(
     call: Call,
     path: Annotated[
@@ -57,14 +46,22 @@ async def screenshot(
     *,
     screen: Annotated[
         int | None,
-        Arg("the whole desktop, or monitor N of `displays`", metavar="[N]", span=(0, 99), bare="0"),
+        Arg(
+            "the whole desktop, or monitor N of `displays`",
+            metavar="[N]",
+            span=(0, 99),
+            bare="0",
+            shape=re.compile(r"\d+"),
+        ),
     ] = None,
     of: Annotated[Target | None, Arg("only this element", parse_target, "TARGET")] = None,
     region: Annotated[Rect | None, Arg("this part of the screen", _region, "X,Y,W,H")] = None,
     annotate: Annotated[bool, Arg("draw refs: of controls, or on a screen of windows")] = False,
-    max_size: Annotated[
-        int | None, Arg("shrink it to this longer side", metavar="PX", span=(16, 100_000))
-    ] = None,
+    zoom: Annotated[
+        int, Arg(f"enlarge N times, to {LONGEST_ZOOMED} px at most", metavar="N", span=(1, 16))
+    ] = 1,
+    max_size: Annotated[int | None, MAX_SIZE] = None,
+    max_pixels: Annotated[int | None, MAX_PIXELS] = None,
 ) -> Screenshot:
     """Save a picture of the current window, even if others cover it.
 
@@ -80,7 +77,7 @@ async def screenshot(
         await take.of_area(area)
     else:
         await take.of_window(of)
-    return await take.save(path, max_size)
+    return await take.save(path, Size(max_size, max_pixels, zoom))
 
 
 async def _monitor(call: Call, number: int) -> Rect:

@@ -8,6 +8,7 @@ import msgspec
 
 from deskhand import __version__
 from deskhand.commands.core import binding
+from deskhand.commands.core.common import SCREENSHOT
 from deskhand.commands.core.declare import COMMANDS, STDIN, Arg, Command, Param, command
 from deskhand.model.errors import Code
 
@@ -125,13 +126,16 @@ def _of_param(param: Param, unions: bool) -> Schema:
     one: Schema = {"type": {str: "string", int: "integer", bool: "boolean"}[param.kind]}
     if unions and param.takes_time:
         one = {"anyOf": [one, {"type": "number"}]}
+    if param is SCREENSHOT:
+        one = {"anyOf": [{"type": "boolean"}, one]} if unions else {"type": "boolean"}
     if param.choices:
         one["enum"] = list(param.choices)
     if param.arg.nested:
         one = {"type": "array", "items": {"type": "array", "items": one}}
-    return ({"type": "array", "items": one} if param.many else one) | {
-        "description": param.arg.help
-    }
+    about = (
+        param.arg.help.partition(";")[0] if param is SCREENSHOT and not unions else param.arg.help
+    )
+    return ({"type": "array", "items": one} if param.many else one) | {"description": about}
 
 
 def _require_what_is_always_sent(results: list[Any], shapes: dict[str, Schema]) -> None:

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from deskhand.model.documents import Caret, Line
-from deskhand.model.geometry import Rect
+from deskhand.model.geometry import Point, Rect
 
 Route = Literal["api", "pointer", "keys", "devtools", "office"]
 
@@ -74,6 +74,20 @@ class Diff(Struct):
         return bool(self.added or self.removed or self.changed or self.lines or self.caret)
 
 
+class Screenshot(Struct):
+    """A point of the picture is at origin + point / scale on the screen."""
+
+    path: str
+    width: int
+    height: int
+    scale: float
+    origin: Point
+    # What is labelled on it.
+    elements: list[Element]
+    windows: list[Window]
+    notes: list[str]
+
+
 class Outcome(Struct):
     """What an action did."""
 
@@ -89,6 +103,11 @@ class Outcome(Struct):
     earlier: Diff | None = None
     # Why an action that has a goal could not be verified.
     unverified: str | None = None
+    # The box of a canvas's pixels that changed.
+    painted: Rect | None = None
+    # What `--screenshot` took, or why it could not.
+    screenshot: Screenshot | None = None
+    no_screenshot: str | None = None
 
 
 class Snapshot(Struct):

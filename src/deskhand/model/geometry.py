@@ -1,10 +1,13 @@
 """Points and rectangles, in screen pixels."""
 
 import re
+from typing import NamedTuple
 
 from msgspec import Struct
 
 _POINT = re.compile(r"\s*(-?\d{1,6})\s*,\s*(-?\d{1,6})\s*", re.ASCII)
+_LENGTH = r"\s*(-?\d{1,6}|-?\d{1,6}(?:\.\d{1,6})?%)\s*"
+OFFSET = re.compile(f"{_LENGTH},{_LENGTH}", re.ASCII)
 
 
 class Point(Struct, frozen=True):
@@ -74,3 +77,30 @@ class Rect(Struct, frozen=True):
 
     def __str__(self) -> str:
         return f"{self.x},{self.y},{self.width},{self.height}"
+
+
+class Offset(NamedTuple):
+    """A point that counts from the corner of something: each way in pixels, or in percent."""
+
+    x: str
+    y: str
+
+    @classmethod
+    def parse(cls, text: str) -> "Offset | None":
+        match = OFFSET.fullmatch(text)
+        return cls(match[1], match[2]) if match else None
+
+    def within(self, box: Rect) -> Point | None:
+        """None if it is outside. 100% is the last pixel."""
+        point = Point(box.x + _pixels(self.x, box.width), box.y + _pixels(self.y, box.height))
+        return point if box.contains(point) else None
+
+    def __str__(self) -> str:
+        return f"{self.x},{self.y}"
+
+
+def _pixels(length: str, size: int) -> int:
+    if not length.endswith("%"):
+        return int(length)
+    share = float(length[:-1])
+    return min(round(size * share / 100), size - 1) if 0 <= share <= 100 else -1

@@ -83,7 +83,12 @@ def _answer(host: str, request: Request, caller: Caller, ask: Ask) -> Answer:
         if not envelope["ok"]:
             return Answer(command.name, error=_error(envelope["error"]), request=request)
         result = msgspec.convert(envelope["data"], command.result)
-        if ask.download:
+        if ask.download and command.can_add_picture:
+            if shot := result.screenshot:
+                shot.path = str(
+                    files.save(caller, request.options.screenshot, _bytes(told), ".png")
+                )
+        elif ask.download:
             field = _WRITES[command.name]
             path = files.save(caller, request.arguments.get(field), _bytes(told), ".png")
             setattr(result, field, str(path))
@@ -137,6 +142,11 @@ def _ask(request: Request, caller: Caller, stdin: bytes) -> Ask:
     if (key := _WRITES.get(command.name, "")) in given or command.name == "screenshot":
         ending = PurePath(given.pop(key, None) or "new.png").suffix
         ask.download = ending, "" if params[key].positional else params[key].flags[0]
+    if (picture := request.options.screenshot) is not None:
+        if picture:
+            files.check_writable(caller, picture)
+        del given["screenshot"]
+        ask.download = PurePath(picture or "new.png").suffix, "--screenshot"
     words = []
     for name, param in params.items():
         if name != "host" and (value := given.get(name)) is not None:
@@ -164,7 +174,7 @@ def _secrets_in(script: str) -> list[str | None]:
     except (ValueError, TypeError, RecursionError, DeskhandError):
         return []
     for command, given in steps:
-        if command.name == "screenshot" or given.keys() & {"image"}:
+        if command.name == "screenshot" or given.keys() & {"image", "screenshot"}:
             message = f"with --host, a batch cannot carry the file of {command.name}"
             raise DeskhandError("unsupported", message, "run it by itself, or in a flow")
     return [given.get("secret") for _, given in steps]

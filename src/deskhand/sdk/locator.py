@@ -7,13 +7,18 @@ from typing import Any, Literal, TypeVar, Unpack
 
 from deskhand.commands.look import Elements
 from deskhand.commands.read import Rows, Text, Value
-from deskhand.engine.pictures.screenshot import Screenshot
-from deskhand.model.elements import Outcome
+from deskhand.model.elements import Outcome, Screenshot
 from deskhand.model.geometry import Rect
 from deskhand.model.quoting import literal
 from deskhand.sdk.modes import Acting, AnyPath, Duration, Line, Mode, Part, Waiting, either
 
 Reading = TypeVar("Reading", Text, Rows, Elements)
+# From an element's corner, in pixels or in percent: (120, 80) or ("50%", "25%").
+Position = tuple[int | str, int | str]
+
+
+def _chord(modifiers: Sequence[str]) -> str | None:
+    return (modifiers if isinstance(modifiers, str) else "+".join(modifiers)) or None
 
 
 class Container(Part[Mode]):
@@ -80,25 +85,53 @@ class Locator(Container[Mode]):
         button: Literal["left", "right", "middle"] = "left",
         count: int = 1,
         modifiers: Sequence[str] = (),
+        position: Position | None = None,
         **options: Unpack[Acting],
     ) -> Outcome:
-        held = modifiers if isinstance(modifiers, str) else "+".join(modifiers)
-        which = {} if button == "left" else {button: True}
-        return await self._act("click", count=count, modifiers=held or None, **which, **options)
+        which: dict[str, bool] = {} if button == "left" else {button: True}
+        given: dict[str, Any] = {"count": count, "modifiers": _chord(modifiers), **which, **options}
+        return await self._act_at("click", position, **given)
 
     @either
-    async def dblclick(self, **options: Unpack[Acting]) -> Outcome:
-        return await self._act("double-click", **options)
+    async def dblclick(
+        self, *, position: Position | None = None, **options: Unpack[Acting]
+    ) -> Outcome:
+        return await self._act_at("double-click", position, **options)
 
     @either
-    async def hover(self, **options: Unpack[Acting]) -> Outcome:
-        return await self._act("hover", **options)
+    async def hover(
+        self, *, position: Position | None = None, **options: Unpack[Acting]
+    ) -> Outcome:
+        return await self._act_at("hover", position, **options)
 
     @either
-    async def drag_to(self, destination: "Locator[Mode]", **options: Unpack[Acting]) -> Outcome:
+    async def drag_along(
+        self, *path: Position, modifiers: Sequence[str] = (), **options: Unpack[Acting]
+    ) -> Outcome:
+        """Press at the first point of this element, pass through the others, and let go."""
+        points = [f"{x},{y}" for x, y in path]
+        given: dict[str, Any] = dict(zip(("source", "destination"), points, strict=False))
+        given |= {"then": points[2:], "on": self.selector, "modifiers": _chord(modifiers)}
+        return await self._ask(Outcome, "drag", **given, **options)
+
+    @either
+    async def drag_by(
+        self, right: int, down: int, *, modifiers: Sequence[str] = (), **options: Unpack[Acting]
+    ) -> Outcome:
+        given = {"source": self.selector, "by": f"{right},{down}", "modifiers": _chord(modifiers)}
+        return await self._ask(Outcome, "drag", **given, **options)
+
+    @either
+    async def drag_to(
+        self,
+        destination: "Locator[Mode]",
+        *,
+        modifiers: Sequence[str] = (),
+        **options: Unpack[Acting],
+    ) -> Outcome:
         """For a destination in another window, make its locator from a ref."""
         ends = {"source": self.selector, "destination": destination.selector}
-        return await self._ask(Outcome, "drag", **ends, **options)
+        return await self._ask(Outcome, "drag", **ends, modifiers=_chord(modifiers), **options)
 
     @either
     async def fill(
@@ -128,7 +161,11 @@ class Locator(Container[Mode]):
     @either
     async def press(self, *chords: str, **options: Unpack[Acting]) -> Outcome:
         """Focus it, and press keys."""
-        shared = {name: it for name, it in options.items() if not name.startswith("expect")}
+        shared = {
+            name: it
+            for name, it in options.items()
+            if not name.startswith(("expect", "screenshot"))
+        }
         async with self._line.together():
             window = (await self._act("focus", **shared)).window.ref
             return await self._ask(Outcome, "press", chords=chords, window=window, **options)
@@ -205,12 +242,19 @@ class Locator(Container[Mode]):
         return await self._is("checked")
 
     @either
-    async def screenshot(self, path: AnyPath | None = None) -> bytes:
-        return await self._picture(path, of=self.selector)
+    async def screenshot(self, path: AnyPath | None = None, *, zoom: int = 1) -> bytes:
+        return await self._picture(path, of=self.selector, zoom=zoom)
 
     async def _act(self, command: str, **given: Any) -> Outcome:
         __tracebackhide__ = True
         return await self._ask(Outcome, command, target=self.selector, **given)
+
+    async def _act_at(self, command: str, position: Position | None, **given: Any) -> Outcome:
+        __tracebackhide__ = True
+        if position is None:
+            return await self._act(command, **given)
+        x, y = position
+        return await self._ask(Outcome, command, target=f"{x},{y}", on=self.selector, **given)
 
     async def _count(self) -> int:
         found = await self._read(Elements, "find", selector=self.selector, exact=True, count=True)

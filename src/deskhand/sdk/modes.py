@@ -41,6 +41,8 @@ class Acting(Waiting, total=False):
     expect_gone: str
     via: Literal["auto", "api", "input"]
     human: bool
+    # True, or the path for the picture that the outcome's `screenshot` then describes.
+    screenshot: bool | AnyPath
 
 
 class Line:

@@ -45,8 +45,10 @@ class Window(Container[Mode]):
         return (await self._read(Text, "text")).text
 
     @either
-    async def screenshot(self, path: AnyPath | None = None, *, annotate: bool = False) -> bytes:
-        return await self._picture(path, annotate=annotate)
+    async def screenshot(
+        self, path: AnyPath | None = None, *, annotate: bool = False, zoom: int = 1
+    ) -> bytes:
+        return await self._picture(path, annotate=annotate, zoom=zoom)
 
     @either
     async def press(self, *chords: str, **options: Unpack[Acting]) -> Outcome:

@@ -118,6 +118,13 @@ class PageGeometry(Geometry):
         return None
 
     @while_there
+    async def box(self, frame: Frame, node: Node) -> Rect | None:
+        mount, document, _ = handle(node)
+        place = await geometry.place_of(handle(node))
+        lens = await geometry.screen_lens(self._native, mount, frame, document)
+        return lens.rect(place.box) if lens else None
+
+    @while_there
     async def bearing(self, frame: Frame, node: Node) -> Bearing | None:
         mount, document, _ = handle(node)
         place = await geometry.place_of(handle(node))

@@ -48,6 +48,10 @@ class Geometry:
         """The part of an element that is in view."""
         return None
 
+    async def box(self, frame: Frame, node: Node) -> Rect | None:
+        """All of an element, with the parts that are scrolled away."""
+        return await self.locate(frame, node)
+
     async def bearing(self, frame: Frame, node: Node) -> Bearing | None:
         """Where a scrolled-away element lies; None if it is in view or that cannot be told."""
         return None

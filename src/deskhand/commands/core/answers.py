@@ -87,6 +87,8 @@ class Answer:
         spare = len(opening + closing)
         if limit and len(text) + spare > limit and request and not request.command.local:
             text = _cut_text(text, limit - spare, self._way_to_see(len(text) + spare))
+        if request and request.command.can_add_picture and not self.error:
+            text += "".join(f"{it}\n" for it in lines.added_picture(self.result))
         self._seen(text)
         return opening + text + closing
 

@@ -9,12 +9,16 @@ from typing import Any
 
 from deskhand.commands.core import binding
 from deskhand.commands.core.binding import Request
-from deskhand.commands.core.common import ACTION_OPTIONS, GLOBAL_OPTIONS
+from deskhand.commands.core.common import ACTION_OPTIONS, GLOBAL_OPTIONS, PICTURE_OPTIONS
 from deskhand.commands.core.declare import Command, Param
 from deskhand.model.errors import DeskhandError, check_size
 
 _MOST_WORDS = 100_000
-_SHARED = {flag: param for param in GLOBAL_OPTIONS + ACTION_OPTIONS for flag in param.flags}
+_SHARED = {
+    flag: param
+    for param in GLOBAL_OPTIONS + ACTION_OPTIONS + PICTURE_OPTIONS
+    for flag in param.flags
+}
 _OPTION = re.compile(r"--?[A-Za-z][\w-]*(=.*)?", re.S)
 
 
@@ -88,7 +92,7 @@ def _is_family(word: str) -> bool:
 def _leading_words(argv: Sequence[str]) -> list[str]:
     """The first two words that are not shared options, which may name a command."""
     words: list[str] = []
-    rest = iter(argv)
+    rest = iter(_with_bare_values(argv, _SHARED))
     for word in rest:
         if word == "--" or len(words) == 2:
             break
@@ -136,8 +140,8 @@ def _read(command: Command, argv: Sequence[str]) -> _Line:
 def _with_bare_values(argv: Sequence[str], flags: Mapping[str, Param]) -> list[str]:
     words = list(argv)
     for at, word in enumerate(words[: words.index("--")] if "--" in words else words):
-        if (param := flags.get(word)) and param.arg.bare:
-            if not "".join(words[at + 1 : at + 2]).isdigit():
+        if (param := flags.get(word)) and param.arg.bare and param.arg.shape:
+            if not param.arg.shape.fullmatch("".join(words[at + 1 : at + 2])):
                 words[at] = f"{word}={param.arg.bare}"
     return words
 
@@ -163,6 +167,9 @@ def _unknown(command: Command, flag: str, flags: Mapping[str, Param]) -> Param:
 def _place(command: Command, words: list[str], given: dict[str, Any]) -> None:
     positional = [param for param in command.params if param.positional]
     for param in positional:
+        if (shape := param.arg.shape) and (word := next(filter(shape.fullmatch, words), None)):
+            given[param.name] = words.pop(words.index(word))
+    for param in (it for it in positional if not it.arg.shape):
         if param.many:
             given[param.name], words = words, []
         elif words:

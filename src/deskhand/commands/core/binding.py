@@ -8,7 +8,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from deskhand.commands.core.common import ACTION_OPTIONS, FROM_ENVIRONMENT, GLOBAL_OPTIONS
+from deskhand.commands.core.common import (
+    ACTION_OPTIONS,
+    FROM_ENVIRONMENT,
+    GLOBAL_OPTIONS,
+    PICTURE_OPTIONS,
+)
 from deskhand.commands.core.declare import COMMANDS, SECRET, Command, Param
 from deskhand.engine.session.options import Options
 from deskhand.model.errors import DeskhandError, check_size
@@ -69,6 +74,7 @@ def options_of(command: Command) -> tuple[Param, ...]:
     """The shared options that a command takes. One of its own hides one of the same name."""
     own = {param.name for param in command.params}
     shared = GLOBAL_OPTIONS + (ACTION_OPTIONS if command.effect == "action" else ())
+    shared += PICTURE_OPTIONS if command.can_add_picture else ()
     return tuple(param for param in shared if param.name not in own)
 
 

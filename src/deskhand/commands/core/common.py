@@ -1,9 +1,11 @@
 """The parameters that many commands share, and the options that all of them take."""
 
+import re
 from functools import partial
 from typing import Annotated, get_args
 
 from deskhand.commands.core.declare import Arg, Param, Text
+from deskhand.engine.pictures.screenshot import format_of
 from deskhand.engine.session.options import Via
 from deskhand.model.documents import parse_numbers
 from deskhand.model.durations import parse_duration
@@ -53,6 +55,36 @@ ACTION_OPTIONS = (
         choices=get_args(Via),
     ),
     Param("human", Arg("use real input, with curved motion and uneven typing"), bool),
+)
+
+
+def _picture_path(text: str) -> str | None:
+    """Empty for a picture with no path of the caller's."""
+    if text.lower() in ("true", "false"):
+        return "" if text.lower() == "true" else None
+    format_of(text or ".")
+    return text
+
+
+_PICTURE_FILE = re.compile(r"(?!--).*\.(png|jpe?g)", re.I | re.S)
+MAX_SIZE = Arg("shrink the picture to this longer side", metavar="PX", span=(16, 100_000))
+MAX_PIXELS = Arg("shrink the picture to this many pixels", metavar="N", span=(256, 1_000_000_000))
+SCREENSHOT = Param(
+    "screenshot",
+    Arg(
+        "add a picture of the window afterwards; PATH is a .png or .jpg file",
+        _picture_path,
+        "[PATH]",
+        bare="true",
+        shape=_PICTURE_FILE,
+    ),
+    str,
+)
+# For the commands whose result has room for a picture.
+PICTURE_OPTIONS = (
+    SCREENSHOT,
+    Param("max_size", MAX_SIZE, int),
+    Param("max_pixels", MAX_PIXELS, int),
 )
 # These also have a variable: DESKHAND_JSON and so on.
 FROM_ENVIRONMENT = frozenset(

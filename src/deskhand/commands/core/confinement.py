@@ -14,7 +14,9 @@ from deskhand.model.errors import DeskhandError
 
 _OPTIONS = (
     "json session app window timeout max_output content_boundary verbose "
-    "via human expect expect_gone"
+    "via human expect expect_gone "
+    # `engine.files` refuses a path that exists.
+    "screenshot max_size max_pixels"
 )
 # Commands, and the parameters that they may be given.
 _TABLE = {
@@ -28,19 +30,20 @@ _TABLE = {
     "element-at": "point",
     "wait": "target text notification gone state value value_contains focused stable idle",
     "expect": "target state value text text_contains count negate",
-    "click": "target right middle count modifiers in_image",
-    "double-click, triple-click, right-click": "target in_image",
-    "hover, scroll-to, clear, focus, check, uncheck, toggle": "target",
+    "click": "target right middle count modifiers on in_image",
+    "double-click, triple-click, right-click, hover": "target on in_image",
+    "scroll-to, clear, focus, check, uncheck, toggle": "target",
     "select-all, expand, collapse": "target",
     "select": "target option",
-    "drag": "source destination duration",
-    "scroll, mouse wheel": "direction amount on smooth",
-    "mouse down, mouse up": "button",
+    "drag": "source destination then by on in_image right middle modifiers duration",
+    "scroll": "direction amount on smooth",
+    "mouse down, mouse up": "button point on in_image",
+    "mouse wheel": "direction amount point on in_image",
     "fill, type, paste, clipboard paste": "target text secret into submit delay",
     "press": "chords repeat",
     "key-down, key-up": "key",
     # `engine.files` refuses these a path that exists.
-    "screenshot": "path screen of region annotate max_size",
+    "screenshot": "path screen of region annotate zoom max_size max_pixels",
     "clipboard get": "image",
     "clipboard set": "text image file",
     "highlight": "target duration",

@@ -1,6 +1,7 @@
 """How a command is declared. Its arguments, help and schema all come from its signature."""
 
 import inspect
+import re
 import typing
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -21,8 +22,11 @@ class Arg:
     flags: tuple[str, ...] = ()
     # The least and greatest value of a whole number.
     span: tuple[int, int] = (0, 1_000_000_000)
-    # The value of an option whose number may be left out.
+    # The value of an option that is given without one.
     bare: str = ""
+    # What tells its value from other words, so that such an option takes the next word only if
+    # that has the shape, and a positional parameter may stand anywhere.
+    shape: re.Pattern[str] | None = None
     # Whether the text is JSON lists of words, which may also come as the lists themselves.
     nested: bool = False
 
@@ -80,6 +84,10 @@ class Command:
     @property
     def summary(self) -> str:
         return self.doc.partition("\n")[0]
+
+    @property
+    def can_add_picture(self) -> bool:
+        return "screenshot" in getattr(self.result, "__struct_fields__", ())
 
     @property
     def family(self) -> str:

@@ -11,7 +11,8 @@ from deskhand.commands.core.answers import Answer
 from deskhand.commands.core.binding import Request, check_text
 from deskhand.commands.core.declare import SECRET, Command, Text
 from deskhand.commands.core.failures import internal
-from deskhand.engine.session import policy
+from deskhand.engine.pictures import afterwards
+from deskhand.engine.session import files, policy
 from deskhand.engine.session.call import Call
 from deskhand.engine.session.options import Caller
 from deskhand.engine.session.state import Session
@@ -37,6 +38,8 @@ async def execute(session: Session, request: Request, caller: Caller) -> Answer:
         await session.share_secrets()
         enforce_policy(command, caller)
         arguments = confinement.admit(request, caller)
+        if options.screenshot:
+            files.check_writable(caller, options.screenshot)
         if SECRET in command.params:
             arguments["text"] = await _text(call, arguments)
         if session.trace and session.trace.on and command.name.split()[0] not in _UNRECORDED:
@@ -49,6 +52,12 @@ async def execute(session: Session, request: Request, caller: Caller) -> Answer:
                     answer.result = await command.run(call, **arguments)
         else:
             answer.result = await command.run(call, **arguments)
+        if options.screenshot is not None and not answer.error:
+            try:
+                answer.result.screenshot = await afterwards.take(call)
+            except DeskhandError as error:
+                # The action has been done, and must not look as if it had failed.
+                answer.result.no_screenshot = error.message
     session.told |= call.told
     # Another session may have typed one meanwhile.
     with contextlib.suppress(DeskhandError):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from deskhand.commands.core import binding
-from deskhand.commands.core.common import ACTION_OPTIONS, GLOBAL_OPTIONS
+from deskhand.commands.core.common import ACTION_OPTIONS, GLOBAL_OPTIONS, PICTURE_OPTIONS
 from deskhand.commands.core.declare import Command, Param
 
 _INTRODUCTION = """\
@@ -28,6 +28,7 @@ A TARGET is a ref, a selector or a point.
   css=form button.send    a CSS selector, in an app launched with --devtools
   "Order 2" >> Remove     the second inside the first
   400,300                 a point, in screen pixels
+  40,30 or 50%,25%        with --on TARGET, a point of that element, such as a canvas
 
 Pass a selector as one argument: deskhand click 'role=button name="Save As"'.
 Case and a trailing ":" or "..." are ignored in names. Several matches are an error.""",
@@ -120,6 +121,8 @@ def _page(command: Command) -> str:
         lines += ["", *_params(command.params)]
     if command.effect == "action":
         lines += ["", "As for every action:", *_params(ACTION_OPTIONS)]
+    if command.can_add_picture:
+        lines += _params(PICTURE_OPTIONS)
     lines += ["", f"Example: deskhand {command.example}"]
     if command.aliases:
         lines.append(f"Also spelt: {', '.join(command.aliases)}")

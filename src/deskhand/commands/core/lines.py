@@ -5,7 +5,7 @@ from typing import Any
 
 from deskhand.model import roles
 from deskhand.model.documents import Caret, Match
-from deskhand.model.elements import Diff, Element, Outcome, Snapshot, Window
+from deskhand.model.elements import Diff, Element, Outcome, Screenshot, Snapshot, Window
 from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import escape, escape_lines, quote
 from deskhand.model.shell import App, Notification, TrayEntry, TrayItem
@@ -160,6 +160,8 @@ def outcome(verb: str) -> Callable[[Outcome], list[str]]:
         lines += diff(result.diff)
         if result.route and not result.changed:
             lines[0] += ": no change seen"
+        if result.painted:
+            lines[0] += f": painted {result.painted}"
         if result.unverified:
             lines.insert(1, f"unverified: {escape(result.unverified)}")
         if not result.settled:
@@ -169,6 +171,23 @@ def outcome(verb: str) -> Callable[[Outcome], list[str]]:
         return lines
 
     return text
+
+
+def screenshot(shot: Screenshot) -> list[str]:
+    size = f"{shot.width}x{shot.height} scale={shot.scale:g} origin={shot.origin}"
+    return [
+        f"{escape(shot.path)} {size}",
+        *map(window, shot.windows),
+        *map(element, shot.elements),
+        *(f"note: {note}" for note in shot.notes),
+    ]
+
+
+def added_picture(result: Any) -> list[str]:
+    if result.screenshot:
+        first, *notes = screenshot(result.screenshot)
+        return [f"screenshot: {first}", *notes]
+    return [f"no screenshot: {escape(result.no_screenshot)}"] if result.no_screenshot else []
 
 
 def error(failure: DeskhandError) -> list[str]:

@@ -31,12 +31,17 @@ class _Aim(NamedTuple):
     point: Point | None
 
 
-async def point_on(act: Act, node: Node) -> Point:
-    """Takes the pointer, and raises the window, closes a menu or scrolls as needed."""
+async def clear_way(act: Act, node: Node) -> None:
     await reach.take_pointer(act)
     with act.delivery.preparing():
         await _close_menus(act, node)
         await scrolling.reveal(act, node)
+
+
+async def point_on(act: Act, node: Node) -> Point:
+    """Takes the pointer, and raises the window, closes a menu or scrolls as needed."""
+    await clear_way(act, node)
+    with act.delivery.preparing():
         aim = await _at_rest(act, node)
         if not aim.point and await _bring_forward(act, node):
             aim = await _at_rest(act, node)

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from deskhand.backends.seam.reading import Reach
 from deskhand.engine.act.delivery import Delivery
+from deskhand.engine.act.paint_watch import PaintWatch
 from deskhand.engine.act.scene import Scene
 from deskhand.engine.act.text_watch import TextWatch
 from deskhand.engine.find.finder import Found, refreshed
@@ -36,6 +37,7 @@ class Observer:
         # Set by an action that has seen a change which no diff shows.
         self.has_unlisted_change = False
         self.texts = TextWatch(call)
+        self.paint = PaintWatch(call)
         self._call, self._view, self._delivery = call, found.view, delivery
         self._target: Node = found.node
         self._settled_count = 0
@@ -94,7 +96,7 @@ class Observer:
         return changes
 
     async def has_changed(self) -> bool:
-        return bool(self.diff()) or await self.texts.has_changed()
+        return bool(self.diff()) or await self.texts.has_changed() or await self.paint.has_changed()
 
     async def look(self, reach: Reach = Reach.SCREEN) -> Scene:
         expectations = self._call.options.expect, self._call.options.expect_gone

@@ -52,12 +52,15 @@ def of(act: Act, verdict: Verdict, changes: Diff, earlier: Diff, names_target: b
         target=_target(act) if names_target or act.has_target else None,
         window=call.window(act.frame),
         route=act.delivery.route,
-        changed=bool(changes) or watch.has_unlisted_change or _has_new_password(act),
-        settled=watch.settled,
+        changed=bool(changes or watch.paint.painted)
+        or watch.has_unlisted_change
+        or _has_new_password(act),
+        settled=watch.settled and not watch.paint.is_restless,
         verified=True if isinstance(verdict, Verified) else None,
         diff=changes,
         earlier=earlier or None,
         unverified=(verdict.reason or None) if isinstance(verdict, Unverifiable) else None,
+        painted=watch.paint.painted,
     )
 
 

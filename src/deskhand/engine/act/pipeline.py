@@ -64,9 +64,14 @@ async def perform(call: Call, target: Target | None, action: Action) -> Outcome:
                 if call.session.overlay:
                     await overlay.ring(act, target)
                 await act.watch.texts.begin(act.watch.before.views.values(), _in_use(act, action))
+                if action.reports:
+                    # A press in a dialog may be what paints in its owner.
+                    views = act.watch.before.views.values() if action.presses else [act.view]
+                    act.watch.paint.choose(views, act.node)
                 async with passwords.watched(act, action.writes):
                     verdict = await _run(act, action)
                 await act.watch.texts.has_changed()
+                await act.watch.paint.finish()
                 await _return_input(act)
             await expectations.prove(act, baseline)
         except DeskhandError as error:

@@ -17,6 +17,9 @@ from deskhand.model.selectors import Target
 _SKELETON_DEPTH = 2
 _SKELETON_LEAVES = 8
 _SKELETON_ROWS = 3
+_LEAST_SHORT_SIDE, _LEAST_LONG_SIDE = 16, 64
+# A window that is smaller than this has no room for so many elements.
+_CRAMPED_SIDE, _CRAMPED_NODES = 160, 12
 
 
 class Shape(NamedTuple):
@@ -70,7 +73,8 @@ def describe(call: Call, view: View, top: Node, shape: Shape) -> Snapshot:
     omitted += away.total() + len(elements) - len(kept)
     devtools = call.desktop.devtools
     about_pages = devtools.notes(view.frame, view.nodes) if devtools else []
-    return Snapshot(call.window(view.frame), kept, omitted, about_pages + notes(view))
+    remarks = _about_size(view) + about_pages + notes(view)
+    return Snapshot(call.window(view.frame), kept, omitted, remarks)
 
 
 def notes(view: View) -> list[str]:
@@ -89,8 +93,24 @@ def notes(view: View) -> list[str]:
         why = "is minimized" if "minimized" in view.frame.states else "has an empty tree"
         return [f"this window {why}; try `deskhand snapshot --settle` if it is starting, or --ocr"]
     if any(node.role == "canvas" for node in view.nodes):
-        return ["a canvas tells nothing of what it shows: try another view, a screenshot or --ocr"]
+        return [
+            "a canvas tells nothing of what it shows: see it with `screenshot --of REF` or --ocr, "
+            "and `click` or `drag` points of it with `--on REF`"
+        ]
     return []
+
+
+def _about_size(view: View) -> list[str]:
+    if not (size := view.frame.content) or "minimized" in view.frame.states:
+        return []
+    least, most = sorted((size.width, size.height))
+    is_cramped = most < _CRAMPED_SIDE and len(view.nodes) + view.omitted > _CRAMPED_NODES
+    if least >= _LEAST_SHORT_SIDE and most >= _LEAST_LONG_SIDE and not is_cramped:
+        return []
+    return [
+        f"this window is only {size.width}x{size.height}, which is too small to use: "
+        "`deskhand window resize 1000x700`, or `deskhand window maximize`"
+    ]
 
 
 async def changes(finder: Finder, *, consume: bool) -> Diff:
@@ -108,7 +128,7 @@ async def changes(finder: Finder, *, consume: bool) -> Diff:
 def is_control(node: Node) -> bool:
     if node.role in ("row", "cell", "listitem") and not node.name:
         return False
-    return node.role in roles.CONTROLS or node.role == "terminal" or _is_read(node)
+    return node.role in roles.CONTROLS or node.role in ("terminal", "canvas") or _is_read(node)
 
 
 def _is_read(node: Node) -> bool:

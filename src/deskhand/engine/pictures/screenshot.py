@@ -2,9 +2,9 @@
 
 import asyncio
 import io
+import math
 from pathlib import PurePath
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from deskhand.engine.find import snapshot
 from deskhand.engine.find.finder import Finder
@@ -14,7 +14,7 @@ from deskhand.engine.session import files
 from deskhand.engine.session.call import Call
 from deskhand.engine.session.last_screenshot import Shot
 from deskhand.engine.tree.view import View
-from deskhand.model.elements import Element, Window
+from deskhand.model.elements import Element, Screenshot, Window
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.native import Node
@@ -23,20 +23,32 @@ from deskhand.model.selectors import Target
 
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 _MOST_LABELS = 500
+LONGEST_ZOOMED = 8192
 
 
-class Screenshot(Struct):
-    """A point of the picture is at origin + point / scale on the screen."""
+class Size(NamedTuple):
+    """How large a picture is to be."""
 
-    path: str
-    width: int
-    height: int
-    scale: float
-    origin: Point
-    # What is labelled on it.
-    elements: list[Element]
-    windows: list[Window]
-    notes: list[str]
+    longest: int | None = None
+    most_pixels: int | None = None
+    zoom: int = 1
+
+    def of(self, area: Rect) -> tuple[tuple[int, int], float]:
+        """Its width and height, and its scale."""
+        side, pixels = max(area.width, area.height), area.width * area.height
+        if self.zoom > 1 and side * self.zoom > LONGEST_ZOOMED:
+            raise DeskhandError(
+                "usage",
+                f"{area.width}x{area.height} at zoom {self.zoom} is past the limit of "
+                f"{LONGEST_ZOOMED} pixels a side",
+                "zoom less, or take a part with --of or --region",
+            )
+        scale = min((self.longest or 1e9) / side, self.zoom)
+        size = round(area.width * scale), round(area.height * scale)
+        if self.most_pixels and size[0] * size[1] > self.most_pixels:
+            scale = min(scale, math.sqrt(self.most_pixels / pixels))
+            size = int(area.width * scale), int(area.height * scale)
+        return (max(size[0], 1), max(size[1], 1)), float(scale)
 
 
 def format_of(path: str | None) -> str:
@@ -108,14 +120,18 @@ class Take:
             self._label_controls(view, (top and view.by_key.get(top.key)) or view.root)
             self._notes += snapshot.notes(view) if not self._labels else []
 
-    async def save(self, path: str | None, longest: int | None) -> Screenshot:
+    async def save(self, path: str | None, wanted: Size) -> Screenshot:
         call, area = self._call, self._picture.area
+        size, scale = wanted.of(area)
+        if 1 < wanted.zoom > scale:
+            self._notes.append("it was zoomed less, to keep within its size: take a smaller part")
+        # Later pictures are compared with this one, and in those no secret is painted over.
+        image = self._picture.image.copy()
         self._notes += await redaction.paint_over(call.session, self._picture)
-        scale = min((longest or 1e9) / max(area.width, area.height), 1.0)
-        size = max(round(area.width * scale), 1), max(round(area.height * scale), 1)
         data, drawn = await asyncio.to_thread(self._render, size, scale, format_of(path))
         saved = files.save(call.caller, path, data, ".png")
-        call.session.last_shot = Shot(area, *size, [*self._picture.layers, *self._picture.covers])
+        layers = [*self._picture.layers, *self._picture.covers]
+        call.session.last_shot = Shot(area, *size, layers, image)
         labelled = [it for it, _ in self._labels if it.ref in drawn]
         if left_out := len(self._labels) - len(labelled):
             self._notes.append(f"no room for {left_out} more labels: take a part, with --of")

@@ -5,6 +5,7 @@ import json
 import os
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from deskhand import client
@@ -28,15 +29,20 @@ def existing(caller: Caller, path: str) -> Path:
     )
 
 
+def check_writable(caller: Caller, path: str) -> None:
+    """What `save` would refuse, for a command that must know before it acts."""
+    goal = resolve(caller, path)
+    with _writing(goal):
+        _check_goal(caller, goal)
+        tempfile.TemporaryFile(dir=Path(os.path.realpath(goal)).parent).close()
+
+
 def save(caller: Caller, path: str | None, data: bytes, suffix: str) -> Path:
     """Write all of it or nothing, for the user's eyes only. With no path, to a pruned folder."""
     goal = resolve(caller, path) if path else None
-    try:
-        if goal and os.path.exists(goal) and not goal.is_file():
-            raise OSError(0, "it is not a file")
-        if goal and caller.confined and os.path.lexists(goal):
-            message = f"{quote(str(goal))} exists, and this server overwrites no file"
-            raise DeskhandError("denied", message, "give a new name, or none")
+    with _writing(goal):
+        if goal:
+            _check_goal(caller, goal)
         real = Path(os.path.realpath(goal)) if goal else None
         folder = real.parent if real else _own_folder(caller)
         handle, name = tempfile.mkstemp(suffix, time.strftime("%H%M%S-"), folder)
@@ -48,13 +54,27 @@ def save(caller: Caller, path: str | None, data: bytes, suffix: str) -> Path:
         except OSError:
             os.unlink(name)
             raise
+    return goal or Path(name)
+
+
+def _check_goal(caller: Caller, goal: Path) -> None:
+    if os.path.exists(goal) and not goal.is_file():
+        raise OSError(0, "it is not a file")
+    if caller.confined and os.path.lexists(goal):
+        message = f"{quote(str(goal))} exists, and this server overwrites no file"
+        raise DeskhandError("denied", message, "give a new name, or none")
+
+
+@contextlib.contextmanager
+def _writing(goal: Path | None) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise DeskhandError(
             "permission" if isinstance(error, PermissionError) else "usage",
             f"cannot write {quote(str(goal or 'the picture'))}: {error.strerror}",
             "give a path in a folder that exists and that you may write to",
         ) from None
-    return goal or Path(name)
 
 
 def _own_folder(caller: Caller) -> Path:

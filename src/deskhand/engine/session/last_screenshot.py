@@ -1,11 +1,15 @@
 """What is remembered of the last screenshot, so that a point in it can be clicked."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from deskhand.backends.seam.screen import Layer
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.native import Frame
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,9 @@ class Spot:
     frame: Frame
     point: Point
     popup: Rect | None
+    # Where it is in the picture, and what lay above its window.
+    pixel: Point
+    above: list[Rect]
 
     def now(self, frames: list[Frame]) -> tuple[Frame, Point]:
         """Where it is on the screen, given that the window may have moved."""
@@ -26,13 +33,13 @@ class Spot:
         then, here = self.frame.content, frame.content
         if self.popup:
             if self.popup not in frame.popups:
-                raise _outdated("the menu there has closed")
+                raise outdated("the menu there has closed")
             return frame, self.point
         if not then or not here or (then.width, then.height) != (here.width, here.height):
-            raise _outdated("the window has changed its size")
+            raise outdated("the window has changed its size")
         point = Point(self.point.x + here.x - then.x, self.point.y + here.y - then.y)
         if any(popup.contains(point) for popup in frame.popups):
-            raise _outdated("a menu has opened there")
+            raise outdated("a menu has opened there")
         return frame, point
 
 
@@ -42,6 +49,8 @@ class Shot:
     width: int
     height: int
     layers: list[Layer]
+    # The pixels of the area, at their own size.
+    image: "Image"
 
     def spot(self, pixel: Point) -> Spot:
         if not Rect(0, 0, self.width, self.height).contains(pixel):
@@ -59,10 +68,11 @@ class Shot:
             # A shadow is part of a layer, and no part of its window.
             if not ((layer.frame and layer.frame.bounds) or layer.bounds).contains(point):
                 continue
+            above = [it.bounds for it in self.layers[self.layers.index(layer) + 1 :]]
             if layer.frame:
-                return Spot(layer.frame, point, None)
+                return Spot(layer.frame, point, None, pixel, above)
             if owner := next((it for it in layer.makers if layer.bounds in it.popups), None):
-                return Spot(owner, point, layer.bounds)
+                return Spot(owner, point, layer.bounds, pixel, above)
             if any(part.contains(point) for part in layer.solid):
                 break
         raise DeskhandError(
@@ -73,7 +83,7 @@ class Shot:
         )
 
 
-def _outdated(why: str) -> DeskhandError:
+def outdated(why: str) -> DeskhandError:
     return DeskhandError(
-        "stale_ref", f"{why} since the screenshot; nothing was clicked", "deskhand screenshot"
+        "stale_ref", f"{why} since the screenshot; nothing was done", "deskhand screenshot"
     )

@@ -28,6 +28,10 @@ class Options:
     human: bool = False
     expect: Selector | None = None
     expect_gone: Selector | None = None
+    # The path for a picture afterwards, which is empty for one in the private folder.
+    screenshot: str | None = None
+    max_size: int | None = None
+    max_pixels: int | None = None
 
     def timeout_or(self, default: float = DEFAULT_TIMEOUT) -> float:
         return default if self.timeout is None else self.timeout

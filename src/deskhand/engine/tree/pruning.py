@@ -127,7 +127,7 @@ def _says_nothing(node: Node) -> bool:
     if node.role == "tablist":
         return not any(child.role == "tab" for child in node.children)
     if node.role == "canvas":
-        return bool(node.children)
+        return False
     is_frame = node.role not in roles.CONTROLS or node.role == "menu"
     return is_frame and node.role not in roles.COLLECTIONS and not node.children
 

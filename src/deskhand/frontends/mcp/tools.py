@@ -8,7 +8,8 @@ from deskhand.commands.core.declare import Command
 
 ANY_OTHER = "command"
 _CORE = "snapshot find click fill type press select wait screenshot launch windows"
-_SHARED = ("window", "timeout", "expect")
+_SHARED = ("window", "timeout", "expect", "screenshot")
+_SIZES = ("max_size", "max_pixels")
 # Left to the `command` tool, since they would make a read-only tool write a file.
 WRITES_FILE = {"screenshot": "path", "clipboard get": "image"}
 # Left out of the short list: defaults, rarities, and what has another spelling.
@@ -18,7 +19,7 @@ _SELDOM = {
     "click": ("middle",),
     "type": ("delay",),
     "wait": ("focused", "idle"),
-    "screenshot": ("timeout",),
+    "screenshot": ("timeout", "max_pixels"),
     "launch": ("installed", "window"),
     "windows": ("first_other", "timeout", "window"),
 }
@@ -45,7 +46,11 @@ def _tool(command: Command, whole: bool, confined: bool) -> Tool:
         it
         for it in schema.params_of(command)
         if it.name not in left_out
-        and (it.name in own if it in command.params else whole or it.name in _SHARED)
+        and (
+            it.name in own
+            if it in command.params
+            else it.name in _SHARED or (whole and it.name not in _SIZES)
+        )
     ]
     return Tool(
         name=command.name.replace(" ", "_").replace("-", "_"),

@@ -4,7 +4,16 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
-from deskhand.backends.linux.atspi import calc, extents, gaps, grids, order, protocol, texts
+from deskhand.backends.linux.atspi import (
+    calc,
+    canvases,
+    extents,
+    gaps,
+    grids,
+    order,
+    protocol,
+    texts,
+)
 from deskhand.backends.linux.atspi.gateway import Call, Gateway
 from deskhand.backends.linux.atspi.protocol import Ref, Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit
@@ -24,6 +33,7 @@ _INLINE |= {"dialog", "alert", "status", "tooltip"}
 async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scope: Scope) -> None:
     labelled, described, typed, prose, numeric, choices = [], [], [], [], [], []
     toggles: list[Raw] = []
+    blank: list[Raw] = []
     for raw in raws:
         role = toolkit.role(raw)
         if toolkit.hides_toggles and _may_toggle(raw):
@@ -36,6 +46,8 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
             labelled.append(raw)
         if role in _DESCRIBED and raw.description is None and nameless:
             described.append(raw)
+        if canvases.may_be_one(raw, role, toolkit):
+            blank.append(raw)
         if role in _NUMERIC:
             numeric.append(raw)
         if role in _TYPED or (role == "combobox" and raw.states & State.EDITABLE):
@@ -46,6 +58,7 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
             prose.append(raw)
     unsorted = [raw for raw in raws if toolkit.lists_out_of_order and order.is_free(raw)]
     placed = raws if scope.bounds else [child for raw in unsorted for child in raw.children]
+    placed = list(dict.fromkeys([*placed, *blank]))
     jobs = (
         (_labels, labelled),
         (_descriptions, described),

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from deskhand.backends.linux.atspi import grids
+from deskhand.backends.linux.atspi import canvases, grids
 from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.placement import Placement
 from deskhand.backends.linux.atspi.protocol import EMBEDDED, Role, State
@@ -16,7 +16,6 @@ from deskhand.model.native import Draft, Frame, Node
 
 _WITH_VALUE = roles.FIELDS | {"progressbar", "terminal"}
 _OF_PAGES = (Role.DOCUMENT_TEXT, Role.DOCUMENT_PRESENTATION)
-_LEAST_PAINTED = 150
 
 
 class Handle(NamedTuple):
@@ -81,8 +80,11 @@ class Maker:
             # A viewer's form fields have their page's states, and tell no text.
             node.states.discard("focused")
             node.gap = "field" if role in roles.FIELDS and node.value is None else None
-        if _is_drawn_by_hand(raw, node):
+        if not node.parts and canvases.is_one(raw, role, toolkit):
             node.role = "canvas"
+        elif role == "canvas" and not raw.in_page and not node.name:
+            # One that tells what is on it only holds those things.
+            node.role = "generic" if any(it.name for it in node.walk_parts()) else role
         if raw.grid:
             self._arrange(raw, node)
         toolkit.correct(raw, node)
@@ -145,14 +147,3 @@ class Maker:
         table.role = "table"
         if not raw.holds_tiles:
             table.parts = in_rows(table.parts)
-
-
-def _is_drawn_by_hand(raw: Raw, node: Draft) -> bool:
-    """Whether it is a scrolling view, such as one of icons, that tells nothing of its content."""
-    scrolls = raw.parent and raw.parent.role in (Role.SCROLL_PANE, Role.DIRECTORY_PANE)
-    is_blank = node.role in ("generic", "group") and not node.parts and not raw.count
-    is_large = raw.extents and min(raw.extents.width, raw.extents.height) >= _LEAST_PAINTED
-    is_view = (
-        raw.role == Role.FILLER and is_large and raw.states & (State.FOCUSABLE | State.FOCUSED)
-    )
-    return bool(is_blank and (is_view or (scrolls and raw.states & State.FOCUSABLE)))

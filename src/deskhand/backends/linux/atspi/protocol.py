@@ -59,6 +59,7 @@ class Role:
     DIAL = 15
     DIALOG = 16
     DIRECTORY_PANE = 17
+    DRAWING_AREA = 18
     FILE_CHOOSER = 19
     FILLER = 20
     FRAME = 23

@@ -41,7 +41,8 @@ def is_replayed(command: Command) -> bool:
 
 
 def target_of(request: Request) -> Target | None:
-    return next((it for it in request.arguments.values() if isinstance(it, Selector | Point)), None)
+    values = request.arguments.get("on"), *request.arguments.values()
+    return next((it for it in values if isinstance(it, Selector | Point)), None)
 
 
 async def lasting(finder: Finder, request: Request) -> dict[str, Any]:
@@ -54,6 +55,7 @@ async def lasting(finder: Finder, request: Request) -> dict[str, Any]:
                 frame = windows.select(finder.call, text, finder.frames)
                 given[key] = naming.of_window(finder.call, frame, finder.frames)
     homes: dict[str, Frame] = {}
+    given |= _apart(given.pop("then", []))
     for key, selector in _with_refs(request).items():
         assert selector.ref
         given[key] = None
@@ -66,10 +68,9 @@ async def lasting(finder: Finder, request: Request) -> dict[str, Any]:
                 homes[key] = frame
     _name_window(finder, given, homes)
     if given.pop("in_image", False):
-        point, given["target"] = request.arguments["target"], None
-        if isinstance(point, Point) and (shot := finder.call.session.last_shot):
-            with contextlib.suppress(DeskhandError):
-                given["target"] = str(shot.spot(point).now(finder.frames)[1])
+        _to_screen(finder, request, given)
+    if path := [given.pop(key) for key in list(given) if key.startswith("then ")]:
+        given["then"] = None if None in path else path
     return given
 
 
@@ -80,13 +81,33 @@ def relies_on_current(request: Request, given: dict[str, Any]) -> bool:
     return command.effect == "action" or command.name.split()[0] in ("wait", "expect", "window")
 
 
+def _apart(path: Any) -> dict[str, Any]:
+    """The further places of a drag, each as if it were a parameter of its own."""
+    return {f"then {at}": it for at, it in enumerate(path if isinstance(path, list) else [path])}
+
+
+def _to_screen(finder: Finder, request: Request, given: dict[str, Any]) -> None:
+    """A flow has no screenshot to point in."""
+    values = request.arguments | _apart(request.arguments.get("then", []))
+    if (by := values.pop("by", None)) and isinstance(start := values["source"], Point):
+        values["destination"] = Point(start.x + by.x, start.y + by.y)
+        del given["by"]
+    for key, point in values.items():
+        if isinstance(point, Point):
+            given[key] = None
+            if shot := finder.call.session.last_shot:
+                with contextlib.suppress(DeskhandError):
+                    given[key] = str(shot.spot(point).now(finder.frames)[1])
+
+
 def _is_about_windows(name: str) -> bool:
     return name == "grab" or name.startswith("window ")
 
 
 def _with_refs(request: Request) -> dict[str, Selector]:
     options = request.options
-    values = request.arguments | {"expect": options.expect, "expect_gone": options.expect_gone}
+    values = request.arguments | _apart(request.arguments.get("then", []))
+    values |= {"expect": options.expect, "expect_gone": options.expect_gone}
     if request.command.name == "wait" and values.get("target"):
         with contextlib.suppress(DeskhandError):
             values["target"] = parse_target(request.arguments["target"])

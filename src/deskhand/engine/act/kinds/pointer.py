@@ -1,23 +1,19 @@
 """Clicking, hovering, dragging and scrolling."""
 
 import asyncio
-import math
 import time
 from collections.abc import Sequence
 
-from deskhand.backends.seam.elements import Hit
 from deskhand.backends.seam.input import Button, Direction, Input
 from deskhand.engine.act import gate, goals, motion, reach, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal, NoGoal
 from deskhand.engine.act.kinds import arrows, leaving
-from deskhand.engine.find.finder import Finder
 from deskhand.engine.session.call import Call
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.native import Node
-from deskhand.model.selectors import Target
 
 # Two clicks in one place within this time are a double click, in any toolkit's default settings.
 _DOUBLE_CLICK_TIME = 0.51
@@ -25,9 +21,6 @@ _COUNTS_CLICKS = frozenset({"button", "checkbox", "switch", "radio", "menu", "me
 _SMOOTH_PAUSE = 0.04
 _STILL = 0.06
 _STILL_LIMIT = 1.5
-# Toolkits start a drag only after a short move, and accept a drop only after a pause over it.
-_DRAG_START, _DROP_PAUSE = 0.06, 0.15
-_DRAG_SLACK = 12
 
 
 async def activate(act: Act, node: Node) -> bool:
@@ -54,18 +47,29 @@ async def tap(
     is_plain = (button, count) == ("left", 1) and not modifiers
     if is_plain and isinstance(at, Node) and await arrows.are_needed(act, at):
         return await arrows.choose(act, at)
-    point = await _reach(act, at)
-    lender = act.call.session.lender
-    since = lender.since_click_at(point)
-    if since is not None and (
-        count > 1 or not isinstance(at, Node) or at.role not in _COUNTS_CLICKS
-    ):
-        await asyncio.sleep(_DOUBLE_CLICK_TIME - since)
+    point = await point_for(act, at)
+    if count > 1 or not isinstance(at, Node) or at.role not in _COUNTS_CLICKS:
+        await wait_out_double_click(act, point)
+    await arrive(act, [point])
     await act.send.by_input(
         "pointer", lambda it: it.click(act.frame, point, button, count, modifiers)
     )
-    lender.clicks.append((point, time.monotonic()))
+    act.call.session.lender.clicks.append((point, time.monotonic()))
     return True
+
+
+async def wait_out_double_click(act: Act, point: Point) -> None:
+    if (since := act.call.session.lender.since_click_at(point)) is not None:
+        await asyncio.sleep(_DOUBLE_CLICK_TIME - since)
+
+
+async def arrive(act: Act, path: Sequence[Point]) -> None:
+    """Let a canvas answer the pointer's coming or going, before the action itself is sent."""
+    paint, device = act.watch.paint, await act.send.device()
+    if act.delivery.state == "no" and await paint.is_at(path[0], await device.pointer()):
+        await device.move(path[0])
+        await act.call.desktop.windows.responds(act.frame, _STILL_LIMIT)
+        await paint.begin_under_pointer(path, act.send.usual_pace.quiet)
 
 
 async def click(
@@ -114,61 +118,12 @@ async def check_not_covered(call: Call, point: Point) -> None:
 
 
 async def hover(act: Act, point: Point | None) -> Goal:
-    goal = await _reach(act, point or act.node)
+    goal = await point_for(act, point or act.node)
+    if not (await act.send.device()).holding:
+        act.watch.paint.stop()
     await act.send.by_input("pointer", lambda device: device.move(goal))
     assert act.send.loan
     act.send.loan.keep_pointer = act.send.loan.extended = True
-    return NoGoal()
-
-
-async def drag(act: Act, start: Point | None, destination: Target, seconds: float) -> Goal:
-    finder = await Finder.begin(act.call, acting=True, activity=act.watch.activity)
-    view, node = await finder.one(destination)
-    act.watch.include(view, finder.frames)
-    origin = await _reach(act, start or act.node)
-    if isinstance(destination, Point):
-        end = destination
-    else:
-        geometry = act.call.of(node).geometry
-        place = await geometry.locate(view.frame, node) if node.native else view.frame.content
-        if not place:
-            raise DeskhandError(
-                "covered",
-                "the place to drop on is not on the screen",
-                f"deskhand scroll-to {destination}",
-            )
-        pieces = await geometry.pieces(view.frame, node) if node.native else []
-        end = next((it.center for it in pieces if place.contains(it.center)), place.center)
-        if node.native and await geometry.hit(view.frame, node, end) is Hit.OTHER:
-            message = "something else in its window covers the place to drop on"
-            raise DeskhandError("covered", message, "deskhand screenshot")
-    top = await act.call.desktop.windows.at(end)
-    if not top or top.key != view.frame.key:
-        raise DeskhandError("covered", f"another window is on top at {end}", "deskhand windows")
-
-    async def linger(seconds: float) -> None:
-        for frame in (act.frame, view.frame):
-            await act.call.desktop.windows.responds(frame, _STILL_LIMIT)
-        await asyncio.sleep(seconds)
-
-    async def carry(device: Input) -> None:
-        await device.move(origin)
-        await device.button(act.frame, "left", True)
-        act.delivery.advance("yes")
-        try:
-            await linger(_DRAG_START)
-            await motion.glide(device, _towards(origin, end, _DRAG_SLACK), _DRAG_START)
-            await linger(_DRAG_START)
-            await motion.glide(device, end, seconds, curved=act.call.options.human)
-            await linger(_DROP_PAUSE / 2)
-            # A target is asked whether it takes the drop at each move, and answers for the next.
-            await device.move(Point(end.x + 1, end.y))
-            await device.move(end)
-            await linger(_DROP_PAUSE)
-        finally:
-            await asyncio.shield(device.button(None, "left", False))
-
-    await act.send.by_input("pointer", carry)
     return NoGoal()
 
 
@@ -186,6 +141,7 @@ async def scroll(
             raise act.fail("covered", "is not on the screen")
         point = await scrolling.wheel_point(act, pane)
     at = point
+    await arrive(act, [at])
 
     async def turn(device: Input) -> None:
         for _ in range(notches if smooth else 1):
@@ -204,13 +160,6 @@ async def scroll_to(act: Act) -> Goal:
     return goals.InView(act.node)
 
 
-def _towards(start: Point, end: Point, pixels: int) -> Point:
-    share = pixels / max(math.hypot(end.x - start.x, end.y - start.y), pixels)
-    return Point(
-        start.x + round((end.x - start.x) * share), start.y + round((end.y - start.y) * share)
-    )
-
-
 async def _until_still(act: Act) -> None:
     """Animated scrolling sends no events."""
     deadline = time.monotonic() + _STILL_LIMIT
@@ -222,7 +171,7 @@ async def _until_still(act: Act) -> None:
     act.watch.settled = False
 
 
-async def _reach(act: Act, at: Node | Point) -> Point:
+async def point_for(act: Act, at: Node | Point) -> Point:
     if isinstance(at, Point):
         await reach.uncover(act, at)
         point = at

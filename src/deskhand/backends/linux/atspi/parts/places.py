@@ -16,6 +16,10 @@ class AtspiGeometry(Geometry):
         seen = where.in_view()
         return placement.to_screen(seen) if placement and seen else None
 
+    async def box(self, frame: Frame, node: Node) -> Rect | None:
+        where, placement = await self._where(frame, node)
+        return placement.to_screen(where.own) if placement and where.own else None
+
     async def bearing(self, frame: Frame, node: Node) -> Bearing | None:
         where, placement = await self._where(frame, node)
         with while_alive():

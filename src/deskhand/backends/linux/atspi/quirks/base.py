@@ -125,6 +125,13 @@ class Toolkit:
         """Whether the children are of no interest."""
         return raw.role in _LEAVES or bool(raw.position and raw.name)
 
+    def is_only_layout(self, raw: Raw) -> bool:
+        """Whether the object only arranges others, so that with none in it, it is empty room."""
+        return raw.role in (Role.FILLER, Role.SCROLL_PANE, Role.VIEWPORT, Role.GROUPING)
+
+    def has_own_name(self, raw: Raw) -> bool:
+        return bool(raw.name)
+
     def clips(self, raw: Raw) -> bool:
         """Whether the object hides what reaches beyond it."""
         return raw.role in (Role.SCROLL_PANE, Role.VIEWPORT)

@@ -13,6 +13,7 @@ from deskhand.model.geometry import Rect
 from deskhand.model.native import Draft
 
 _WIDGET_CLASS = re.compile(r"(?:[A-Z][a-z0-9]+){2,}|(?:Gtk|Adw)[A-Z]\w+|\w+\+\w+Widget")
+_LAYOUT = re.compile(r"(Gtk|Adw)(\w*Box|Grid|Stack|Revealer|Viewport|Overlay|Bin|Gizmo|Clamp)")
 _MNEMONIC = re.compile(r"(?<!\w)_(?=\w)")
 _BOXES = frozenset({Role.PANEL, Role.FILLER, Role.GROUPING, Role.SCROLL_PANE})
 # Apps put these in a stack with no box around them, to show one or the other.
@@ -52,6 +53,13 @@ class Gtk4(Toolkit):
         # Later versions drop such objects from the tree, and their hit test denies even the
         # middle of what is drawn.
         return self.version < _DROPS_UNDRAWN_SINCE
+
+    def is_only_layout(self, raw: Raw) -> bool:
+        # A drawing area has the role of a box, and only an old version's name tells them apart.
+        return raw.role == Role.SCROLL_PANE or bool(_LAYOUT.fullmatch(raw.name))
+
+    def has_own_name(self, raw: Raw) -> bool:
+        return bool(raw.name) and not _WIDGET_CLASS.fullmatch(raw.name)
 
     def doubts(self, raw: Raw) -> bool:
         # The pages of a stack and the content of a closed revealer look visible.

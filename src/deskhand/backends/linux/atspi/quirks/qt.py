@@ -38,6 +38,10 @@ class Qt(Toolkit):
     def is_leaf(self, raw: Raw) -> bool:
         return super().is_leaf(raw) or raw.role in (Role.LABEL, Role.PUSH_BUTTON, Role.CHECK_BOX)
 
+    def is_only_layout(self, raw: Raw) -> bool:
+        # Any widget that an app has made itself is a filler.
+        return raw.role != Role.FILLER and bool(raw.name)
+
     def clips(self, raw: Raw) -> bool:
         # A scroll area has no role of its own, and its content claims SHOWING wherever it is.
         return raw.role == Role.FILLER

@@ -44,6 +44,10 @@ class Web(Toolkit):
         named_button = raw.role == Role.PUSH_BUTTON and bool(raw.name) and raw.in_page
         return named_button or raw.role in (Role.ENTRY, Role.SPIN_BUTTON) or super().is_leaf(raw)
 
+    def is_only_layout(self, raw: Raw) -> bool:
+        # The place of a page is empty while it loads, and while DevTools reads it.
+        return True
+
     def clips(self, raw: Raw) -> bool:
         return False
 

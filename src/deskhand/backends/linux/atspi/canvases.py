@@ -1,0 +1,41 @@
+"""Which objects are painted by the app's own code, and tell nothing of what they show."""
+
+from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.quirks.base import Toolkit
+from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.model import roles
+
+# A smaller drawing area is a ruler, a swatch or an ornament.
+_LEAST_AREA = 32
+_LEAST_PAINTED = 150
+_SILENT = frozenset({"generic", "group", "image"})
+_SCROLLING = (Role.SCROLL_PANE, Role.DIRECTORY_PANE)
+_TAKES_KEYS = State.FOCUSABLE | State.FOCUSED
+
+
+def may_be_one(raw: Raw, role: str, toolkit: Toolkit) -> bool:
+    """Whether only its size is left to tell."""
+    if role not in _SILENT or raw.children or raw.omitted or raw.in_page or not raw.parent:
+        return False
+    if raw.role == Role.DRAWING_AREA:
+        return True
+    if raw.count or (toolkit.is_only_layout(raw) and not raw.states & _TAKES_KEYS):
+        return False
+    if role == "image" and toolkit.has_own_name(raw):
+        return False
+    above = raw.parent
+    # A tab may hold its page. In any other control, this is its icon or its padding.
+    while above.parent and toolkit.role(above) not in roles.CONTROLS - {"tab"}:
+        above = above.parent
+    return not above.parent
+
+
+def is_one(raw: Raw, role: str, toolkit: Toolkit) -> bool:
+    if role not in _SILENT or raw.children:
+        return False
+    if raw.parent and raw.parent.role in _SCROLLING and raw.states & State.FOCUSABLE:
+        # A scrolling view, such as one of icons.
+        return role != "image" and not raw.count
+    least = _LEAST_AREA if raw.role == Role.DRAWING_AREA else _LEAST_PAINTED
+    is_large = raw.extents and min(raw.extents.width, raw.extents.height) >= least
+    return bool(is_large) and may_be_one(raw, role, toolkit)
