@@ -30,7 +30,7 @@ def converse(hand, talk, *options):
             async def call(tool, **arguments):
                 result = await session.call_tool(tool, arguments)
                 result.content[0].text = "error " * result.is_error + result.content[0].text
-                return result.content if tool == "screenshot" else result.content[0].text
+                return result.content if len(result.content) > 1 else result.content[0].text
 
             await talk(call)
 
@@ -72,6 +72,12 @@ def test_a_client_works_a_form_in_a_session_of_its_own(hand, open_app):
         image = Image.open(io.BytesIO(base64.b64decode(picture.data)))
         assert text.text.startswith(f"{image.width}x{image.height} ")
 
+        text, picture = await call("click", target="Small", screenshot=True)
+        assert "screenshot: " in text.text and picture.mime_type == "image/png"
+        text, picture = await call("screenshot", screen=0)
+        image = Image.open(io.BytesIO(base64.b64decode(picture.data)))
+        assert 1_100_000 < image.width * image.height <= 1_150_000
+
         # If this went on in the daemon, it would click once the label has changed.
         steps = [["check", "Large"], ["wait", "Erase", "--timeout", "1m"], ["click", "Count"]]
         waiting = asyncio.create_task(call("command", args=["batch", json.dumps(steps)]))
@@ -95,6 +101,7 @@ def test_by_default_it_runs_no_program_and_overwrites_no_file(headless):
     (home / "flow.yaml").write_text("steps:\n- launch: [touch, made]")
     denied = (
         ["screenshot", "old.png", "--screen"],
+        ["type", "x", "--screenshot", "old.png"],
         ["launch", "mousepad", "--env", "A=b"],
         ["quit", "mousepad", "--force"],
         ["permissions", "grant"],

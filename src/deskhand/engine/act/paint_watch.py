@@ -27,6 +27,9 @@ _SAMPLING = 0.05
 # The ring that shows the focus is drawn along the edge.
 _EDGE = 3
 _NEAR = 16
+# Smoothed edges come out a shade different each time that they are drawn.
+_TOLERANCE = 4
+_SCROLL_BAR = 20
 
 
 class _Sight(NamedTuple):
@@ -51,6 +54,7 @@ class PaintWatch:
         # Where it was changing by itself, and where the pointer worked on it.
         self._animated: list[Rect] = []
         self._touched: Rect | None = None
+        self._start: Point | None = None
 
     def choose(self, views: Iterable[View], target: Node) -> None:
         """This takes no picture yet. All of a window with no tree counts as a canvas."""
@@ -64,6 +68,11 @@ class PaintWatch:
                 if it.role == "canvas" and (it is target or "offscreen" not in it.states)
             )
         self._candidates = [it for it in self._candidates if it[1] is target] or self._candidates
+
+    def include(self, frame: Frame, node: Node) -> None:
+        """Take for a canvas what a caller points into."""
+        if self._call.desktop.screen and not self._candidates:
+            self._candidates = [(frame, node)]
 
     def stop(self) -> None:
         self._candidates, self._watched, self._before = [], None, None
@@ -79,12 +88,20 @@ class PaintWatch:
         places = (await self._places()).values()
         return any(place.contains(point) for place in places for point in points)
 
+    def is_under(self, point: Point) -> bool:
+        """Whether it has begun with the pointer there."""
+        return point == self._start
+
+    def touch(self, path: Sequence[Point]) -> None:
+        first, *rest = (Rect(it.x, it.y, 1, 1) for it in path)
+        self._touched = first.joined(*rest)
+
     async def begin_under_pointer(self, path: Sequence[Point], quiet: float) -> None:
         """Begin anew once the pointer has arrived, so that what lights up under it is no change."""
         places = await self._places()
         if under := next((it for it in places if places[it].contains(path[0])), None):
-            first, *rest = (Rect(it.x, it.y, 1, 1) for it in path)
-            self._candidates, self._touched = [under], first.joined(*rest)
+            self._candidates, self._start = [under], path[0]
+            self.touch(path)
         self._watched = self._before = self._latest = None
         await self.begin()
         if self._before:
@@ -119,6 +136,9 @@ class PaintWatch:
             return
         mask = await self._without_blinking(before, after)
         if box := changes.box_of(mask):
+            # What reaches the edges that were left out goes on under them.
+            gaps = box.x, mask.width - box.right, box.y, mask.height - box.bottom
+            box = box.grown(*(gap if gap == _EDGE else 0 for gap in gaps))
             self.painted = box.moved(after.area.x, after.area.y)
 
     async def _without_blinking(self, before: _Sight, after: _Sight) -> "Image":
@@ -126,9 +146,7 @@ class PaintWatch:
         from PIL import ImageChops
 
         mask = self._mask(before, after)
-        near = self._touched and self._touched.grown(*[_NEAR] * 4)
-        near = near and near.moved(-after.area.x, -after.area.y)
-        patches = changes.patches(mask)
+        near, patches = self._near(after), changes.patches(mask)
         carets = [it for it in patches if changes.is_like_a_caret(mask, it)]
         outlines = [
             it
@@ -169,13 +187,26 @@ class PaintWatch:
 
         if old.image.size != new.image.size:
             return Image.new("L", new.image.size, 255)
-        mask = changes.between(old.image, new.image)
+        mask = changes.between(old.image, new.image, _TOLERANCE)
         changes.erase(mask, [*old.hidden, *new.hidden, *self._animated])
-        whole = Rect(0, 0, *mask.size)
-        inner = whole.grown(*[-_EDGE] * 4)
-        if inner.overlap(whole) and not changes.cut(mask, inner).getbbox():
-            changes.erase(mask, [whole])
+        whole, near = Rect(0, 0, *mask.size), self._near(new)
+        edges = whole.without(whole.grown(*[-_EDGE] * 4))
+        changes.erase(
+            mask, (it for edge in edges for it in (edge.without(near) if near else [edge]))
+        )
+        # A scroll bar that lies over the canvas fades in and out with the pointer.
+        inner = whole.grown(0, -_SCROLL_BAR, 0, -_SCROLL_BAR)
+        if any(changes.cut(mask, it).getbbox() for it in whole.without(inner)):
+            for patch in changes.patches(mask):
+                is_long = max(patch.width, patch.height) > _SCROLL_BAR
+                if is_long and not patch.overlap(inner) and not (near and patch.overlap(near)):
+                    changes.erase(mask, [patch])
         return mask
+
+    def _near(self, sight: _Sight) -> Rect | None:
+        """Around where the pointer worked, in the picture."""
+        near = self._touched and self._touched.grown(*[_NEAR] * 4)
+        return near and near.moved(-sight.area.x, -sight.area.y)
 
     async def _places(self) -> dict[tuple[Frame, Node], Rect]:
         return {it: place for it in self._candidates if (place := await self._locate(*it))}

@@ -60,7 +60,8 @@ async def of_screen(session: Session, area: Rect) -> Picture:
             picture.withheld.append(layer)
         elif picture.withheld:
             _fill(mask, area, layer.solid, 0)
-    image.paste(BLANK, mask=mask)
+    if picture.withheld:
+        image.paste(BLANK, mask=mask)
     return picture
 
 
@@ -86,6 +87,8 @@ async def of_window(session: Session, frame: Frame, within: Rect | None = None) 
     ]
     body = own.bounds.overlap(area)
     covers = [it for it in above if it not in popups and body and it.bounds.overlap(body)]
+    if body == area and not covers:
+        return Picture(area, picture.image, [own, *popups])
 
     foreign = Image.new("1", picture.image.size, 1)
     for layer in (own, *above):

@@ -7,7 +7,7 @@ from deskhand.engine.session.call import Call
 from deskhand.engine.tree.view import View
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
-from deskhand.model.geometry import Rect
+from deskhand.model.native import Node
 
 # Only a large window with a small tree is worth a picture.
 _MOST_NODES = 12
@@ -22,29 +22,36 @@ _LEAST_INKED = 0.08
 
 
 async def notes(call: Call, view: View) -> list[str]:
-    nodes = [it for it in view.nodes[1:] if it.role not in ("menu", "menubar")]
-    content = view.frame.content
-    if not view.has_tree or len(view.nodes) == 1 or len(nodes) > _MOST_NODES or view.frame.popups:
+    # Of a browser, it is the page that counts.
+    pages = (it for it in view.nodes if it.role == "document" and not it.is_paged)
+    top = next(pages, view.root)
+    nodes = [it for it in top.walk() if it is not top]
+    if not view.has_tree or len(view.nodes) == 1 or view.frame.popups:
         return []
-    if not content or min(content.width, content.height) < _LEAST_SIDE:
+    if sum(it.role not in ("menu", "menubar") for it in nodes) > _MOST_NODES:
         return []
     if any(it.role in _FILLED or "multiline" in it.states or it.source == "ocr" for it in nodes):
         return []
     with contextlib.suppress(DeskhandError):
-        if await _shows_more(call, view, content):
+        if await _shows_more(call, view, top, nodes):
             return [
-                "this window's tree covers little of what it shows: `deskhand screenshot` shows "
-                "the rest, and `deskhand snapshot --ocr` reads its text"
+                f"the tree of {call.ref(view, top)} covers little of what it shows: `deskhand "
+                "screenshot` shows the rest, and `deskhand snapshot --ocr` reads its text"
             ]
     return []
 
 
-async def _shows_more(call: Call, view: View, content: Rect) -> bool:
+async def _shows_more(call: Call, view: View, top: Node, nodes: list[Node]) -> bool:
     from PIL import Image
 
+    content = (
+        await call.of(top).geometry.locate(view.frame, top) if top.parent else view.frame.content
+    )
+    if not content or min(content.width, content.height) < _LEAST_SIDE:
+        return False
     places = [
         place
-        for it in view.nodes[1:]
+        for it in nodes
         if it.native and not it.children
         if (place := it.bounds or await call.of(it).geometry.locate(view.frame, it))
     ]

@@ -105,6 +105,12 @@ class Take:
             ):
                 ref = call.ref(view, top)
                 raise DeskhandError("covered", f"{ref} is not in view", f"deskhand scroll-to {ref}")
+            box = within and await call.of(top).geometry.box(frame, top)
+            if within and box and box != within:
+                self._notes.append(
+                    f"this is the part in view, from {within.x - box.x},{within.y - box.y} of "
+                    f"{call.ref(view, top)}, which is {box.width}x{box.height}"
+                )
         assert frame
         call.window(frame)  # The caller is shown it.
         self._picture = picture = await capture.of_window(call.session, frame, within)

@@ -5,7 +5,7 @@ const PLAIN = {
   div: "", span: "", p: "", b: "", i: "", u: "", s: "", em: "", strong: "", small: "", code: "",
   pre: "", label: "", legend: "", slot: "", body: "", html: "", tbody: "", thead: "", tfoot: "",
   sup: "", sub: "", abbr: "", time: "", kbd: "", font: "", center: "", dl: "", dt: "", dd: "",
-  tr: "row", td: "cell", li: "listitem",
+  tr: "row", td: "cell", li: "listitem", canvas: "canvas",
 };
 const NAMED_BY_TEXT = {a: "link", button: "button", option: "option"};
 const SPEAKS = /^(role$|aria-|title$|contenteditable$|disabled$|label$|popovertarget$|commandfor$)/;

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from deskhand.backends.seam.elements import Hit
 from deskhand.engine.act import gate, reach
 from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.kinds import pointer
 from deskhand.engine.find import windows
 from deskhand.engine.pictures import staleness
 from deskhand.engine.session.activity import persist
@@ -38,7 +39,7 @@ async def of(
     if on and in_image:
         raise DeskhandError("usage", "give --on or --in-image, not both", "leave one out")
     if on:
-        return _on_element(given, on)
+        return _on_element(given, on, drags)
     if in_image:
         return await _in_image(call, given, drags)
     for it in given:
@@ -52,7 +53,7 @@ async def of(
     return Aim(given[0], as_given)
 
 
-def _on_element(given: Sequence[Target], on: Target) -> Aim:
+def _on_element(given: Sequence[Target], on: Target, drags: bool) -> Aim:
     offsets = [offset for it in given if (offset := Offset.parse(str(it)))]
     if len(offsets) < len(given) or isinstance(on, Point):
         message = "--on takes an element, and points in it such as 120,80 or 50%,25%"
@@ -61,24 +62,58 @@ def _on_element(given: Sequence[Target], on: Target) -> Aim:
     async def places(act: Act) -> Sequence[Target]:
         if box := await _box(act):
             _within(act, offsets, box)
+        if act.node.role in ("document", "image"):
+            # Chromium's tree leaves out a canvas that has no id, name or content.
+            act.watch.paint.include(act.frame, act.node)
         await gate.clear_way(act, act.node)
-        points = _within(act, offsets, await _box_at_rest(act))
-        seen = await act.locate(act.node) if act.has_target else act.frame.bounds
-        displays = await act.call.desktop.windows.displays()
-        for offset, point in zip(offsets, points, strict=True):
-            is_on_screen = any(it.bounds.contains(point) for it in displays)
-            if not seen or not seen.contains(point) or not is_on_screen:
-                hint = "scroll that part into view, or `deskhand window maximize`"
-                raise act.fail("covered", f"is out of view at {offset}", hint)
-        await reach.uncover(act, points[0])
-        if act.has_target and act.node.native:
-            hit = await act.call.of(act.node).geometry.hit(act.frame, act.node, points[0])
-            if hit is Hit.OTHER:
-                why = f"is covered at {offsets[0]} by something else in its window"
-                raise act.fail("covered", why, "deskhand screenshot")
-        return points
+        await _scroll_to_points(act, offsets)
+        deadline, box = time.monotonic() + _MOVING_LIMIT, await _box(act)
+        while box and time.monotonic() < deadline:
+            looked_at, points = time.monotonic(), _within(act, offsets, box)
+            await _check_reach(act, offsets, points, box)
+            if not drags:
+                # A canvas answers the pointer's coming in the time that shows it to be at rest.
+                await pointer.arrive(act, points)
+            await asyncio.sleep(looked_at + _FRAME - time.monotonic())
+            last, box = box, await _box(act)
+            if box == last:
+                return points
+        raise act.fail("covered", "keeps moving" if box else "is not on the screen")
 
     return Aim(on, places)
+
+
+async def _scroll_to_points(act: Act, offsets: Sequence[Offset]) -> None:
+    """Only by a call, since on a canvas the wheel may zoom."""
+
+    async def are_in_view() -> bool:
+        box, seen = await _box(act), await act.locate(act.node)
+        return bool(box and seen and all(map(seen.contains, _within(act, offsets, box))))
+
+    if act.has_target and act.node.native and not await are_in_view():
+        with act.delivery.preparing():
+            if await act.send.anyway(act.node, lambda it: it.reveal(act.node)):
+                await act.watch.settle(are_in_view)
+
+
+async def _check_reach(
+    act: Act, offsets: Sequence[Offset], points: Sequence[Point], box: Rect
+) -> None:
+    seen = await act.locate(act.node) if act.has_target else box
+    displays = await act.call.desktop.windows.displays()
+    for offset, point in zip(offsets, points, strict=True):
+        if not any(it.bounds.contains(point) for it in displays):
+            raise act.fail("covered", f"is off the screen at {offset}", "deskhand window snap fill")
+        if not seen or not seen.contains(point):
+            why = f"is out of view at {offset}"
+            if part := seen and seen.moved(-box.x, -box.y):
+                why += f": it shows from {part.x},{part.y} to {part.right - 1},{part.bottom - 1}"
+            raise act.fail("covered", why, "scroll it, or `deskhand window maximize`")
+    await reach.uncover(act, points[0])
+    if act.has_target and act.node.native:
+        if await act.call.of(act.node).geometry.hit(act.frame, act.node, points[0]) is Hit.OTHER:
+            why = f"is covered at {offsets[0]} by something else in its window"
+            raise act.fail("covered", why, "deskhand screenshot")
 
 
 async def _box(act: Act) -> Rect | None:
@@ -86,16 +121,6 @@ async def _box(act: Act) -> Rect | None:
     if not act.has_target:
         return act.frame.bounds
     return await act.call.of(node).geometry.box(act.frame, node) if node.native else node.bounds
-
-
-async def _box_at_rest(act: Act) -> Rect:
-    deadline, box = time.monotonic() + _MOVING_LIMIT, await _box(act)
-    while box and time.monotonic() < deadline:
-        await asyncio.sleep(_FRAME)
-        last, box = box, await _box(act)
-        if box == last:
-            return last
-    raise act.fail("covered", "keeps moving" if box else "is not on the screen")
 
 
 def _within(act: Act, offsets: Sequence[Offset], box: Rect) -> list[Point]:

@@ -66,7 +66,9 @@ async def wait_out_double_click(act: Act, point: Point) -> None:
 async def arrive(act: Act, path: Sequence[Point]) -> None:
     """Let a canvas answer the pointer's coming or going, before the action itself is sent."""
     paint, device = act.watch.paint, await act.send.device()
-    if act.delivery.state == "no" and await paint.is_at(path[0], await device.pointer()):
+    if paint.is_under(path[0]):
+        paint.touch(path)
+    elif act.delivery.state == "no" and await paint.is_at(path[0], await device.pointer()):
         await device.move(path[0])
         await act.call.desktop.windows.responds(act.frame, _STILL_LIMIT)
         await paint.begin_under_pointer(path, act.send.usual_pace.quiet)
