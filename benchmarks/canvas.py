@@ -22,8 +22,10 @@ BUTTON = """
 CANVAS = """
     area = Gtk.DrawingArea(width_request={}, height_request={}); add(area); area.add_events(0x300)
     dots = []
-    area.connect("draw", lambda _, pen: [(pen.rectangle(*it, 8, 8), pen.fill()) for it in dots] and False)
-    area.connect("button-release-event", lambda _, e: (dots.append((e.x, e.y)), area.queue_draw()) and False)
+    def draw(_, pen):
+        for dot in dots: pen.rectangle(*dot, 8, 8); pen.fill()
+    def released(_, event): dots.append((event.x, event.y)); area.queue_draw()
+    area.connect("draw", draw); area.connect("button-release-event", released)
 """
 
 

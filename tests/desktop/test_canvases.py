@@ -5,15 +5,18 @@ import json
 import pytest
 from PIL import Image
 
+from deskhand import Desktop
+
 from rig import until
 
 GTK = """
-    from gi.repository import Gdk
-    area = Gtk.DrawingArea(width_request=400, height_request=300); add(area); area.add_events(0x202304)
+    area = Gtk.DrawingArea(width_request=400, height_request=300); add(area)
+    area.add_events(0x202304)
     marks, shown = [(90, 90, 20, 20)], dict(glow=None, caret=False, draws=True)
     def draw(_, pen):
         pen.set_source_rgb(1, 1, 1); pen.paint()
-        if shown["glow"]: pen.set_source_rgb(1, .8, 0); pen.rectangle(*shown["glow"], 30, 30); pen.fill()
+        pen.set_source_rgb(1, .8, 0)
+        if shown["glow"]: pen.rectangle(*shown["glow"], 30, 30); pen.fill()
         pen.set_source_rgb(0, 0, 0)
         for mark in marks + [(20, 250, 2, 18)] * shown["caret"]: pen.rectangle(*mark); pen.fill()
     def show(**now): shown.update(now); area.queue_draw(); return True
@@ -25,9 +28,11 @@ GTK = """
             show(glow=(x - 15, y - 15))
         return handle
     area.connect("draw", draw); area.connect("leave-notify-event", lambda *_: show(glow=None))
-    for name, kind in (("button-press", "down"), ("motion-notify", "move"), ("button-release", "up"), ("scroll", "wheel")):
-        area.connect(name + "-event", seen(kind))
-    clear = Gtk.Button(label="Clear"); add(clear); clear.connect("clicked", lambda _: (marks.clear(), show()))
+    kinds = dict(button_press="down", motion_notify="move", button_release="up", scroll="wheel")
+    for name, kind in kinds.items():
+        area.connect(name.replace("_", "-") + "-event", seen(kind))
+    clear = Gtk.Button(label="Clear"); add(clear)
+    clear.connect("clicked", lambda _: (marks.clear(), show()))
 """
 PAGE = """<div style='height:2000px'></div><canvas id=c width=400 height=300>No canvas here</canvas>
 <script>c.onclick = e => {
@@ -37,7 +42,8 @@ CASES = {
     "gtk4": """
         area = Gtk.DrawingArea(width_request=400, height_request=300); add(area); marks = []
         area.set_draw_func(lambda _, pen, *size: [(pen.rectangle(*it), pen.fill()) for it in marks])
-        def clicked(_, count, x, y): log([x, y]); marks.append((x - 5, y - 5, 10, 10)); area.queue_draw()
+        def clicked(_, count, x, y):
+            log([x, y]); marks.append((x - 5, y - 5, 10, 10)); area.queue_draw()
         press = Gtk.GestureClick(); press.connect("released", clicked); area.add_controller(press)
     """,
     "qt": """
@@ -46,7 +52,8 @@ CASES = {
             def paintEvent(self, _):
                 with QPainter(self) as pen: [pen.fillRect(*it, QColor(0)) for it in self.marks]
             def mouseReleaseEvent(self, e):
-                x, y = e.pos().x(), e.pos().y(); log([x, y]); self.marks.append((x - 5, y - 5, 10, 10)); self.update()
+                x, y = e.pos().x(), e.pos().y(); log([x, y])
+                self.marks.append((x - 5, y - 5, 10, 10)); self.update()
         sheet = Sheet(); sheet.setFixedSize(400, 300); add(sheet)
     """,
     "chromium": PAGE,
@@ -220,3 +227,13 @@ def test_empty_room_is_no_canvas_and_a_window_says_what_hinders_its_use(hand, op
     assert until(lambda: "covers little" in "".join(hand("snapshot")["notes"]))
     hand("window", "resize", "56x60")
     assert "window resize" in hand("snapshot")["notes"][0]
+
+
+def test_the_sdk_points_into_a_canvas(desktop, open_case):
+    case = open_case("gtk3", GTK)
+    with Desktop(env=desktop.env) as ours:
+        canvas = ours.window("title=Case").get_by_role("canvas")
+        outcome = canvas.click(position=("50%", 20), screenshot=True)
+        assert outcome.painted and Image.open(outcome.screenshot.path).width >= 400
+        canvas.drag_along((5, 5), (50, 5), (50, 60), modifiers=["ctrl"])
+    assert presses(case)[1::2] == [["up", 200, 20], ["up", 50, 60, "ctrl"]]

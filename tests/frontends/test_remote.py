@@ -49,6 +49,8 @@ def test_screenshots_and_flows_are_files_of_this_machine(desktop, remote):
     assert Path(shot["path"]).is_relative_to(here)
     with Image.open(shot["path"]) as image:
         assert image.size == (shot["width"], shot["height"])
+    shot = remote("click", "Count", "--window", "Order form", "--screenshot", "b.png")["screenshot"]
+    assert Image.open(here / "b.png").size == (shot["width"], shot["height"])
     steps = "steps: [grab: Order form, fill: [Name, Ada], screenshot: a.jpg, click: Remove]"
     (here / "flow.yaml").write_text(steps)
     assert remote.fails("ambiguous", "run", "flow.yaml")["details"]["step"] == 4

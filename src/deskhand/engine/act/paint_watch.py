@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _FRAME = 0.02
 _FIRST_PAINT = 0.1
 _GLOW_LIMIT = 0.4
+_FADE_STEP = 0.06
 _RESTLESS_LIMIT = 0.6
 # Longer than either half of a caret's blink, and than one step of a crawling outline.
 _BLINK, _CRAWL = 0.9, 0.3
@@ -46,6 +47,8 @@ class PaintWatch:
     def __init__(self, call: Call) -> None:
         self.painted: Rect | None = None
         self.is_restless = False
+        # A window that has just been given the focus fades into other colours.
+        self.has_new_focus = False
         self._call = call
         self._candidates: list[tuple[Frame, Node]] = []
         self._watched: tuple[Frame, Node] | None = None
@@ -77,12 +80,14 @@ class PaintWatch:
     def stop(self) -> None:
         self._candidates, self._watched, self._before = [], None, None
 
-    async def begin(self) -> None:
-        """Before anything is sent."""
-        if self._candidates and not self._watched:
-            if places := await self._places():
-                self._watched = max(places, key=lambda it: places[it].width * places[it].height)
-                self._before = await self._see(places[self._watched])
+    async def begin(self, quiet: float = 0) -> None:
+        """Before anything is sent. With `quiet`, once the canvas has held still for so long."""
+        if self._watched or not (places := await self._places()):
+            return
+        self._watched = max(places, key=lambda it: places[it].width * places[it].height)
+        self._before = await self._see(places[self._watched])
+        if self._before and (quiet := max(quiet, _FADE_STEP * self.has_new_focus)):
+            self._before, self._animated = await self._at_rest(self._before, quiet, _GLOW_LIMIT)
 
     async def is_at(self, *points: Point) -> bool:
         places = (await self._places()).values()
@@ -103,9 +108,7 @@ class PaintWatch:
             self._candidates, self._start = [under], path[0]
             self.touch(path)
         self._watched = self._before = self._latest = None
-        await self.begin()
-        if self._before:
-            self._before, self._animated = await self._at_rest(self._before, quiet, _GLOW_LIMIT)
+        await self.begin(max(quiet, _FRAME))
 
     async def has_changed(self) -> bool:
         """Painting sends no event, so where it is likely, it is looked for a little longer."""
@@ -177,17 +180,17 @@ class PaintWatch:
             if not (now := await self._see()):
                 return None, []
             is_comparable = now.image.size == last.image.size
-            moving = changes.patches(self._mask(last, now)) if is_comparable else []
+            moving = changes.patches(self._mask(last, now, 0)) if is_comparable else []
             if (is_comparable and not moving) or time.monotonic() > deadline:
                 return now, [it.grown(*[_NEAR] * 4) for it in moving]
             last = now
 
-    def _mask(self, old: _Sight, new: _Sight) -> "Image":
+    def _mask(self, old: _Sight, new: _Sight, tolerance: int = _TOLERANCE) -> "Image":
         from PIL import Image
 
         if old.image.size != new.image.size:
             return Image.new("L", new.image.size, 255)
-        mask = changes.between(old.image, new.image, _TOLERANCE)
+        mask = changes.between(old.image, new.image, tolerance)
         changes.erase(mask, [*old.hidden, *new.hidden, *self._animated])
         whole, near = Rect(0, 0, *mask.size), self._near(new)
         edges = whole.without(whole.grown(*[-_EDGE] * 4))

@@ -122,6 +122,7 @@ class Sender:
         self.loan.used = self._watch.frame = frame
         # Activating would close an open menu, which has the keyboard and pointer anyway.
         if not frame.popups and (even_if_active or "focused" not in frame.states):
+            self._watch.paint.has_new_focus |= "focused" not in frame.states
             if not await windows.activate(frame):
                 raise DeskhandError(
                     "covered", "the window could not be given the focus", "deskhand windows"

@@ -1,5 +1,6 @@
 """Selecting and changing a stretch of a text."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -7,13 +8,15 @@ from itertools import accumulate
 from deskhand.backends.linux.atspi import attributes, protocol, scrollback
 from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.gateway import while_alive
-from deskhand.backends.linux.atspi.protocol import Ref, State
-from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.protocol import Ref, Role, State
+from deskhand.backends.linux.atspi.raw import Raw, rect_of
 from deskhand.backends.linux.atspi.runs import Run
-from deskhand.backends.seam.documents import Body, Change, Side
+from deskhand.backends.seam.documents import Body, Change, Place, Side
 from deskhand.model.documents import Format, Span
 from deskhand.model.errors import DeskhandError
 
+_BEYOND_BMP = re.compile("[\U00010000-\U0010ffff]")
+_TOP_EDGE, _ANYWHERE = 2, 6
 _MOST_FORMATS = 500
 # So much of a stretch is read again before it is touched.
 _CHECKED = 200
@@ -22,7 +25,8 @@ _CHECKED = 200
 class AtspiBody(Body):
     def __init__(self, app: App, raw: Raw, runs: list[Run]) -> None:
         super().__init__("".join(run.text for run in runs))
-        self._gateway, self._toolkit, self._raw, self._runs = app.gateway, app.toolkit, raw, runs
+        self._app, self._gateway, self._toolkit = app, app.gateway, app.toolkit
+        self._raw, self._runs = raw, runs
         self.starts = [0, *accumulate(len(run.text) for run in runs)]
 
     async def selection(self) -> Span | None:
@@ -34,6 +38,12 @@ class AtspiBody(Body):
             spans = await self._gateway.ask([(it, protocol.GET_SELECTION, 0) for it in holders])
         selected = {ref: sorted(span) for ref, span in zip(holders, spans, strict=True) if span}
         carets = {ref: at for ref, at in zip(refs, told[1::2], strict=True) if at is not None}
+        if self._toolkit.miscounts_selections:
+            selected = {
+                ref: self._recounted(ref, it, carets.get(ref)) for ref, it in selected.items()
+            }
+            if [0, 0] in selected.values():
+                return None
         edges, caret = [], None
         for start, run in zip(self.starts, self._runs, strict=False):
             if run.ref in selected:
@@ -45,7 +55,12 @@ class AtspiBody(Body):
                     caret = start + run.characters_to(at)
         if edges:
             return Span(edges[0], edges[-1])
-        return None if caret is None else Span(caret, caret)
+        if self._raw.role == Role.DOCUMENT_FRAME and not holders:
+            # A viewer has no caret.
+            return Span(0, 0)
+        # A terminal cannot place a selection that reaches into its scrollback.
+        is_unplaced = self._raw.role == Role.TERMINAL and holders
+        return None if caret is None or is_unplaced else Span(caret, caret)
 
     async def select(self, span: Span, caret: Side | None = None) -> bool:
         (ref, start), (last, end) = self._place(span.start, False), self._place(span.end, True)
@@ -53,15 +68,40 @@ class AtspiBody(Body):
         with while_alive():
             await self._check(span)
             if caret or span.start == span.end:
-                holder, at = (last, end) if caret == "after" else (ref, start)
-                return await deliver(holder, protocol.SET_CARET, at)
-            if ref != last:
+                return await self._put_caret(*((last, end) if caret == "after" else (ref, start)))
+            # A viewer would select from the line above.
+            if ref != last or self._raw.role == Role.DOCUMENT_FRAME:
                 return False
             if self._raw.in_page:
+                self._app.last_selection = ref, [start, end]
                 return await deliver(ref, protocol.SET_SELECTION, 0, start, end)
-            # This also scrolls there, and drops the old selection.
-            moved = await deliver(ref, protocol.SET_CARET, start)
+            # This also scrolls there.
+            moved = await self._put_caret(ref, start)
             return await deliver(ref, protocol.ADD_SELECTION, start, end) or moved
+
+    async def reveal(self, span: Span) -> tuple[Place, Place] | None:
+        (ref, start), (last, end) = self._place(span.start, False), self._place(span.end, True)
+        gateway, kind = self._gateway, self._toolkit.coordinates
+        with while_alive():
+            await gateway.deliver(ref, protocol.SCROLL_TEXT, start, start + 1, _TOP_EDGE)
+            await gateway.deliver(last, protocol.SCROLL_TEXT, end - 1, end, _ANYWHERE)
+            await gateway.deliver(ref, protocol.REMOVE_SELECTION, 0)
+            told = await gateway.ask(
+                [
+                    (self._raw.ref, protocol.GET_EXTENTS, kind),
+                    (ref, protocol.CHARACTER_EXTENTS, start, kind),
+                    (last, protocol.CHARACTER_EXTENTS, end - 1, kind),
+                ]
+            )
+        box, first, final = map(rect_of, told)
+        if not (
+            box and first and final and box.contains(first.center) and box.contains(final.center)
+        ):
+            return None
+        return (
+            ((first.x + 1 - box.x) / box.width, (first.center.y - box.y) / box.height),
+            ((final.right - box.x) / box.width, (final.center.y - box.y) / box.height),
+        )
 
     async def replace(self, changes: Sequence[Change]) -> bool:
         ends = [(self._place(a, False)[0], self._place(b, True)[0]) for (a, b), _ in changes]
@@ -86,7 +126,13 @@ class AtspiBody(Body):
                 return False
             if not raw.states & State.MULTI_LINE:
                 return True
-            run = self._runs[0]
+            run, usual = self._runs[0], await gateway.one(raw.ref, protocol.DEFAULT_ATTRIBUTES)
+            if attributes.is_of_source(usual or {}) and not self._toolkit.pastes_keep_format:
+                return True
+            if not self._toolkit.tells_formats:
+                return False
+            # What is pasted looks like the character before it.
+            span = Span(max(span.start - 1, 0), span.end)
             if not (told := await self._attribute_run(run, span.start)):
                 return True
             looks, _, end = told
@@ -104,8 +150,12 @@ class AtspiBody(Body):
                 for it, following in zip(await gateway.ask(asked), starts[1:], strict=True)
             )
 
+    def ends_link(self, span: Span) -> bool:
+        inside = list(self._runs_in(span))
+        return len(inside) == 1 and inside[0][0].is_link and inside[0][2] == len(inside[0][0].text)
+
     async def format(self) -> Format:
-        if not (span := await self.selection()):
+        if not self._toolkit.tells_formats or not (span := await self.selection()):
             return Format()
         if span.start == span.end:
             # What is typed at the caret looks like what is before it.
@@ -124,6 +174,28 @@ class AtspiBody(Body):
     async def with_scrollback(self) -> str | None:
         with while_alive():
             return await scrollback.read(self._gateway, self._raw)
+
+    def _recounted(self, ref: Ref, told: list[int], caret: int | None) -> list[int]:
+        """The caret, which is at one end and is told rightly, shows whether the app has erred."""
+        wide = [
+            run.offset + it.start()
+            for run in self._runs
+            if run.ref == ref
+            for it in _BEYOND_BMP.finditer(run.text)
+        ]
+        true = [at + bisect_left(wide, at) for at in told]
+        if told == [0, 0] and self._app.last_selection:
+            # It tells nothing of an end that it takes for the middle of such a character.
+            holder, asked = self._app.last_selection
+            return asked if (holder, asked[1]) == (ref, caret) else told
+        return told if caret in told and caret not in true else true
+
+    async def _put_caret(self, ref: Ref, at: int) -> bool:
+        is_taken = await self._gateway.deliver(ref, protocol.SET_CARET, at)
+        # Kate keeps its selection.
+        if not self._raw.in_page and await self._gateway.one(ref, protocol.SELECTION_COUNT):
+            await self._gateway.deliver(ref, protocol.REMOVE_SELECTION, 0)
+        return is_taken
 
     async def _attribute_run(
         self, run: Run, at: int, *, with_defaults: bool = False

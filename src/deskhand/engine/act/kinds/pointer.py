@@ -90,16 +90,24 @@ async def press_and_slide_off(act: Act, node: Node) -> None:
     point, place = await gate.point_on(act, node), await act.locate(node)
     assert place
     beside = Point(point.x, place.y - 4 if place.y > 4 else place.bottom + 4)
+    await slide(act, point, beside)
 
-    async def slide(device: Input) -> None:
-        await device.move(point)
+
+async def slide(act: Act, start: Point, end: Point, seconds: float = 0) -> None:
+    """Press at one point, and let go at another."""
+
+    async def run(device: Input) -> None:
+        await device.move(start)
         await device.button(act.frame, "left", True)
         try:
-            await device.move(beside)
+            await (motion.glide(device, end, seconds) if seconds else device.move(end))
+            await act.call.desktop.windows.responds(act.frame, _STILL_LIMIT)
         finally:
             await asyncio.shield(device.button(None, "left", False))
 
-    await act.send.by_input("pointer", slide)
+    await wait_out_double_click(act, start)
+    await act.send.by_input("pointer", run)
+    act.call.session.lender.clicks.append((start, time.monotonic()))
 
 
 async def check_not_covered(call: Call, point: Point) -> None:
