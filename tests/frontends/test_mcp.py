@@ -124,7 +124,7 @@ def test_by_default_it_runs_no_program_and_overwrites_no_file(headless):
         for words in (*not_apps, ["batch", json.dumps(not_apps[:1])]):
             assert (await call("command", args=words)).startswith("error "), words
         assert (await call("launch", program="touch", arguments=["made"])).startswith("error ")
-        assert "new.png" in await call("command", args=["screenshot", "new.png"])
+        assert "new.png" in (await call("command", args=["screenshot", "new.png"]))[0].text
 
     converse(headless, talk, "--virtual")
     assert (home / "old.png").read_text() == "kept"

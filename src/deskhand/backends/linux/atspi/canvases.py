@@ -19,7 +19,11 @@ def may_be_one(raw: Raw, role: str, toolkit: Toolkit) -> bool:
         return False
     if raw.role == Role.DRAWING_AREA:
         return True
-    if raw.count or (toolkit.is_only_layout(raw) and not raw.states & _TAKES_KEYS):
+    # A view may have children that are all hidden, such as its scroll bars.
+    is_view = raw.role == Role.FILLER and raw.states & _TAKES_KEYS
+    if not is_view and (
+        raw.count or (toolkit.is_only_layout(raw) and not raw.states & _TAKES_KEYS)
+    ):
         return False
     if role == "image" and toolkit.has_own_name(raw):
         return False
@@ -33,9 +37,10 @@ def may_be_one(raw: Raw, role: str, toolkit: Toolkit) -> bool:
 def is_one(raw: Raw, role: str, toolkit: Toolkit) -> bool:
     if role not in _SILENT or raw.children:
         return False
-    if raw.parent and raw.parent.role in _SCROLLING and raw.states & State.FOCUSABLE:
+    scrolls = raw.parent and raw.parent.role in _SCROLLING
+    if scrolls and raw.states & State.FOCUSABLE and role != "image" and not raw.count:
         # A scrolling view, such as one of icons.
-        return role != "image" and not raw.count
+        return True
     least = _LEAST_AREA if raw.role == Role.DRAWING_AREA else _LEAST_PAINTED
     is_large = raw.extents and min(raw.extents.width, raw.extents.height) >= least
     return bool(is_large) and may_be_one(raw, role, toolkit)
