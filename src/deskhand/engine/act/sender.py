@@ -1,5 +1,6 @@
 """The two ways to an app: accessibility calls, and real input. Both record what they send."""
 
+import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 
@@ -16,6 +17,7 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.native import NATIVE, Node
 
 _READ_LIMIT = 0.3
+_REDRAW = 0.08
 # Input travels by way of the display, and the app may be slow to draw its answer.
 _INPUT_QUIET, _INPUT_DELAY = 0.03, 0.05
 
@@ -121,14 +123,18 @@ class Sender:
         assert self.loan
         self.loan.used = self._watch.frame = frame
         # Activating would close an open menu, which has the keyboard and pointer anyway.
-        if not frame.popups and (even_if_active or "focused" not in frame.states):
+        activates = not frame.popups and (even_if_active or "focused" not in frame.states)
+        if activates:
             self._watch.paint.has_new_focus |= "focused" not in frame.states
             if not await windows.activate(frame):
                 raise DeskhandError(
                     "covered", "the window could not be given the focus", "deskhand windows"
                 )
         # Input that is sent to a frozen app would be acted on at some later time.
-        if await windows.responds(frame, STALL_LIMIT.get()) is False:
+        if (answers := await windows.responds(frame, STALL_LIMIT.get())) is False:
             raise DeskhandError(
                 "app_unresponsive", f"{frame.app} is not answering", "deskhand wait --stable"
             )
+        if activates and answers is None and not self._watch.now.has_tree:
+            # Its pixels are all that is known of it, and it cannot be asked if it has drawn them.
+            await asyncio.sleep(_REDRAW)

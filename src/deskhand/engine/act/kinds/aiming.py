@@ -71,7 +71,7 @@ def _on_element(given: Sequence[Target], on: Target, drags: bool) -> Aim:
         while box and time.monotonic() < deadline:
             looked_at, points = time.monotonic(), _within(act, offsets, box)
             await _check_reach(act, offsets, points, box)
-            if not drags:
+            if not drags and not act.call.options.human:
                 # A canvas answers the pointer's coming in the time that shows it to be at rest.
                 await pointer.arrive(act, points)
             await asyncio.sleep(looked_at + _FRAME - time.monotonic())
