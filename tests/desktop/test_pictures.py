@@ -132,6 +132,8 @@ def test_a_field_that_shows_a_secret_is_painted_over(desktop, hand, open_app):
     Hand(desktop.env | {"DESKHAND_SECRET_PIN": "s3cr3t"})("fill", "Name", "--secret", "PIN")
     shot = hand("screenshot", "--of", "role=textbox name=Name")
     assert pixels.count(shot["path"], GREY) == shot["width"] * shot["height"]
+    added = hand("click", "Count", "--screenshot")["screenshot"]
+    assert pixels.count(added["path"], GREY) >= shot["width"] * shot["height"]
 
 
 NARROWED = """
