@@ -109,4 +109,6 @@ async def _text(call: Call, arguments: dict[str, Any]) -> Text:
     if secret is not None:
         call.session.secrets.add(Secret(text := named_secret(secret, call.caller.env)))
         return Text(check_text("the secret", text), secret=True)
+    if (path := arguments.get("file")) is not None:
+        return Text(check_text("the file", files.text(call.caller, path)))
     return Text(await read_text(call.caller), piped=True) if piped else Text(arguments["text"])

@@ -16,6 +16,7 @@ from deskhand.model.elements import Route
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import NATIVE, Node
 
+_OWN_ROUTES: dict[str, Route] = {"devtools": "devtools", "office": "office"}
 _READ_LIMIT = 0.3
 _REDRAW = 0.08
 # Input travels by way of the display, and the app may be slow to draw its answer.
@@ -56,7 +57,7 @@ class Sender:
     ) -> bool:
         """Make a call that real input needs as well, such as to scroll or to move the focus."""
         source = self._call.of(node)
-        route: Route = "devtools" if node.source == "devtools" else "api"
+        route = _OWN_ROUTES.get(node.source, "api")
         return await self.by_route(route, node, lambda: send(source.actor), presses=presses)
 
     async def by_route(
