@@ -123,8 +123,9 @@ def test_calc_fills_reads_and_saves_cells(desktop, hand):
     hand("type", "here", "--submit")
     assert hand("get", "value", "cell=E5")["value"].lower() == "here"
     assert len(hand.text("snapshot")) < 8000
-    for argv in ("table", "--csv"), ("text",), ("find", "value=far"):
-        assert "on screen" in hand.raw(*argv).stderr
+    assert "--all" in hand.raw("table", "--csv").stderr
+    assert "on screen" in hand.raw("find", "value=far").stderr
+    assert "far" in hand("text")["text"]
     hand("menu", "File > Save As", "--expect", "role=dialog", "--timeout", "30s")
     hand("dialog", "file", saved := desktop.home / "costs.ods")
     assert until(lambda: zipfile.is_zipfile(saved))

@@ -1,5 +1,6 @@
 """Documents for the tests and benchmarks, and what a saved one holds."""
 
+import itertools
 import subprocess
 from xml.etree import ElementTree
 
@@ -138,3 +139,97 @@ def pdf(folder, pages=30):
         f"trailer<</Size {size}/Root 1 0 R>>\nstartxref\n{len(text)}\n%%EOF"
     )
     return folder / "form.pdf"
+
+
+def _row(*cells):
+    def cell(value):
+        if isinstance(value, int):
+            return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+        if value.startswith("<"):
+            return value
+        if value.startswith("="):
+            return f'<table:table-cell table:formula="of:{value}"/>'
+        text = f"<text:p>{value}</text:p>"
+        return f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
+
+    return f"<table:table-row>{''.join(map(cell, cells))}</table:table-row>"
+
+
+ODD_NAME = "It's Q1.b (v2)"
+
+
+def ledger(folder, rows=2000):
+    """Sales, with a frozen header; a sheet with an odd name, rules and a merge; and a locked one."""
+    sales = _row("Item", "Count", "Price", "Total") + "".join(
+        _row(f"item{it}", it, 3, f"=[.B{it}]*[.C{it}]") for it in range(2, rows + 2)
+    )
+    ruled = '<table:table-cell table:content-validation-name="{}"/>'.format
+    merged = '<table:table-cell table:number-columns-spanned="2"/><table:covered-table-cell/>'
+    odd = _row("kept", "=1/0") + _row(ruled("small"), ruled("listed")) + _row(merged)
+    rules = "".join(
+        f'<table:content-validation table:name="{name}" table:condition="of:{condition}">'
+        '<table:error-message table:display="true" table:message-type="stop"/>'
+        "</table:content-validation>"
+        for name, condition in {
+            "small": "cell-content-is-whole-number() and cell-content-is-between(1,9)",
+            "listed": "cell-content-is-in-list(&quot;red&quot;;&quot;green&quot;)",
+        }.items()
+    )
+    body = (
+        f"<table:content-validations>{rules}</table:content-validations>"
+        f'<table:table table:name="Sales">{sales}</table:table>'
+        f'<table:table table:name="{ODD_NAME}">{odd}</table:table>'
+        f'<table:table table:name="Locked" table:protected="true">{_row("fixed")}</table:table>'
+    )
+    item = '<config:config-item config:name="{}" config:type="{}">{}</config:config-item>'.format
+    frozen = item("VerticalSplitMode", "short", 2) + item("VerticalSplitPosition", "int", 1)
+    frozen += item("PositionBottom", "int", 1) + item("ActiveSplitRange", "short", 2)
+    settings = (
+        '<office:settings><config:config-item-set config:name="ooo:view-settings">'
+        '<config:config-item-map-indexed config:name="Views"><config:config-item-map-entry>'
+        f'{item("ViewId", "string", "view1")}<config:config-item-map-named config:name="Tables">'
+        f'<config:config-item-map-entry config:name="Sales">{frozen}</config:config-item-map-entry>'
+        "</config:config-item-map-named></config:config-item-map-entry>"
+        "</config:config-item-map-indexed></config:config-item-set></office:settings>"
+    )
+    return flat(folder / f"ledger{rows}.fods", "spreadsheet", body, settings=settings)
+
+
+def cells(path, name="Sales"):
+    """A sheet of a flat file that LibreOffice has saved, as {"B2": text}, without empty cells."""
+    (table,) = (it for it in inside(path, ".//table:table") if attribute(it, "table:name") == name)
+    found, row = {}, 1
+    for line in table.iterfind(".//table:table-row", _SPACES):
+        height, column = int(attribute(line, "table:number-rows-repeated") or 1), 0
+        for cell in line:
+            width = int(attribute(cell, "table:number-columns-repeated") or 1)
+            if text := "\n".join("".join(it.itertext()) for it in cell.iterfind("text:p", _SPACES)):
+                for across, down in itertools.product(range(width), range(height)):
+                    found[f"{chr(65 + column + across)}{row + down}"] = text
+            column += width
+        row += height
+    return found
+
+
+def deck(folder):
+    """Six slides. Each says `Topic N`, and its notes say `Remark N`."""
+    frame = (
+        '<draw:frame {} svg:x="2cm" svg:y="2cm" svg:width="20cm" svg:height="3cm">'
+        "<draw:text-box><text:p>{}</text:p></draw:text-box></draw:frame>"
+    ).format
+    notes = 'presentation:class="notes" presentation:style-name="N"'
+    body = "".join(
+        f'<draw:page draw:name="page{it}">{frame("", f"Topic {it}")}'
+        f"<presentation:notes>{frame(notes, f'Remark {it}')}</presentation:notes></draw:page>"
+        for it in range(1, 7)
+    )
+    style = '<style:style style:name="N" style:family="presentation"/>'
+    return flat(folder / "deck.fodp", "presentation", body, style)
+
+
+def slides(path):
+    pages = inside(path, "office:body//draw:page")
+    texts = (
+        ("".join(it.itertext()) for it in page.iterfind(".//text:p", _SPACES)) for page in pages
+    )
+    return [list(filter(None, it)) for it in texts]

@@ -2,7 +2,7 @@
 
 import json
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct, structs
 
@@ -29,7 +29,6 @@ from deskhand.model import roles
 from deskhand.model.cells import parse_area
 from deskhand.model.documents import Format, parse_numbers
 from deskhand.model.errors import DeskhandError
-from deskhand.model.geometry import Rect
 from deskhand.model.native import Node
 from deskhand.model.quoting import escape_lines, quote
 from deskhand.model.secrets import unblanked
@@ -37,7 +36,8 @@ from deskhand.model.selectors import Selector, Target, parse_selector
 
 
 class Value(Struct, omit_defaults=True):
-    value: str | bool | list[str] | Rect | Format | None
+    # A `Rect` or a `Format`, until it has been sent.
+    value: Any
     notes: list[str] = []
 
 
@@ -130,7 +130,10 @@ async def _of_selection(call: Call, target: Target | None, wants_format: bool) -
             return Value(await book.format(top.area))
         area = top.area or parse_area(sheet.sheet.selected.split()[0] if sheet.sheet else "")
         return Value(await sheets.text_of(call, book, area))
+    inner = view.focused if view.focused and view.focused.shares_text and not target else None
+    # On a slide, only the paragraph itself tells what is selected.
     found = [await bodies.of(call, view.frame, editor_of(it)) for it in texts.candidates(view, top)]
+    found += [await bodies.of(call, view.frame, inner)] if inner else []
     spans = [(body, span) for body in found if (span := await body.selection())]
     # Where nothing tells of the focus, the text that has a selection is the one in use.
     body, span = next(((b, s) for b, s in spans if s.start < s.end), (None, None))

@@ -124,7 +124,7 @@ class Node(Struct, frozen=True, eq=False):
     editable: bool = False
     # Whether a click on it opens a menu.
     has_popup: bool = False
-    # Whether it is a button that may have an arrow beside it, which Alt+Down opens.
+    # Whether it is a button that may have an arrow at its end, which opens a popup.
     may_split: bool = False
     # Whether it floats above its window, as an open menu does.
     floating: bool = False

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar, Unpack
 
+import msgspec
+
 from deskhand.commands.look import Elements
 from deskhand.commands.read import Text, Value
 from deskhand.commands.tables import Rows
@@ -299,7 +301,7 @@ class Locator(Container[Mode]):
 
     @either
     async def bounds(self) -> Rect | None:
-        bounds: Rect | None = await self._get("bounds")
+        bounds: Rect | None = msgspec.convert(await self._get("bounds"), Rect | None)
         return bounds
 
     @either

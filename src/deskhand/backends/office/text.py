@@ -13,11 +13,19 @@ class OfficeBody(Body):
     undoes_as_one = True
 
     def __init__(
-        self, link: Link, number: int, text: str, parts: list[Any], read_only: bool, tracks: bool
+        self,
+        link: Link,
+        number: int,
+        text: str,
+        parts: list[Any],
+        read_only: bool,
+        tracks: bool,
+        page: int | None = None,
     ) -> None:
         super().__init__(text)
-        self.parts = [Part(Span(start, end), kind, page) for start, end, kind, page in parts]
+        self.parts = [Part(Span(start, end), *rest) for start, end, *rest in parts]
         self.is_read_only, self.tracks_changes = read_only, tracks
+        self.current_page = page
         self._link, self._number = link, number
 
     async def selection(self) -> Span | None:

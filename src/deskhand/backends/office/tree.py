@@ -40,7 +40,7 @@ class OfficeTree(WindowReader):
             return await self._inner.read(frame, scope)
         focused = [it for it in drafts if "focused" in it.states]
         book.has_focus = not focused
-        # In the cell, or in the formula bar.
-        book.is_editing = any(it.role == "textbox" and "multiline" in it.states for it in focused)
+        # The formula bar has the focus for as long as a cell is being edited.
+        book.is_editing = any("multiline" in it.states for it in focused)
         holder.parts[holder.parts.index(table)] = book.table()
         return root

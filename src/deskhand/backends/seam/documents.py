@@ -26,6 +26,8 @@ class Part(NamedTuple):
     span: Span
     kind: str | None = None
     page: int | None = None
+    # What an empty placeholder shows.
+    prompt: str | None = None
 
 
 class Body:
@@ -42,6 +44,8 @@ class Body:
     # Whether text that is replaced stays, struck out.
     tracks_changes = False
     is_read_only = False
+    # The slide that is shown.
+    current_page: int | None = None
 
     def __init__(self, text: str) -> None:
         self.text = text

@@ -30,7 +30,9 @@ class Appearance(NamedTuple):
         among_twins, row = known.has_twins(node), known.row_of(node)
         identity = known.of(node, among_twins)
         head = known.head_of(row) if row else None
-        return cls(identity, among_twins, known.is_only(node, identity), bool(row), head)
+        # The only paragraph of one slide is not that of the next.
+        is_only = known.is_only(node, identity) and not node.shares_text
+        return cls(identity, among_twins, is_only, bool(row), head)
 
 
 @dataclass(slots=True, eq=False)

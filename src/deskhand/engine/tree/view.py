@@ -80,7 +80,11 @@ class View:
         if not self.has_tree:
             return [Gap("pixels" if self.root.source == "ocr" else "no tree", self.root)]
         gaps = [Gap(it.gap, it) for it in self.everything if it.gap]
-        gaps += [Gap("painted", it) for it in self.nodes if it.role == "canvas"]
+        canvases = (it for it in self.nodes if it.role == "canvas")
+        # A document tells all of its text itself.
+        gaps += [
+            Gap("painted", it) for it in canvases if not any(up.is_paged for up in it.ancestors())
+        ]
         return gaps + [Gap("unread", it) for it in self.nodes if it.omitted]
 
     def gaps_in(self, tops: Iterable[Node]) -> list[Gap]:

@@ -131,10 +131,11 @@ class Calc:
         self.controller.ActiveSheet = self._shown_sheet(sheet)
         pane = self.controller.getByIndex(self.controller.Count - 1)
         top, left, bottom, right = corners(pane.VisibleRange)
-        frozen = self.controller.hasFrozenPanes()
-        rows, columns = (
-            (self.controller.SplitRow, self.controller.SplitColumn) if frozen else (0, 0)
-        )
+        # The frozen rows and columns are in the first pane, and no other can scroll to them.
+        fixed = corners(self.controller.getByIndex(0).VisibleRange)
+        rows, columns = (fixed[2] + 1) * (fixed[0] != top), (fixed[3] + 1) * (fixed[1] != left)
+        if not self.controller.hasFrozenPanes():
+            rows = columns = 0
         if not top <= area[0] <= bottom:
             pane.FirstVisibleRow = max(area[0] - (bottom - top) // 2, rows)
         if not left <= area[1] <= right and area[1] >= columns:

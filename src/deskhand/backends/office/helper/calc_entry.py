@@ -11,7 +11,6 @@ import uno
 
 from deskhand.backends.office.helper import calc_rules, common, connection
 from deskhand.backends.office.helper.calc import (
-    CONTENTS,
     Calc,
     Corners,
     corners,
@@ -39,12 +38,11 @@ class Entry(Calc):
         table, (top, left, _, _) = self.sheet(sheet), area
         at_once, one_by_one = self._prepare(table, area, texts)
         with common.one_undo_step(self.document, "Input"):
+            # Undo passes over columns that have never held anything, so the last gets something.
+            table.getCellByPosition(area[3], top).String = "-"
             for piece in reporting(pieces(area)):
                 rows = at_once[piece[0] - top : piece[2] - top + 1]
-                cells = self.range(table, piece)
-                # Undo takes back nothing that came by `FormulaArray`, but it does this.
-                cells.clearContents(CONTENTS)
-                cells.FormulaArray = tuple(map(tuple, rows))
+                self.range(table, piece).FormulaArray = tuple(map(tuple, rows))
             for row, column in reporting(one_by_one):
                 table.getCellByPosition(column, row).FormulaLocal = texts[row - top][column - left]
             first = table.getCellByPosition(left, top)

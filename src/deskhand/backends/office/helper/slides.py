@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from deskhand.backends.office.helper import formats
 from deskhand.backends.office.helper.common import each
 from deskhand.backends.office.helper.texts import Span, Text
@@ -16,6 +18,9 @@ class Slides(Text):
                 if shape.ShapeType.endswith("NotesShape"):
                     self.add_shape(shape, "notes", number)
 
+    def describe(self) -> dict[str, Any]:
+        return {**super().describe(), "page": getattr(self.controller.CurrentPage, "Number", None)}
+
     def page_count(self) -> int:
         return int(self.document.DrawPages.Count)
 
@@ -24,6 +29,12 @@ class Slides(Text):
 
     def on_pages(self, first: int, last: int) -> list[Span]:
         return [(it.start, it.end) for it in self.parts if it.page and first <= it.page <= last]
+
+    def replace(self, changes: list[tuple[Span, str]]) -> bool:
+        # A shape that is being edited would later put its own text back.
+        if hasattr(self.controller.Selection, "getString"):
+            self.controller.select(None)
+        return super().replace(changes)
 
     def selection(self) -> Span | None:
         return None

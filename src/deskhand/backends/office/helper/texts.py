@@ -29,6 +29,8 @@ class Text:
         self.window, self.controller, self.document = window, window.controller, window.document
         self.parts: list[Part] = []
         self._strings: list[str] = []
+        # By where they start: what empty placeholders show.
+        self._prompts: dict[int, str] = {}
         self.gather()
         self.string = "\n".join(self._strings)
 
@@ -47,13 +49,19 @@ class Text:
 
     def add_shape(self, shape: Remote, kind: str | None, page: int | None = None) -> None:
         for text in _texts_in(shape):
-            if string := text.String:
+            if getattr(text, "IsEmptyPresentationObject", False):
+                self.add(text, "", kind, shape, page)
+                self._prompts[self.parts[-1].start] = text.String
+            elif string := text.String:
                 self.add(text, string, kind, shape, page)
 
     def describe(self) -> dict[str, Any]:
         return {
             "text": self.shown(),
-            "parts": [(it.start, it.end, it.kind, it.page) for it in self.parts],
+            "parts": [
+                (it.start, it.end, it.kind, it.page, self._prompts.get(it.start))
+                for it in self.parts
+            ],
             "read_only": self.document.isReadonly(),
             "tracks": bool(getattr(self.document, "RecordChanges", False)),
         }
@@ -72,6 +80,8 @@ class Text:
     def range_of(self, span: Span) -> Remote:
         """In a shape or a comment, where a cursor moves by UTF-16 units."""
         part, wanted = self.part_of(span), self.string[span[0] : span[1]]
+        if part.start in self._prompts:
+            return part.text
         cursor = part.text.createTextCursor()
         cursor.gotoStart(False)
         for passed, expands in ((self.string[part.start : span[0]], False), (wanted, True)):
@@ -114,5 +124,4 @@ def _texts_in(shape: Remote) -> Iterator[Remote]:
         for row in reporting(range(table.RowCount)):
             yield from (table.getCellByPosition(it, row) for it in range(table.ColumnCount))
     elif hasattr(shape, "createTextCursor"):
-        if not getattr(shape, "IsEmptyPresentationObject", False):
-            yield shape
+        yield shape

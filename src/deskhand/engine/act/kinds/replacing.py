@@ -60,6 +60,50 @@ async def fill_paragraph(act: Act, text: str) -> Goal | None:
     return await _change(act, document, body, [Change(span, text)], trims=False)
 
 
+async def fill_shape(act: Act, text: str) -> Goal | None:
+    """All the paragraphs of a shape. Where that cannot be done, its only paragraph is meant."""
+    shape = act.node
+    if shape.shares_text and shape.parent and len(shape.parent.children) == 1:
+        shape = shape.parent
+    if (
+        shape.role != "group"
+        or not shape.children
+        or not all(it.shares_text for it in shape.children)
+    ):
+        return None
+    document, old = (
+        texts.around(shape.children[0]),
+        "\n".join(it.value or "" for it in shape.children),
+    )
+    body = (await act.watch.texts.before(act.view, document)).body
+    # A list's bullets are in its paragraphs, and not in its text.
+    parts = [
+        part
+        for part in body.parts
+        if part.page in (None, body.current_page)
+        and part.kind != "notes"
+        and _words(part.prompt or body.text[part.span.start : part.span.end]) == _words(old)
+    ]
+    twins = [
+        it
+        for it in document.walk()
+        if it.role == "group"
+        and _words(" ".join(p.value or "" for p in it.children)) == _words(old)
+    ]
+    # Both list a slide's shapes from the back to the front.
+    if len(parts) == len(twins) and (len(parts) == 1 or body.current_page) and act.send.may_call:
+        _check_writable(act, shape, body)
+        change = Change(parts[twins.index(shape)].span, text)
+        return await _change(act, document, body, [change], trims=False)
+    if shape is act.node and len(shape.children) == 1:
+        act.retarget(shape.children[0])
+    return None
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text)
+
+
 def _check_writable(act: Act, node: Node, body: Body) -> None:
     writing.check_writable(act, node)
     if body.is_read_only or node.role == "terminal":

@@ -1,14 +1,16 @@
 """Checking, unchecking, expanding and collapsing."""
 
-from deskhand.engine.act import goals, keys, read_back
+from deskhand.engine.act import gate, goals, keys, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.judge import Missed
 from deskhand.engine.act.kinds import pointer
 from deskhand.engine.act.kinds.focus import gets_focus, take_focus
 from deskhand.model import roles
+from deskhand.model.geometry import Point
 from deskhand.model.native import Node
 
+_ARROW = 10
 _FOCUS_PATIENCE = 0.3
 
 
@@ -54,13 +56,7 @@ async def set_expanded(act: Act, wanted: bool) -> Goal:
         if opens and not wanted:
             return await keys.press(act, "escape")
         if node.may_split:
-            await act.send.device()
-            is_asked = await act.send.anyway(node, lambda it: it.focus(node))
-            return (
-                is_asked
-                and await gets_focus(act, node, _FOCUS_PATIENCE)
-                and await keys.press(act, "alt+down")
-            )
+            return await _press_arrow(act, node)
         if node.role not in roles.ITEMS:
             return await pointer.activate(act, node)
         await act.send.device()
@@ -76,6 +72,15 @@ async def set_expanded(act: Act, wanted: bool) -> Goal:
     if read_back.is_already_met(act, goal):
         return goal
     return await read_back.pursue(act, goal, by_call, by_input)
+
+
+async def _press_arrow(act: Act, button: Node) -> bool:
+    """A button with an arrow is a little wider than an icon, and one with a label much wider."""
+    box = await act.locate(button)
+    if not box or not 1.2 * box.height < box.width < 2 * box.height:
+        raise act.fail("unsupported", "has no arrow to open", _click_instead(act))
+    await gate.point_on(act, button)
+    return await pointer.tap(act, Point(box.right - _ARROW // 2, box.center.y))
 
 
 def _tick(node: Node) -> frozenset[str]:

@@ -15,7 +15,7 @@ from deskhand.model.native import Draft
 
 _ADDRESS = re.compile(r"[A-Z][1-9]\d{0,6}$")
 _OF_SHEET = State.VISIBLE | State.MANAGES_DESCENDANTS
-_OF_CELL = re.compile(r"\b[A-Z]{1,3}[1-9]\d*$")
+_BUTTONS = (Role.PUSH_BUTTON, Role.TOGGLE_BUTTON, Role.PUSH_BUTTON_MENU)
 _DROP_DOWNS = ([(2, Role.TOGGLE_BUTTON)], [(0, Role.TEXT), (2, Role.TOGGLE_BUTTON)])
 _OF_PARAGRAPHS = (Role.DOCUMENT_TEXT, Role.DOCUMENT_PRESENTATION)
 
@@ -71,7 +71,9 @@ class LibreOffice(Gtk3):
         super().correct(raw, node)
         if raw.role == Role.PARAGRAPH and raw.parent and _is_formula_bar(raw.parent):
             node.name = tidy(raw.parent.name)
-            node.states.discard("readonly")
+            # It claims the focus whenever its text has been set.
+            node.states -= {"readonly", "focused"}
+            node.states |= {"focused"} if _is_editing(raw.ancestor(Role.TOOL_BAR)) else set()
         elif raw.role in (Role.PARAGRAPH, Role.HEADING):
             node.shares_text = raw.ancestor(*_OF_PARAGRAPHS) is not None
         elif _holds_paragraphs(raw):
@@ -81,18 +83,12 @@ class LibreOffice(Gtk3):
                 node.position = parse_cell(address[0])
         elif raw.role == Role.TABLE and not raw.grid and raw.ancestor(Role.DOCUMENT_TEXT):
             node.parts = in_rows(node.parts)
-        elif raw.role == Role.PANEL and raw.parent and raw.parent.role == Role.DOCUMENT_SPREADSHEET:
-            # A cell's editor, which has the keyboard even while the window has not.
-            for part in node.parts if _OF_CELL.search(raw.name) else ():
-                part.states.add("focused")
-        elif not raw.parent:
-            _drop_stale_focus(node)
         elif raw.role == Role.SCROLL_PANE:
             _join_panes(node)
         elif _is_drop_down(raw):
             _correct_drop_down(raw, node)
         elif raw.role == Role.PUSH_BUTTON and raw.parent and raw.parent.role == Role.TOOL_BAR:
-            # Nothing tells which of them have an arrow.
+            # Nothing tells which of them have an arrow, but their width.
             node.may_split = True
 
 
@@ -120,15 +116,10 @@ def _above(raw: Raw) -> Iterator[Raw]:
         yield (raw := raw.parent)
 
 
-def _drop_stale_focus(window: Draft) -> None:
-    """The formula bar claims the focus whenever its text has been set."""
-    drafts = list(window.walk_parts())
-    sheets = [it.native.raw for it in drafts if it.gap == "sheet"]
-    if any(it.states & State.FOCUSED for raw in sheets for it in (raw, *raw.panes)):
-        for draft in drafts:
-            if "focused" in draft.states and draft.native.raw.ancestor(Role.TOOL_BAR):
-                if draft.native.raw.role == Role.PARAGRAPH:
-                    draft.states.discard("focused")
+def _is_editing(bar: Raw | None) -> bool:
+    """Then Cancel and Accept show, in place of the two buttons that come before them."""
+    places = [it.index for it in bar.children if it.role in _BUTTONS] if bar else []
+    return bool(places) and max(places) - min(places) >= len(places)
 
 
 def _join_panes(scroller: Draft) -> None:

@@ -1,0 +1,146 @@
+"""Spreadsheets and slides in LibreOffice, judged by the files that it saves."""
+
+import re
+
+import pytest
+
+from rig import documents
+from rig.documents import ODD_NAME
+
+
+def on_odd(cells):
+    return f"cell='{ODD_NAME.replace(chr(39), chr(39) * 2)}'.{cells}"
+
+
+def test_a_workbook_is_read_to_its_end(desktop, hand, open_file):
+    open_file("soffice", documents.ledger(desktop.home))
+    said = hand.text("snapshot", "--in", "role=table")
+    assert "used=A1:D2001" in said and "A20: item20 | 20 | 3 | 60" in said and len(said) < 2500
+    seen = hand("table")
+    assert (seen["used"], seen["complete"], seen["rows"][0][0]) == ("A1:D2001", False, "Item")
+    assert hand("table", "--tail", 1)["rows"] == [["item2001", "2001", "3", "6003"]]
+    whole = hand("table", "--all")
+    assert (whole["complete"], len(whole["rows"])) == (True, 2001)
+    assert hand("table", "--range", "C9:D9", "--formulas")["rows"] == [["3", "=B9*C9"]]
+    assert [hand("get", "formula", f"cell={it}1500")["value"] for it in "CD"] == [
+        None,
+        "=B1500*C1500",
+    ]
+    assert hand("table", "--sheet", ODD_NAME)["rows"] == [["kept", "#DIV/0!"]]
+    assert hand("get", "text", f'cell="{ODD_NAME}!A1:B1"')["value"] == "kept\t#DIV/0!"
+    assert "Locked" in hand.fails("not_found", "table", "--sheet", "Nope")["message"]
+    hand.fails("too_large", "table", "--range", "A1:Z100000")
+    assert [it["cell"] for it in hand("find", "ITEM1999")["matches"]] == ["A1999"]
+    assert [it["cell"] for it in hand("find", "fixed")["matches"]] == ["Locked.A1"]
+
+    hand("click", "cell=F1500")
+    assert hand("focused")["element"]["name"] == "F1500"
+    hand("right-click", "cell=B1", "--expect", "role=menuitem name=Cut")
+    hand("press", "escape")
+    assert hand("focused")["element"]["name"] == "B1"
+    hand("scroll", "bottom")
+    assert hand("is", "visible", "cell=A2001")["value"] is True
+    hand("scroll", "top")
+    assert hand("is", "visible", "cell=A2")["value"] is True
+
+
+def test_cells_are_written_whole_or_not_at_all(desktop, hand, open_file, save):
+    path = open_file("soffice", documents.ledger(desktop.home, 40))
+    block = "".join(f"teh name {it}\t{it}\t=SUM(G{it},1)\n" for it in range(1, 201))
+    assert hand("fill-cells", "cell=F1", "--stdin", stdin=block)["verified"] is True
+    assert hand("table", "--range", "F200:H200")["rows"] == [["teh name 200", "200", "201"]]
+    hand("press", "ctrl+z")
+    assert hand("table")["used"] == "A1:D41"
+
+    (desktop.home / "odd.csv").write_bytes(
+        "\ufeff'007;'=1+1;50%\r\n\"a\r\nb\";;2030-01-31\r\n".encode()
+    )
+    hand("fill-cells", "cell=F1", "--file", "odd.csv")
+    assert hand("fill", "cell=J1", "=1/0")["target"]["value"] == "#DIV/0!"
+    hand("fill", "cell=E2:E41", "=B2+1")
+    hand("clear", "cell=A30:A41")
+    hand("select", on_odd("B2"), "green")
+    hand.fails("usage", "fill-cells", "cell=A1", "a\tb\nc")
+    assert "B2" in hand.fails("usage", "fill-cells", on_odd("A1"), "x\tx\n5\tblue")["message"]
+    hand.fails("usage", "fill", on_odd("A2"), "10")
+    assert "B3" in hand.fails("read_only", "fill-cells", on_odd("A2"), "1\tred\nx\tx")["message"]
+    assert hand.fails("read_only", "fill", "cell=Locked.A1", "x")["delivered"] == "no"
+    hand("click", "cell=A1:D1")
+    hand("press", "ctrl+b")
+    assert [
+        hand("get", "format", f"cell={it}")["value"]["bold"] for it in ("D1", "D2", "D1:D2")
+    ] == [True, False, None]
+    hand("type", "half")
+    hand.fails("covered", "fill", "cell=A5", "x")
+    hand("press", "escape")
+
+    cells = documents.cells(save(path))
+    expected = {
+        "F1": "007",
+        "G1": "=1+1",
+        "F2": "a\nb",
+        "G2": None,
+        "H2": "2030-01-31",
+        "A1": "Item",
+    }
+    expected |= {"E2": "3", "E41": "42", "A29": "item29", "A30": None, "A5": "item5", "F3": None}
+    assert {it: cells.get(it) for it in expected} == expected
+    assert re.fullmatch(r"50(\.00)?%", cells["H1"])
+    assert documents.cells(path, ODD_NAME) == {"A1": "kept", "B1": "#DIV/0!", "B2": "green"}
+
+
+def test_slides_and_their_notes(desktop, hand, open_file, save):
+    path = open_file("soffice", documents.deck(desktop.home))
+    assert hand("text", "--page", 5)["text"] == "Topic 5\n[notes] Remark 5"
+    (match,) = hand("find", "remark 4")["matches"]
+    assert (match["page"], match["part"]) == (4, "notes")
+    first = hand.one("value=Topic 1")
+    hand("fill", first["parent"], "One\nand more")
+    hand("replace", "Remark 5", "Budget")
+    hand("select-text", "Topic 3", "--after")
+    hand("type", "0")
+    hand.fails("stale_ref", "fill", first["ref"], "wrong slide")
+    hand("replace", "Topic", "Part", "--all")
+    assert documents.slides(save(path))[:5] == [
+        ["One", "and more", "Remark 1"],
+        ["Part 2", "Remark 2"],
+        ["Part 30", "Remark 3"],
+        ["Part 4", "Remark 4"],
+        ["Part 5", "Budget"],
+    ]
+
+
+@pytest.mark.slow
+def test_placeholders_are_filled(hand):
+    hand("launch", "soffice", "--", "--impress", "--nologo", "--norestore")
+    hand("dialog", "cancel")
+    hand("fill", "PresentationTitle", "Plan")
+    for text in ("one\ntwo", "three\nfour\nfive"):
+        hand("fill", "PresentationSubtitle", text)
+    assert hand("text", "--page", 1)["text"] == "Plan\nthree\nfour\nfive"
+
+
+@pytest.mark.slow
+def test_a_drop_down_and_a_split_button(desktop, hand, open_file, save):
+    path = open_file("soffice", documents.report(desktop.home))
+    hand("expand", "role=button name=Save", "--expect", "role=menuitem name=Save As")
+    hand("press", "escape")
+    hand("menu", "Format > Page Style")
+    hand("select", "role=tablist", "Page")
+    hand.fails("not_found", "select", "role=combobox name=Format", "A55")
+    assert hand("select", "role=combobox name=Format", "A5")["verified"] is True
+    assert hand("get", "value", "role=combobox name=Format")["value"] == "A5"
+    hand("dialog", "accept")
+    assert re.search(r'fo:page-width="(5\.8\d*in|14\.8\d*cm)', save(path).read_text())
+
+
+@pytest.mark.slow
+def test_foreign_formats(desktop, hand, open_file, save):
+    path = open_file("soffice", documents.converted(documents.ledger(desktop.home, 20), "xlsx"))
+    hand("fill-cells", on_odd("D1"), "'007\t2030-01-31")
+    hand.fails("usage", "fill", on_odd("B2"), "blue")
+    cells = documents.cells(documents.converted(save(path), "fods"), ODD_NAME)
+    assert (cells["D1"], cells["E1"]) == ("007", "2030-01-31")
+    path = open_file("soffice", documents.converted(documents.deck(desktop.home), "pptx"))
+    hand("replace", "Topic 5", "Budget")
+    assert documents.slides(documents.converted(save(path), "fodp"))[4][0] == "Budget"
