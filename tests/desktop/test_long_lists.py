@@ -24,7 +24,8 @@ const names = {NAMES}, made = new Map();
   for (const [at, row] of made) if (at < first || at >= first + 30) row.remove(), made.delete(at);
   names.slice(first, first + 30).forEach((name, index) => {{
     if (made.has(first + index)) return;
-    const row = Object.assign(document.createElement("div"), {{role: "listitem", textContent: name}});
+    const row = document.createElement("div");
+    row.role = "listitem", row.textContent = name;
     row.style = `position: absolute; height: 20px; top: ${{(first + index) * 20}}px`;
     list.insertBefore(row, list.children[index]), made.set(first + index, row);
   }});
@@ -53,14 +54,17 @@ MANY = {
         rows = QListWidget(accessibleName="Rows"); add(rows)
         rows.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         rows.addItems(f"Row {it}" for it in range(300)); rows.item(7).setSelected(True)
-        rows.itemSelectionChanged.connect(lambda: log(sorted(it.text() for it in rows.selectedItems())))
+        def tell(): log(sorted(it.text() for it in rows.selectedItems()))
+        rows.itemSelectionChanged.connect(tell)
     """,
     "gtk3": """
         store = Gtk.ListStore(str); [store.append([f"Row {it}"]) for it in range(300)]
-        rows = Gtk.TreeView(model=store, headers_visible=False); rows.get_accessible().set_name("Rows")
+        rows = Gtk.TreeView(model=store, headers_visible=False)
+        rows.get_accessible().set_name("Rows")
         rows.append_column(Gtk.TreeViewColumn("", Gtk.CellRendererText(), text=0))
         chosen = rows.get_selection(); chosen.set_mode(Gtk.SelectionMode.MULTIPLE)
-        chosen.connect("changed", lambda it: log([store[at][0] for at in it.get_selected_rows()[1]]))
+        def tell(_): log([store[it][0] for it in chosen.get_selected_rows()[1]])
+        chosen.connect("changed", tell)
         pane = Gtk.ScrolledWindow(height_request=300, width_request=200); pane.add(rows); add(pane)
     """,
 }

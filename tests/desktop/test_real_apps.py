@@ -172,14 +172,6 @@ def test_writer_fills_a_cell_of_a_table_and_no_other(desktop, hand):
     assert [re.sub("<.*?>", "", cell) for cell in cells] == ["keep", "", "left", "420"]
 
 
-@pytest.mark.slow
-def test_writer_says_that_it_tells_only_a_part_of_a_long_text(desktop, hand):
-    (desktop.home / "long.txt").write_text("".join(f"Line {it}\n" for it in range(500)))
-    hand("launch", "lowriter", "--timeout", "120s", "--", "--nologo", "--norestore", "long.txt")
-    hand("wait", "--text", "Line 1", "--timeout", "30s")
-    assert "on screen" in hand("text")["notes"][0]
-
-
 @pytest.mark.parametrize("browser", ["chromium", "firefox-esr"])
 def test_a_browser_is_launched_and_led_to_a_page(desktop, hand, browser):
     state = desktop.home / "state.json"

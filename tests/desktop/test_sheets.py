@@ -49,8 +49,14 @@ def test_cells_are_written_whole_or_not_at_all(desktop, hand, open_file, save):
     block = "".join(f"teh name {it}\t{it}\t=SUM(G{it},1)\n" for it in range(1, 201))
     assert hand("fill-cells", "cell=F1", "--stdin", stdin=block)["verified"] is True
     assert hand("table", "--range", "F200:H200")["rows"] == [["teh name 200", "200", "201"]]
-    hand("press", "ctrl+z")
-    assert hand("table")["used"] == "A1:D41"
+    for key, used in (("z", "A1:D41"), ("y", "A1:H200"), ("z", "A1:D41")):
+        hand("press", f"ctrl+{key}")
+        assert hand("table")["used"] == used
+    before = hand("table", "--all", "--formulas")["rows"]
+    hand("fill-cells", "cell=C2", "=A2\t\n" * 30)
+    for key in "zyz":
+        hand("press", f"ctrl+{key}")
+    assert hand("table", "--all", "--formulas")["rows"] == before
 
     (desktop.home / "odd.csv").write_bytes(
         "\ufeff'007;'=1+1;50%\r\n\"a\r\nb\";;2030-01-31\r\n".encode()

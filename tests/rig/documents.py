@@ -159,7 +159,7 @@ ODD_NAME = "It's Q1.b (v2)"
 
 
 def ledger(folder, rows=2000):
-    """Sales, with a frozen header; a sheet with an odd name, rules and a merge; and a locked one."""
+    """Sales, with a frozen header; one with an odd name, rules and a merge; and a locked one."""
     sales = _row("Item", "Count", "Price", "Total") + "".join(
         _row(f"item{it}", it, 3, f"=[.B{it}]*[.C{it}]") for it in range(2, rows + 2)
     )

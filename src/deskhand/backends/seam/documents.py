@@ -26,8 +26,6 @@ class Part(NamedTuple):
     span: Span
     kind: str | None = None
     page: int | None = None
-    # What an empty placeholder shows.
-    prompt: str | None = None
 
 
 class Body:

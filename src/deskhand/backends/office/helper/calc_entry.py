@@ -11,6 +11,7 @@ import uno
 
 from deskhand.backends.office.helper import calc_rules, common, connection
 from deskhand.backends.office.helper.calc import (
+    CONTENTS,
     Calc,
     Corners,
     corners,
@@ -22,6 +23,7 @@ from deskhand.backends.office.helper.common import Remote, UnoError, each, repor
 from deskhand.backends.office.helper.windows import Window
 
 _TEXT_FORMAT = 256
+_MANY = 8
 _DECIMAL = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
 _DIGITS = str.maketrans("023456789", "1" * 9)
 # The app's own number for an error in how a formula is written, or in a name.
@@ -36,15 +38,22 @@ class Entry(Calc):
 
     def write(self, sheet: str | None, area: Corners, texts: list[list[str]]) -> bool:
         table, (top, left, _, _) = self.sheet(sheet), area
-        at_once, one_by_one = self._prepare(table, area, texts)
+        spelt, even = self._prepare(table, area, texts)
+        done: set[tuple[int, int]] = set()
         with common.one_undo_step(self.document, "Input"):
-            # Undo passes over columns that have never held anything, so the last gets something.
-            table.getCellByPosition(area[3], top).String = "-"
-            for piece in reporting(pieces(area)):
-                rows = at_once[piece[0] - top : piece[2] - top + 1]
-                self.range(table, piece).FormulaArray = tuple(map(tuple, rows))
-            for row, column in reporting(one_by_one):
-                table.getCellByPosition(column, row).FormulaLocal = texts[row - top][column - left]
+            self.range(table, area).clearContents(CONTENTS)
+            for piece in reporting(it for part in even for it in pieces(part)):
+                columns = slice(piece[1] - left, piece[3] - left + 1)
+                rows = [row[columns] for row in spelt[piece[0] - top : piece[2] - top + 1]]
+                if any(map(any, rows)) and piece[:2] != piece[2:]:
+                    self._write_at_once(table, piece, rows)
+                    done.update(_places([piece]))
+            for row, column in reporting(_places([area])):
+                if (text := spelt[row - top][column - left]) is None:
+                    typed = texts[row - top][column - left]
+                    table.getCellByPosition(column, row).FormulaLocal = typed
+                elif text and (row, column) not in done:
+                    table.getCellByPosition(column, row).Formula = text
             first = table.getCellByPosition(left, top)
             if area[:2] == area[2:] and texts[0][0][:1] == "=" and first.Error in _NOT_UNDERSTOOD:
                 # It may be in the language of the app.
@@ -56,46 +65,52 @@ class Entry(Calc):
         self._prepare(table, area, [[formula] * (right - left + 1)] * (bottom - top + 1))
         with common.one_undo_step(self.document, "Fill"):
             self.write(sheet, [top, left, top, left], [[formula]])
-            for way, cells in (("TO_RIGHT", (top, left, top, right)), ("TO_BOTTOM", area)):
-                if (right > left) if way == "TO_RIGHT" else (bottom > top):
-                    self.range(table, cells).fillSeries(
-                        uno.Enum("com.sun.star.sheet.FillDirection", way),
-                        uno.Enum("com.sun.star.sheet.FillMode", "SIMPLE"),
-                        uno.Enum("com.sun.star.sheet.FillDateMode", "FILL_DATE_DAY"),
-                        0.0,
-                        0.0,
-                    )
+            if right > left:
+                _fill(self.range(table, (top, left, top, right)), "TO_RIGHT")
+            if bottom > top:
+                _fill(self.range(table, area), "TO_BOTTOM")
         return True
+
+    def _write_at_once(self, table: Remote, area: Corners, rows: list[list[str | None]]) -> None:
+        """Into empty cells that all have one format.
+
+        Undoing `FormulaArray` leaves what it wrote, and can crash the app if it puts anything back.
+        So an empty fill goes first, which changes nothing, and whose undoing empties the cells.
+        """
+        cells = self.range(table, area)
+        _fill(cells, "TO_BOTTOM" if len(rows) > 1 else "TO_RIGHT")
+        cells.FormulaArray = tuple(tuple(it or "" for it in row) for row in rows)
 
     def _prepare(
         self, table: Remote, area: Corners, texts: list[list[str]]
-    ) -> tuple[list[list[str]], list[tuple[int, int]]]:
-        """Checks every cell. Gives the block in the API's spelling, and the cells with none."""
+    ) -> tuple[list[list[str | None]], list[Corners]]:
+        """Checks every cell. Gives the block as the API spells it, and its areas of one format."""
         common.check_editable(self.document)
         cells, (top, left, _, _) = self.range(table, area), area
         calc_rules.check_no_array(self, table, area)
-        at_once, one_by_one = [list(row) for row in texts], []
+        spelt: list[list[str | None]] = [list(row) for row in texts]
+        even: list[Corners] = []
         for alike in each(cells.UniqueCellFormatRanges):
-            places = list(_places(map(corners, alike.RangeAddresses)))
+            areas = list(map(corners, alike.RangeAddresses))
             if table.isProtected() and alike.CellProtection.IsLocked:
                 hint = "unprotect the sheet, or write elsewhere"
-                raise refusal(table, *min(places), "read_only", "is protected", hint)
-            is_covered = bool(calc_rules.covered_cells(table, alike))
+                raise refusal(table, areas[0][0], areas[0][1], "read_only", "is protected", hint)
+            merge = calc_rules.merge_at(table, *areas[0][:2])
+            is_covered = tuple(merge[:2]) != tuple(areas[0][:2])
+            if merge[:2] == merge[2:]:
+                even += (it for it in areas if (it[2] - it[0] + 1) * (it[3] - it[1] + 1) >= _MANY)
             rule, form = Rule.of(self, table, alike), alike.NumberFormat
             is_text = self.window.kept("NumberFormats").getByKey(form).Type & _TEXT_FORMAT
-            for row, column in reporting(places):
+            for row, column in reporting(_places(areas)):
                 text = texts[row - top][column - left]
                 if text and is_covered:
                     hint = "leave it empty, and put the text in the first cell of the merge"
                     raise refusal(table, row, column, "read_only", "is under a merged cell", hint)
-                spelt = self._spelt(text, form, bool(is_text))
+                spelt[row - top][column - left] = own = self._spelt(text, form, bool(is_text))
                 if rule:
-                    number = None if spelt and spelt[0] in "'=" else self._number(text, form)
+                    number = None if own and own[0] in "'=" else self._number(text, form)
                     _check(table, row, column, rule, rule.allows(text, number))
-                at_once[row - top][column - left] = spelt or ""
-                if spelt is None:
-                    one_by_one.append((row, column))
-        return at_once, one_by_one
+        return spelt, even
 
     def _spelt(self, text: str, form: int, is_text: bool) -> str | None:
         """None for a date, an amount or the like, which brings a format with it."""
@@ -130,7 +145,17 @@ def _formatter(context: Remote, document: Remote) -> Remote:
     return formatter
 
 
-def _places(areas: Iterator[Corners]) -> Iterator[tuple[int, int]]:
+def _fill(cells: Remote, way: str) -> None:
+    cells.fillSeries(
+        uno.Enum("com.sun.star.sheet.FillDirection", way),
+        uno.Enum("com.sun.star.sheet.FillMode", "SIMPLE"),
+        uno.Enum("com.sun.star.sheet.FillDateMode", "FILL_DATE_DAY"),
+        0.0,
+        0.0,
+    )
+
+
+def _places(areas: list[Corners]) -> Iterator[tuple[int, int]]:
     for top, left, bottom, right in areas:
         yield from ((y, x) for y in range(top, bottom + 1) for x in range(left, right + 1))
 

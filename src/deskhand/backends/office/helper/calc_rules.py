@@ -28,13 +28,11 @@ def refusal(sheet: Remote, row: int, column: int, code: str, why: str, hint: str
     return RefusalError(code, f"{name} {why}; nothing was written", hint)
 
 
-def covered_cells(sheet: Remote, alike: Remote) -> list[Corners]:
-    """Of cells that have the same format, the areas that lie under a merged one."""
-    areas = list(map(corners, alike.RangeAddresses))
-    top, left, _, _ = areas[0]
-    cursor = sheet.createCursorByRange(sheet.getCellByPosition(left, top))
+def merge_at(sheet: Remote, row: int, column: int) -> Corners:
+    """The merged area that a cell is part of, or else the cell itself."""
+    cursor = sheet.createCursorByRange(sheet.getCellByPosition(column, row))
     cursor.collapseToMergedArea()
-    return [] if tuple(corners(cursor.RangeAddress)[:2]) == (top, left) else areas
+    return corners(cursor.RangeAddress)
 
 
 def check_no_array(calc: Calc, sheet: Remote, area: Corners) -> None:

@@ -29,8 +29,6 @@ class Text:
         self.window, self.controller, self.document = window, window.controller, window.document
         self.parts: list[Part] = []
         self._strings: list[str] = []
-        # By where they start: what empty placeholders show.
-        self._prompts: dict[int, str] = {}
         self.gather()
         self.string = "\n".join(self._strings)
 
@@ -49,19 +47,14 @@ class Text:
 
     def add_shape(self, shape: Remote, kind: str | None, page: int | None = None) -> None:
         for text in _texts_in(shape):
-            if getattr(text, "IsEmptyPresentationObject", False):
-                self.add(text, "", kind, shape, page)
-                self._prompts[self.parts[-1].start] = text.String
-            elif string := text.String:
+            # A slide's empty shapes can be filled.
+            if (string := text.String) or (page and text is shape):
                 self.add(text, string, kind, shape, page)
 
     def describe(self) -> dict[str, Any]:
         return {
             "text": self.shown(),
-            "parts": [
-                (it.start, it.end, it.kind, it.page, self._prompts.get(it.start))
-                for it in self.parts
-            ],
+            "parts": [(it.start, it.end, it.kind, it.page) for it in self.parts],
             "read_only": self.document.isReadonly(),
             "tracks": bool(getattr(self.document, "RecordChanges", False)),
         }
@@ -80,7 +73,7 @@ class Text:
     def range_of(self, span: Span) -> Remote:
         """In a shape or a comment, where a cursor moves by UTF-16 units."""
         part, wanted = self.part_of(span), self.string[span[0] : span[1]]
-        if part.start in self._prompts:
+        if part.start == part.end:
             return part.text
         cursor = part.text.createTextCursor()
         cursor.gotoStart(False)

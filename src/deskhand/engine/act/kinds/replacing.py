@@ -65,39 +65,40 @@ async def fill_shape(act: Act, text: str) -> Goal | None:
     shape = act.node
     if shape.shares_text and shape.parent and len(shape.parent.children) == 1:
         shape = shape.parent
-    if (
-        shape.role != "group"
-        or not shape.children
-        or not all(it.shares_text for it in shape.children)
-    ):
+    if not _is_shape(shape):
         return None
-    document, old = (
-        texts.around(shape.children[0]),
-        "\n".join(it.value or "" for it in shape.children),
-    )
+    document = texts.around(shape.children[0])
     body = (await act.watch.texts.before(act.view, document)).body
     # A list's bullets are in its paragraphs, and not in its text.
-    parts = [
-        part
+    words = {
+        part: _words(body.text[part.span.start : part.span.end])
         for part in body.parts
-        if part.page in (None, body.current_page)
-        and part.kind != "notes"
-        and _words(part.prompt or body.text[part.span.start : part.span.end]) == _words(old)
-    ]
-    twins = [
-        it
-        for it in document.walk()
-        if it.role == "group"
-        and _words(" ".join(p.value or "" for p in it.children)) == _words(old)
-    ]
+        if part.page in (None, body.current_page) and part.kind != "notes"
+    }
+
+    def own_words(it: Node) -> list[str]:
+        """An empty placeholder shows a prompt."""
+        shown = _words(" ".join(paragraph.value or "" for paragraph in it.children))
+        return shown if shown in words.values() else []
+
+    parts = [part for part, its in words.items() if its == own_words(shape)]
+    twins = [it for it in document.walk() if _is_shape(it) and own_words(it) == own_words(shape)]
     # Both list a slide's shapes from the back to the front.
-    if len(parts) == len(twins) and (len(parts) == 1 or body.current_page) and act.send.may_call:
+    if (
+        len(parts) == len(twins)
+        and (body.current_page or (len(parts) == 1 and words[parts[0]]))
+        and act.send.may_call
+    ):
         _check_writable(act, shape, body)
         change = Change(parts[twins.index(shape)].span, text)
         return await _change(act, document, body, [change], trims=False)
     if shape is act.node and len(shape.children) == 1:
         act.retarget(shape.children[0])
     return None
+
+
+def _is_shape(node: Node) -> bool:
+    return node.role == "group" and {it.shares_text for it in node.children} == {True}
 
 
 def _words(text: str) -> list[str]:
