@@ -7,7 +7,7 @@ from deskhand.commands.core.common import OptionalTarget, TargetArg
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
-from deskhand.engine.act.kinds import cells, choose, terminals
+from deskhand.engine.act.kinds import cells, choose, own_actions, terminals
 from deskhand.engine.act.kinds.toggle import set_checked, set_expanded
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.session.call import Call
@@ -69,3 +69,14 @@ async def expand(call: Call, target: TargetArg) -> Outcome:
 async def collapse(call: Call, target: TargetArg) -> Outcome:
     """Close it, unless it is closed."""
     return await perform(call, target, Action(lambda act: set_expanded(act, False)))
+
+
+@command(effect="action", example="perform @t1 activate", text=lines.outcome("performed on"))
+async def perform_(
+    call: Call,
+    target: TargetArg,
+    action: Annotated[str, Arg("one of the names that `get actions` gives")],
+) -> Outcome:
+    """Do one of an element's own actions, such as to activate a row or to edit a cell."""
+    run = Action(lambda act: own_actions.perform(act, action), presses=True)
+    return await perform(call, target, run)

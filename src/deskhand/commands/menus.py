@@ -1,6 +1,6 @@
 """Menus and dialogs"""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Annotated
 
 from msgspec import Struct
@@ -9,8 +9,8 @@ from deskhand.commands.core import lines
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.kinds import choosers, menus
 from deskhand.engine.act.kinds import dialogs as answering
-from deskhand.engine.act.kinds import menus
 from deskhand.engine.act.kinds.menus import MenuItem, parse_path
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.find import dialogs
@@ -88,10 +88,11 @@ async def dialog(call: Call) -> Dialog:
     return Dialog(call.window(view.frame), top.name, dialogs.words_of(top), buttons)
 
 
-async def _answer(call: Call, how: Callable[[Act], Awaitable[Goal]]) -> Outcome:
-    return await perform(
-        call, await dialogs.awaited(call), Action(how, presses=True, commits=False)
-    )
+async def _answer(
+    call: Call, how: Callable[[Act], Awaitable[Goal]], *, chooses: bool = False
+) -> Outcome:
+    dialog = await dialogs.awaited(call, or_bare_chooser=chooses)
+    return await perform(call, dialog, Action(how, presses=True, commits=False))
 
 
 @command(
@@ -121,8 +122,11 @@ async def dialog_cancel(call: Call) -> Outcome:
     text=lines.outcome("entered the path in"),
 )
 async def dialog_file(
-    call: Call, path: Annotated[str, Arg("from the folder that you are in")]
+    call: Call, path: Annotated[Sequence[str], Arg("from the folder that you are in", or_one=True)]
 ) -> Outcome:
-    """Enter a path in a file chooser, and confirm. An overwrite question is left to you."""
-    full = answering.full_path(call.caller.cwd, path)
-    return await _answer(call, lambda act: answering.choose_file(act, full))
+    """Enter a path in a file chooser, and confirm. An overwrite question is left to you.
+
+    Several paths must be files of one folder, and the chooser one that takes several.
+    """
+    full = choosers.full_paths(call.caller.cwd, path)
+    return await _answer(call, lambda act: choosers.choose(act, full), chooses=True)

@@ -17,7 +17,7 @@ from deskhand.commands.core.common import (
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal, NoGoal
-from deskhand.engine.act.kinds import form_fields
+from deskhand.engine.act.kinds import form_fields, own_actions
 from deskhand.engine.act.kinds.focus import editor_of
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.content import bodies, reading, tables
@@ -76,7 +76,7 @@ def _value_text(result: Value) -> list[str]:
         ]
         return [" ".join(told) or "the app does not tell, or all of it is mixed"]
     if isinstance(value, list):
-        return [" ".join(value)]
+        return [escape(" ".join(value))]
     return escape_lines("" if value is None else str(value))
 
 
@@ -84,7 +84,9 @@ def _value_text(result: Value) -> list[str]:
 async def get(
     call: Call,
     what: Annotated[
-        Literal["text", "value", "name", "role", "states", "bounds", "selection", "format"],
+        Literal[
+            "text", "value", "name", "role", "states", "bounds", "actions", "selection", "format"
+        ],
         Arg("what to read"),
     ],
     target: OptionalTarget = None,
@@ -107,6 +109,9 @@ async def get(
             await call.of(node).geometry.locate(view.frame, node) if node.parent else node.bounds
         )
         return Value(place)
+    if what == "actions":
+        names = await own_actions.offered(call, (await finder.one(target)).node)
+        return Value(names, [] if names else ["it has no actions of its own"])
     view, node = await (finder.one if what == "states" else finder.glance)(target)
     if what == "states":
         return Value([state for state in roles.STATES if state in node.states])

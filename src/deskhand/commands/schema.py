@@ -129,9 +129,10 @@ def _of_param(param: Param, unions: bool) -> Schema:
         one["enum"] = list(param.choices)
     if param.arg.nested:
         one = {"type": "array", "items": {"type": "array", "items": one}}
-    return ({"type": "array", "items": one} if param.many else one) | {
-        "description": param.arg.help
-    }
+    if param.many:
+        several = {"type": "array", "items": one}
+        one = {"anyOf": [one, several]} if unions and param.arg.or_one else several
+    return one | {"description": param.arg.help}
 
 
 def _require_what_is_always_sent(results: list[Any], shapes: dict[str, Schema]) -> None:

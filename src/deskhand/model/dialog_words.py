@@ -17,6 +17,10 @@ ACCEPTING = _words(
     はい, 保存, 開く, 選択, 確認, 确定, 確定, 是, 打开, 開啟, 儲存, 选择, 确认,
     확인, 예, 저장, 열기, موافق, حسنًا, نعم, احفظ, אישור, כן, שמירה"""
 )
+OPENING = _words(
+    """open, öffnen, ouvrir, abrir, apri, openen, otwórz, открыть, відкрити, aç, otevřít, öppna,
+    開く, 打开, 開啟, 열기"""
+)
 CANCELLING = _words(
     """cancel, stay on page, abbrechen, annuler, cancelar, annulla, annuleren, anuluj, отмена,
     отменить, скасувати, i̇ptal, iptal, zrušit, avbryt, peru, mégse,

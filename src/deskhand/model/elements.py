@@ -8,6 +8,7 @@ from deskhand.model.documents import Caret, Line
 from deskhand.model.geometry import Rect
 
 Route = Literal["api", "pointer", "keys", "devtools", "office"]
+Inference = Literal["tooltip", "icon", "beside"]
 
 
 class Element(Struct):
@@ -27,6 +28,8 @@ class Element(Struct):
     more: int = 0
     # The whole length of a value that was too long to be read in passing.
     length: int | None = None
+    # Where its name was taken from, if the app gave it none.
+    inferred: Inference | None = None
 
 
 class Window(Struct):

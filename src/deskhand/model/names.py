@@ -34,3 +34,8 @@ def plain(name: str) -> str:
     """The same, and without a trailing colon or dots."""
     words = folded(name)
     return words.removesuffix("...").removesuffix(":").rstrip() or words
+
+
+def action_name(name: str) -> str:
+    """The name of an element's own action as one word, however its toolkit spells it."""
+    return "-".join(name.lower().replace("_", " ").split())

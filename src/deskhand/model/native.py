@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from deskhand.model.elements import Inference
 from deskhand.model.geometry import Rect
 
 NATIVE = "native"
@@ -37,6 +38,8 @@ class Frame:
     popups: tuple[Rect, ...] = ()
     # Tells apart the showings of a window that an app hides and uses again.
     showing: int = 0
+    # Whether the window system has been told that it is a file chooser.
+    is_chooser: bool = False
 
     @property
     def key(self) -> tuple[int, int | None, int]:
@@ -57,6 +60,7 @@ class Draft:
     omitted: int = 0
     length: int | None = None
     description: str = ""
+    inferred: Inference | None = None
     bounds: Rect | None = None
     id: str | None = None
     position: tuple[int, int] | None = None
@@ -102,6 +106,8 @@ class Node(Struct, frozen=True, eq=False):
     # The whole length of a value that was cut, or of a password.
     length: int | None = None
     description: str = ""
+    # Where its name was taken from, if the app gave it none.
+    inferred: Inference | None = None
     bounds: Rect | None = None
     id: str | None = None
     # Row and column, from 0, in the table that holds it.

@@ -158,6 +158,16 @@ class Locator(Container[Mode]):
         return await self._act("collapse", **options)
 
     @either
+    async def actions(self) -> list[str]:
+        """The names of the element's own actions."""
+        names: list[str] = await self._get("actions")
+        return names
+
+    @either
+    async def perform(self, action: str, **options: Unpack[Acting]) -> Outcome:
+        return await self._act("perform", action=action, **options)
+
+    @either
     async def scroll_into_view(self, **options: Unpack[Acting]) -> Outcome:
         return await self._act("scroll-to", **options)
 

@@ -77,9 +77,11 @@ class Window(Container[Mode]):
         return await self._ask(Outcome, "dialog cancel", **options)
 
     @either
-    async def choose_file(self, path: AnyPath, **options: Unpack[Acting]) -> Outcome:
-        """Enter a path in the open file chooser, and confirm."""
-        return await self._ask(Outcome, "dialog file", path=path, **options)
+    async def choose_file(
+        self, path: AnyPath, *more: AnyPath, **options: Unpack[Acting]
+    ) -> Outcome:
+        """Enter a path, or several files of one folder, in the open file chooser, and confirm."""
+        return await self._ask(Outcome, "dialog file", path=[path, *more], **options)
 
     @either
     async def wait_for(self, *, gone: bool = False, **options: Unpack[Waiting]) -> None:

@@ -52,6 +52,11 @@ class PageActor(Actor):
             outcome = await _conclude(node)
         return _went_well(node, outcome)
 
+    async def perform(self, node: Node, action: str) -> bool:
+        if action in ("expand", "collapse"):
+            return await self.set_expanded(node, action == "expand") or await self.press(node)
+        return await (self.focus if action == "focus" else self.press)(node)
+
     @while_there
     async def set_text(self, node: Node, text: str) -> bool:
         return await _write(node, text, replace=True)

@@ -13,6 +13,7 @@ from deskhand.backends.devtools.nodes import SOURCE, Handle, Lens, Maker, Mount
 from deskhand.backends.seam.elements import Bearing, Controls, Geometry, Hit, Tables
 from deskhand.backends.seam.reading import Pace, Reader, Scope
 from deskhand.backends.seam.tree import Tree
+from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.native import Draft, Frame, Node
@@ -39,6 +40,16 @@ def while_there(
 class PageFacts(Reader, Controls, Tables):
     def __init__(self, native: Tree) -> None:
         self._native = native
+
+    async def actions(self, node: Node) -> list[str]:
+        """A page has no list of them, so these follow from its role and states."""
+        if isinstance(node.native, Choice):
+            return ["click"]
+        if node.role not in roles.CONTROLS:
+            return []
+        turns = (("collapsed", "expand"), ("expanded", "collapse"))
+        focuses = ["focus"] * (node.role not in roles.ITEMS)
+        return ["click", *focuses, *(action for state, action in turns if state in node.states)]
 
     async def reread(self, node: Node, scope: Scope) -> Draft | None:
         if isinstance(node.native, Choice):

@@ -87,6 +87,10 @@ class Controls:
         """What a menu or drop-down holds, as far as that can be told while it is closed."""
         return []
 
+    async def actions(self, node: Node) -> list[str]:
+        """The element's own actions, spelt by `action_name`."""
+        return []
+
     async def opens_menu(self, button: Node) -> bool:
         return button.has_popup
 
@@ -129,6 +133,10 @@ class Actor:
     """
 
     async def press(self, node: Node) -> bool:
+        return False
+
+    async def perform(self, node: Node, action: str) -> bool:
+        """One of `Controls.actions`."""
         return False
 
     async def set_text(self, node: Node, text: str) -> bool:

@@ -22,10 +22,12 @@ from deskhand.backends.xa11y.nodes import Spot, bare_node, window_node
 from deskhand.backends.xa11y.vocabulary import tidy, value_of
 from deskhand.model.documents import Span
 from deskhand.model.geometry import Rect
+from deskhand.model.names import action_name
 from deskhand.model.native import Draft, Frame, Node
 
 # On the others, a "press" is Enter or a double click, or opens a list that then takes no clicks.
 _PRESSED = frozenset({"button", "link", "menu", "menuitem", "tab", "checkbox", "radio", "switch"})
+_WITH_VALUE = frozenset({"set_value", "set_numeric_value", "type_text", "select_text"})
 _CLOSE_ENOUGH = 80
 _PING = 0.5
 # Places that are asked for within this time of a reading, as in a row, are taken from it.
@@ -125,6 +127,12 @@ class Xa11yTree(WindowReader, Reader, Geometry, Texts, Controls, Actor):
 
     async def press(self, node: Node) -> bool:
         return node.role in _PRESSED and await self._offered(node, "press")
+
+    async def actions(self, node: Node) -> list[str]:
+        return list(_own_actions(node))
+
+    async def perform(self, node: Node, action: str) -> bool:
+        return await self._act(node, "perform_action", _own_actions(node)[action])
 
     async def set_text(self, node: Node, text: str) -> bool:
         return node.role in ("textbox", "combobox") and await self._act(node, "set_value", text)
@@ -230,6 +238,11 @@ class _Selectable(Body):
         return await self._select(
             end if caret == "after" else start, start if caret == "before" else end
         )
+
+
+def _own_actions(node: Node) -> dict[str, str]:
+    """The library's names by ours, without those that need a value."""
+    return {action_name(it): it for it in node.native.item.actions if it not in _WITH_VALUE}
 
 
 def _bearing_by_order(nodes: Sequence[Draft], spot: Spot, pane: Rect) -> Bearing | None:

@@ -33,6 +33,7 @@ _TABLE = {
     "hover, scroll-to, clear, focus, check, uncheck, toggle": "target",
     "select-all, expand, collapse": "target",
     "select": "target option",
+    "perform": "target action",
     "drag": "source destination duration",
     "scroll, mouse wheel": "direction amount on smooth",
     "mouse down, mouse up": "button",

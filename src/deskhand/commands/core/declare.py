@@ -25,6 +25,8 @@ class Arg:
     bare: str = ""
     # Whether the text is JSON lists of words, which may also come as the lists themselves.
     nested: bool = False
+    # Whether the schema of a list also admits one value alone, as it is most often given.
+    or_one: bool = False
 
 
 @dataclass(frozen=True)

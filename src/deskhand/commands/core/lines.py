@@ -32,7 +32,7 @@ def element(
     # A line with no role is text.
     line = it.ref if it.role == "text" else f"{it.ref} {it.role}"
     if it.name:
-        line += " " + _clipped(it.name, _LONGEST_NAME, len(it.name))
+        line += " " + _clipped(it.name, _LONGEST_NAME, len(it.name)) + "?" * bool(it.inferred)
     if it.value or (absences and it.value is not None):
         line += " = " + _value(it, news_at)
     states = it.states
@@ -191,7 +191,7 @@ def error(failure: DeskhandError) -> list[str]:
 
 
 def _bare(it: Element) -> Element:
-    return Element(it.ref, it.role, it.name)
+    return Element(it.ref, it.role, it.name, inferred=it.inferred)
 
 
 def _value(it: Element, news_at: int) -> str:

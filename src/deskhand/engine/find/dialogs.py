@@ -46,14 +46,14 @@ def words_of(dialog: Node) -> str:
     return "\n".join(filter(None, said))
 
 
-async def awaited(call: Call) -> Selector:
+async def awaited(call: Call, *, or_bare_chooser: bool = False) -> Selector:
     with Activity(call.desktop) as activity:
 
         async def find() -> Selector:
             finder = await Finder.begin(call, acting=True, activity=activity)
             view = await finder.look(frame_of(finder), call.scope())
             top = inside(view)
-            if not top or not top.children:
+            if not top or not (top.children or (or_bare_chooser and view.frame.is_chooser)):
                 why = "the dialog has no tree" if top else "no dialog is open"
                 raise DeskhandError("not_found", why, "deskhand snapshot", candidates=[])
             return parse_selector(call.shown(view, [top])[0].ref)

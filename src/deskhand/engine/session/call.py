@@ -169,4 +169,5 @@ class Call:
             node.source,
             node.omitted,
             None if "password" in states else node.length,
+            node.inferred,
         )

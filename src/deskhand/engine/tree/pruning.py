@@ -9,6 +9,7 @@ from collections.abc import Hashable, Mapping
 
 from msgspec.structs import force_setattr as _set
 
+from deskhand.engine.tree import labels
 from deskhand.model import roles
 from deskhand.model.names import plain
 from deskhand.model.native import Draft, Node
@@ -76,8 +77,9 @@ def in_place_of(draft: Draft, old: Node) -> Node:
     node = prune(Draft(None, "window", parts=[draft]))[1]
     _amend(node, parent=old.parent, whole=old.whole, bounds=old.bounds, id=old.id)
     # A name that was borrowed from a neighbour, or a role from its table, is not in this reading.
-    name = node.name or (old.name if old.value is not None else "")
-    _amend(node, name=name, role=old.role if old.position else node.role)
+    if not node.name and (old.value is not None or old.inferred):
+        _amend(node, name=old.name, inferred=old.inferred)
+    _amend(node, role=old.role if old.position else node.role)
     return node
 
 
@@ -98,10 +100,10 @@ def _remains(node: Node) -> list[Node]:
         items = (it for it in node.children if it.role != "text" or it.name != node.name)
         _set(node, "children", tuple(it for child in items for it in _opened(node, child)))
     if not node.name and role in _WORTH_A_TOOLTIP and node.description:
-        _set(node, "name", MASKING.get()(node.description)[:_LONGEST_TOOLTIP])
+        _amend(node, name=MASKING.get()(node.description)[:_LONGEST_TOOLTIP], inferred="tooltip")
     children = list(node.children)
     if role in _WRAPPERS:
-        _lend_label(node, children)
+        _lend_labels(node, children)
         if not node.is_paged and (not node.name or not (children or node.omitted)):
             return children
         if len(children) == 1 and children[0].name == node.name and role != "document":
@@ -162,6 +164,8 @@ def _fold_label(node: Node) -> None:
         if len(content) < len(node.children) and node.role in ("cell", "tab"):
             return
         _set(node, "name", said or " ".join(child.name for child in content))
+        if node.name and not said and node.role not in roles.ITEMS:
+            _set(node, "inferred", "icon")
     elif node.role == "tab":
         # What else is in a tab may be its page.
         content = [child for child in content if child.name == node.name]
@@ -188,15 +192,11 @@ def _tab_and_page(tab: Node) -> list[Node]:
     return [tab] if tab.name else list(tab.children)
 
 
-def _lend_label(box: Node, children: list[Node]) -> None:
-    """A box that holds only a word and a nameless field is that field with its label."""
-    if len(children) == 2:
-        label, field = children
-        if label.role == "text" and field.role in roles.FIELDS | {"switch"} and not field.name:
-            if "multiline" not in field.states:
-                _set(field, "name", label.name)
-                _set(box, "children", (field,))
-                del children[0]
+def _lend_labels(box: Node, children: list[Node]) -> None:
+    for label, control in labels.pairs(children):
+        _amend(control, name=label.name, inferred="beside")
+        children.remove(label)
+        _set(box, "children", tuple(children))
 
 
 def _without_echoes(node: Node, children: list[Node]) -> list[Node]:

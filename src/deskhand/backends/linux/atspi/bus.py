@@ -38,6 +38,7 @@ _EVENTS = (
     "window:",
 )
 _NOISE = {"BoundsChanged", "TextCaretMoved"}
+_WINDOW, _WINDOW_NEWS = protocol.PREFIX + "Event.Window", ("Create", "Activate")
 _RECENT = 16
 _CONNECT_LIMIT = 5.0
 
@@ -54,6 +55,10 @@ class App:
     # What last said that it had the focus, while anyone was listening.
     focus: Ref | None = None
     last_selection: tuple[Ref, list[int]] | None = None
+    # What had the focus, and was seen to be no list's editor.
+    no_editor: Ref | None = None
+    # By page of a form: its text, and the words that are printed beside each of its fields.
+    page_labels: dict[Ref, tuple[str, dict[Ref, str]]] = field(default_factory=dict)
     # What last said that it was showing. Qt's popups are nobody's children, and are known so.
     shown: deque[Ref] = field(default_factory=lambda: deque(maxlen=_RECENT))
 
@@ -87,6 +92,8 @@ class Bus:
         self._pids: dict[str, int] = {}
         self._apps: dict[str, App] = {}
         self._listeners: dict[str, Listeners] = {}
+        # The windows that were last made or made active, in any app.
+        self._lately: deque[Ref] = deque(maxlen=_RECENT * 4)
         wire.on_signal = self._on_signal
 
     @classmethod
@@ -97,6 +104,8 @@ class Bus:
             [(registry, protocol.REGISTER_EVENT, event, [], "") for event in _EVENTS]
         )
         self._send(_ADD_MATCH, f"type='signal',sender='{_DBUS}',member='NameOwnerChanged',arg2=''")
+        for member in _WINDOW_NEWS:
+            self._send(_ADD_MATCH, f"type='signal',interface='{_WINDOW}',member='{member}'")
         return self
 
     async def refresh(self) -> None:
@@ -110,6 +119,10 @@ class Bus:
 
     def names_of(self, pid: int | None) -> list[str]:
         return [name for name, owner in self._pids.items() if owner == pid]
+
+    def windows_of(self, name: str) -> list[Ref]:
+        """Those that the app has told of lately, whether it lists them or not."""
+        return [ref for ref in self._lately if ref[0] == name]
 
     def met(self, name: str) -> App | None:
         return self._apps.get(name)
@@ -155,6 +168,9 @@ class Bus:
         elif message.member in _NOISE or message.path == protocol.CACHE:
             # Reading a tree adds objects to the cache, which is no change to the app.
             return
+        elif message.interface == _WINDOW and message.member in _WINDOW_NEWS:
+            if (window := (name, message.path or "")) not in self._lately:
+                self._lately.append(window)
         elif message.body[:2] == ["focused", 1] and (app := self._apps.get(name)):
             app.focus = name, message.path or ""
         elif message.body[:2] == ["showing", 1] and (app := self._apps.get(name)):

@@ -85,7 +85,9 @@ def _holds_prose(raw: Raw, role: str, toolkit: Toolkit) -> bool:
     if raw.role == Role.PAGE:
         return True
     if toolkit.inline_text:
-        return role in _INLINE and (raw.in_page or role in _PROSE)
+        # Thunderbird's own panes are pages in all but their role.
+        is_in_pane = raw.role == Role.SECTION and raw.ancestor(Role.INTERNAL_FRAME) is not None
+        return role in _INLINE and (raw.in_page or role in _PROSE or is_in_pane)
     return role in _PROSE and not raw.name and not raw.children
 
 

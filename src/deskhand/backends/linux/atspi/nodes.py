@@ -86,6 +86,8 @@ class Maker:
         if raw.grid:
             self._arrange(raw, node)
         toolkit.correct(raw, node)
+        if raw.inferred and not node.name:
+            node.inferred, node.name = raw.inferred[0], tidy(raw.inferred[1])
         return node
 
     def _set_value(self, raw: Raw, node: Draft) -> None:
@@ -110,7 +112,7 @@ class Maker:
             if node.role in ("text", "heading") or (node.role in roles.ITEMS and not node.name):
                 node.name = tidy(raw.text)
                 return
-            if tidy(raw.text) == node.name:
+            if tidy(raw.text) == node.name and node.role != "generic":
                 return
         parts = {child.index: part for child, part in zip(raw.children, node.parts, strict=True)}
         states = {"offscreen"} if raw.away else set()

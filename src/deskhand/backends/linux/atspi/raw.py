@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from deskhand.backends.linux.atspi.protocol import NULL, Ref, Role
+from deskhand.model.elements import Inference
 from deskhand.model.geometry import Rect
 from deskhand.model.native import GapKind
 
@@ -40,6 +41,8 @@ class Raw:
     # Whether its cells are things of their own, such as files, which only happen to share a row.
     holds_tiles = False
     label = ""
+    # A name for a control that has none, and where that was found.
+    inferred: tuple[Inference, str] | None = None
     controls = False
     text: str | None = None
     length: int | None = None

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from deskhand.backends.linux.atspi import extents, grids, hiding, longlists, protocol
+from deskhand.backends.linux.atspi import boxless, extents, grids, hiding, longlists, protocol
 from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.protocol import Ref, Role, State
 from deskhand.backends.linux.atspi.quirks.base import Visibility
@@ -178,6 +178,8 @@ class Walk:
         """Attach the children that are within reach to their parents, and count the others."""
         await self._learn_states(children)
         toolkit, on_screen_only = self.toolkit, self.reach is Reach.SCREEN
+        if toolkit.hides_boxless:
+            await boxless.mark_shown(self.gateway, children)
         candidates, doubtful = [], []
         for raw in children:
             assert raw.parent

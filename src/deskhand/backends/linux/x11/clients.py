@@ -25,6 +25,7 @@ STATES = {
     "fullscreen": ("FULLSCREEN",),
     "modal": ("MODAL",),
 }
+_GTK_CHOOSER = "GtkFileChooserDialog"
 _EVERY_WORKSPACE = 0xFFFFFFFF
 _WATCHED = (
     "_NET_WM_NAME",
@@ -194,6 +195,7 @@ class Clients:
             | ({"other-workspace"} if self._is_elsewhere(window) else set()),
             owner=owner[0] if owner else None,
             is_dialog=bool(owner) or self._is_one_of(window, ("DIALOG",)),
+            is_chooser=bool(owner) and self._text(window, "WM_WINDOW_ROLE") == _GTK_CHOOSER,
             showing=self._showings.setdefault(window.id, 0),
         )
 

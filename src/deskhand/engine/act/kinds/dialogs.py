@@ -1,23 +1,19 @@
 """Reading and answering dialogs, in whatever language they are."""
 
-import os
 import re
-from collections.abc import Iterable
-from itertools import takewhile
 
-from deskhand.engine.act import goals, keys, read_back
+from deskhand.engine.act import goals, keys
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
-from deskhand.engine.act.kinds import commit, fill, pointer
-from deskhand.engine.act.kinds.focus import editor_of, take_focus
+from deskhand.engine.act.kinds import commit, pointer
 from deskhand.engine.find.dialogs import buttons_of, words_of
-from deskhand.model import roles
 from deskhand.model.dialog_words import (
     ACCEPTING,
     CANCELLING,
     DESTROYING,
     DISCARDING,
     HELPING,
+    OPENING,
     PROCEEDING,
     REFUSING,
     TITLE_BAR,
@@ -26,25 +22,12 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.names import folded, plain
 from deskhand.model.native import Node
 
-_CLOSE_LIMIT = 2.0
 _MNEMONIC = re.compile(r"\s*[(（]_?&?\w[)）]")
-
-
-def full_path(folder: str, path: str) -> str:
-    if not path or "\n" in path:
-        raise DeskhandError(
-            "usage", "the path is empty, or has a line break", "deskhand dialog file PATH"
-        )
-    full = os.path.normpath(os.path.join(folder, os.path.expanduser(path)))
-    if not os.path.isdir(os.path.dirname(full)):
-        message = f"there is no folder {os.path.dirname(full)}"
-        raise DeskhandError("not_found", message, "make the folder first", candidates=[])
-    return full
 
 
 async def accept(act: Act) -> Goal:
     dialog = act.node
-    button = _accepting(act, dialog)
+    button = accepting(act, dialog)
     if "disabled" in button.states:
         raise act.fail("disabled", f"has its {act.describe(button)} disabled")
     act.retarget(button)
@@ -69,50 +52,9 @@ async def cancel(act: Act) -> Goal:
     return goals.Answered(dialog)
 
 
-async def choose_file(act: Act, path: str) -> Goal:
-    dialog = act.node
-    if not any(node.role in roles.COLLECTIONS for node in dialog.walk()):
-        raise act.fail("unsupported", "is not a file chooser", "deskhand dialog")
-    field = _name_field(act, dialog)
-    if not field:
-        for chord in act.call.of(dialog).controls.path_keys(dialog, os.path.isdir(path)):
-            await act.watch.finish_settling()
-            await keys.press(act, chord)
-        await act.watch.settle(lambda: _has_name_field(act), _CLOSE_LIMIT)
-        field = _name_field(act, act.watch.now.root)
-    if not field:
-        raise act.fail("unsupported", "has no field for a file's name", "deskhand snapshot")
-    field = editor_of(field)
-    if act.send.may_input:
-        await take_focus(act, field)
-    if not await read_back.meets(act, goal := await fill.fill_text(act, field, path, False)):
-        return goal
-    # A chooser looks at the path in the background, and ignores a confirmation until it has.
-    await act.watch.hold_still(0.25)
-    if act.send.may_input:
-        await keys.press(act, "enter")
-    else:
-        await pointer.activate(act, _accepting(act, act.watch.now.root))
-    return goals.Answered(dialog)
-
-
-def _name_field(act: Act, dialog: Node) -> Node | None:
-    nodes: Iterable[Node] = dialog.walk()
-    if dialog.native and act.call.of(dialog).controls.names_file_first(dialog):
-        nodes = takewhile(lambda it: it.role != "table", nodes)
-    fields = [
-        node
-        for node in nodes
-        if not node.states & {"readonly", "disabled"}
-        and not any(above.role in roles.COLLECTIONS for above in node.ancestors())
-        and (editor_of(node).role == "textbox" or node.editable)
-    ]
-    focused = [node for node in fields if "focused" in node.states]
-    return fields[0] if len(fields) == 1 else next(iter(focused), None)
-
-
-async def _has_name_field(act: Act) -> bool:
-    return _name_field(act, act.watch.now.root) is not None
+def is_for_opening(dialog: Node) -> bool:
+    buttons = _called(_answers(dialog), ACCEPTING)
+    return bool(buttons) and buttons == _called(buttons, OPENING)
 
 
 def _word(button: Node) -> str:
@@ -134,7 +76,7 @@ def _starting(buttons: list[Node], words: frozenset[str]) -> list[Node]:
     return [it for it in buttons if any(f"{_word(it)} ".startswith(f"{word} ") for word in words)]
 
 
-def _accepting(act: Act, dialog: Node) -> Node:
+def accepting(act: Act, dialog: Node) -> Node:
     buttons = _answers(dialog)
     named = _called(buttons, ACCEPTING)
     if len(named) > 1:

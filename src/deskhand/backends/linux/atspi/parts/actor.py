@@ -6,7 +6,7 @@ from typing import Any
 
 from dbus_fast import Variant
 
-from deskhand.backends.linux.atspi import calc, extents, geometry, grids, protocol
+from deskhand.backends.linux.atspi import calc, extents, geometry, grids, own_actions, protocol
 from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.gateway import while_alive
 from deskhand.backends.linux.atspi.geometry import Whereabouts
@@ -26,9 +26,15 @@ class AtspiActor(Actor):
         app, raw = handle(node)
         if raw.floating and not app.toolkit.presses_open_menus:
             return False
-        if app.toolkit.dialog_guard and not raw.in_page and raw.ancestor(Role.DIALOG, Role.ALERT):
-            await asyncio.sleep(app.toolkit.dialog_guard)
+        await _wait_out_guard(app, raw)
         return await _do(app, raw.ref, app.toolkit.presses.get(node.role, ()))
+
+    async def perform(self, node: Node, action: str) -> bool:
+        app, raw = handle(node)
+        if not _may_act(app) or not (found := (await own_actions.of(node)).get(action)):
+            return False
+        await _wait_out_guard(app, raw)
+        return await _deliver(app, found[0], protocol.DO_ACTION, found[1])
 
     async def set_text(self, node: Node, text: str) -> bool:
         app, raw = handle(node)
@@ -119,13 +125,22 @@ class AtspiActor(Actor):
             return found is not None and await _move_scroll_bars(app, found[0], *found[2:])
 
 
+async def _wait_out_guard(app: App, raw: Raw) -> None:
+    if app.toolkit.dialog_guard and not raw.in_page and raw.ancestor(Role.DIALOG, Role.ALERT):
+        await asyncio.sleep(app.toolkit.dialog_guard)
+
+
+def _may_act(app: App) -> bool:
+    return app.gateway.is_direct or not app.toolkit.acts_within_call
+
+
 async def _deliver(app: App, ref: Ref, method: Method, *args: Any) -> bool:
     with while_alive():
         return await app.gateway.deliver(ref, method, *args)
 
 
 async def _do(app: App, ref: Ref, wanted: Sequence[str]) -> bool:
-    if not wanted or (app.toolkit.acts_within_call and not app.gateway.is_direct):
+    if not wanted or not _may_act(app):
         return False
     with while_alive():
         count = min(await app.gateway.one(ref, protocol.ACTION_COUNT) or 0, _MOST_ACTIONS)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deskhand.backends.linux.atspi import protocol
+from deskhand.backends.linux.atspi import own_actions, protocol
 from deskhand.backends.linux.atspi.gateway import while_alive
 from deskhand.backends.linux.atspi.nodes import Maker, handle
 from deskhand.backends.linux.atspi.protocol import Role, State
@@ -41,6 +41,9 @@ class AtspiControls(Controls):
         maker = Maker(app, app.toolkit)
         nodes = (maker.node(child) for child in children if app.toolkit.offers(child))
         return [option for option in nodes if option.name and option.role != "separator"]
+
+    async def actions(self, node: Node) -> list[str]:
+        return list(await own_actions.of(node))
 
     async def opens_menu(self, button: Node) -> bool:
         app, raw = handle(button)

@@ -2,10 +2,13 @@
 
 import contextlib
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import replace
 
 from deskhand.backends.linux.atspi import (
     details,
     grids,
+    nameless,
+    strays,
     toplevels,
 )
 from deskhand.backends.linux.atspi.bus import App, Bus
@@ -13,6 +16,7 @@ from deskhand.backends.linux.atspi.gateway import AppGoneError
 from deskhand.backends.linux.atspi.nodes import Maker, handle
 from deskhand.backends.linux.atspi.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.base import Visibility
+from deskhand.backends.linux.atspi.quirks.gtk3 import Gtk3
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.linux.atspi.walk import Walk
 from deskhand.backends.seam.reading import Pace, Reader, Scope, WindowReader
@@ -99,6 +103,9 @@ class AtspiReader(WindowReader, Reader):
             for top in await walk.children_of([root])
             if top.states & (State.SHOWING | State.VISIBLE) and not top.states & State.DEFUNCT
         ]
+        listed = len(tops)
+        if app.toolkit.omits_gtk_dialogs and frame.is_dialog and self._bus:
+            tops += await strays.windows(app, walk, self._bus.windows_of(app.gateway.name), tops)
         for each in tops:
             each.parent = None
         top = next((top for top in tops if top.ref == app.tops.get(frame.key)), None)
@@ -121,12 +128,18 @@ class AtspiReader(WindowReader, Reader):
             lately = [Raw(ref) for ref in dict.fromkeys(app.shown)]
             await walk.describe(lately)
             popups += (it for it in lately if it.role == Role.POPUP_MENU and _is_popup(it))
-        if app.toolkit.varies_by_window:
-            walk.toolkit = app.toolkit.for_window(await walk.children_of([top]))
-        node = await finish(app, walk, top, scope, frame if scope.bounds else None, popups)
+        if app.toolkit.varies_by_window or (app.toolkit.borrows_gtk_dialogs and frame.is_dialog):
+            children = await walk.children_of([top])
+            walk.toolkit = app.toolkit.for_window(children)
+            # No browser gives this role to anything of its own.
+            if any(child.role == Role.FILLER for child in children):
+                app = replace(app, toolkit=Gtk3((3,)))
+                walk.toolkit = app.toolkit
+        placed_in = frame if scope.bounds else None
+        node = await finish(app, walk, top, scope, placed_in, popups, "focused" in frame.states)
         walk.note_cost()
         node.calls = app.gateway.calls - calls_before
-        node.siblings = sum(toplevels.is_window(it) for it in tops)
+        node.siblings = sum(toplevels.is_window(it) for it in tops[:listed])
         return node
 
 
@@ -137,6 +150,7 @@ async def finish(
     scope: Scope,
     frame: Frame | None,
     popups: Sequence[Raw] = (),
+    is_active: bool = False,
 ) -> Draft:
     """Read all that is below an object that has been described."""
     await walk.descend([top])
@@ -146,7 +160,10 @@ async def finish(
         if walk.is_new(popup):
             await walk.descend([popup])
             top.children.append(popup)
+    if is_active:
+        await strays.add_editor(app, walk)
     await details.complete(app.gateway, walk.toolkit, walk.kept, scope)
+    await nameless.infer(app, walk.toolkit, walk.kept)
     return Maker(app, walk.toolkit, frame).node(top)
 
 

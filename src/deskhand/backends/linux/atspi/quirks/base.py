@@ -26,6 +26,11 @@ class Toolkit:
     coordinates = SCREEN_COORDINATES
     has_cache = True
     varies_by_window = False
+    # Whether it leaves its file chooser and print dialog to GTK, and whether it then omits them.
+    borrows_gtk_dialogs = False
+    omits_gtk_dialogs = False
+    # Whether an element that is laid out as `display: contents` never has SHOWING.
+    hides_boxless = False
     # Whether Collection.GetMatches can be relied on to pick out what shows.
     picks_showing = False
     # Whether GetSelectedChild kills the app if it reaches an object that was just removed.

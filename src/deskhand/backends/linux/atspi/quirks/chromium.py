@@ -8,6 +8,7 @@ from deskhand.backends.linux.atspi.raw import Raw
 class Chromium(Web):
     picks = ("select",)
     dialog_guard = 0.5
+    omits_gtk_dialogs = True
     miscounts_selections = True
 
     def island(self, raw: Raw) -> Raw | None:

@@ -15,6 +15,7 @@ class Gecko(Web):
     inline_text = True
     hit_tests_in_pixels = True
     varies_by_window = True
+    hides_boxless = True
     # refSelectionCB is the one callback of its ATK layer that does not check for a dead object.
     crashes_on_selection = True
     # It changes the number without a change event.
@@ -32,6 +33,9 @@ class Gecko(Web):
     def role(self, raw: Raw) -> str:
         if _is_prompt(raw):
             return "dialog"
+        if raw.role == Role.DOCUMENT_WEB and raw.states & State.EDITABLE:
+            # Such as the body of a message that is being written.
+            return "textbox"
         return "generic" if _hosts_popup(raw) else super().role(raw)
 
     def correct(self, raw: Raw, node: Draft) -> None:
@@ -48,7 +52,7 @@ class Gecko(Web):
 class CoveredGecko(Gecko):
     """While another window covers it wholly nothing has SHOWING, so extents must tell."""
 
-    picks_showing = False
+    picks_showing = hides_boxless = False
     background_tabs_look_shown = True
 
     def visibility(self, raw: Raw) -> Visibility:
@@ -70,8 +74,10 @@ def _is_prompt(raw: Raw) -> bool:
     if raw.role != Role.PANEL or not raw.name or not (frame := raw.parent):
         return False
     tab = frame.parent
-    is_in_tab = tab is not None and tab.role == Role.SCROLL_PANE and not tab.in_page
-    return is_in_tab and frame.role == Role.INTERNAL_FRAME
+    if not tab or tab.in_page or (tab.role, frame.role) != (Role.SCROLL_PANE, Role.INTERNAL_FRAME):
+        return False
+    # Thunderbird's own tabs are such panels too, with no page beside them.
+    return any(it.role == Role.INTERNAL_FRAME and it.index < frame.index for it in tab.children)
 
 
 def _hosts_popup(raw: Raw) -> bool:

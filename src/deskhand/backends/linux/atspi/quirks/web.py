@@ -19,6 +19,7 @@ class Web(Toolkit):
     lists_out_of_order = False
     stacks_in_order = False
     hides_popups = True
+    borrows_gtk_dialogs = True
     presses: ClassVar[dict[str, tuple[str, ...]]] = dict.fromkeys(
         ("button", "checkbox", "radio", "switch", "link"),
         ("press", "click", "jump", "check", "uncheck", "select"),

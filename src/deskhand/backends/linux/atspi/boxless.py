@@ -1,0 +1,33 @@
+"""Elements of a page that have no box of their own, and so seem to be scrolled away."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from deskhand.backends.linux.atspi import protocol
+from deskhand.backends.linux.atspi.gateway import Gateway
+from deskhand.backends.linux.atspi.protocol import State
+from deskhand.backends.linux.atspi.raw import Raw
+
+_MOST_TRIED = 30
+
+
+async def mark_shown(gateway: Gateway, children: Sequence[Raw]) -> None:
+    """One shows if a child of it does. It is next to what shows, so the rest are not asked."""
+    in_view = (it for it in children if it.in_page and not it.away and it.states & State.VISIBLE)
+    families = [list(family) for _, family in groupby(in_view, lambda it: it.parent)]
+    tried: set[Raw] = set()
+    while doubtful := [it for family in families for it in _at_edges(family) if it not in tried]:
+        tried.update(doubtful)
+        doubtful = [it for it in doubtful if it.count != 0]
+        search = protocol.matching(State.SHOWING, most=1)
+        answers = await gateway.ask([(it.ref, *search) for it in doubtful])
+        for raw, shown in zip(doubtful, answers, strict=True):
+            raw.states |= State.SHOWING if shown else 0
+
+
+def _at_edges(family: list[Raw]) -> list[Raw]:
+    shown = {index for index, it in enumerate(family) if it.states & State.SHOWING}
+    if not shown:
+        return family[:_MOST_TRIED]
+    beside = {index + step for index in shown for step in (-1, 1)} - shown
+    return [family[index] for index in sorted(beside) if 0 <= index < len(family)]

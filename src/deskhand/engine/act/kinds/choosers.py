@@ -1,0 +1,204 @@
+"""Choosing files in a file chooser."""
+
+import os
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+
+from deskhand.backends.seam.reading import Reach
+from deskhand.engine.act import goals, judge, keys, read_back
+from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.kinds import dialogs, fill, pointer
+from deskhand.engine.act.kinds.focus import editor_of, take_focus
+from deskhand.model import roles
+from deskhand.model.errors import DeskhandError, check_size
+from deskhand.model.keys import parse_chord
+from deskhand.model.native import Node
+from deskhand.model.quoting import quote
+
+_LIMIT = 2.0
+_LISTING_LIMIT = 5.0
+_MOST_FILES = 200
+
+
+def full_paths(folder: str, paths: Sequence[str]) -> list[str]:
+    check_size("the list of paths", len(paths), _MOST_FILES, "paths")
+    full = list(dict.fromkeys(_full_path(folder, path) for path in paths))
+    for path in full if len(full) > 1 else ():
+        if not os.path.exists(path):
+            raise _missing(path)
+        if os.path.isdir(path) or os.path.dirname(path) != os.path.dirname(full[0]):
+            message = "several paths must be files, and all in one folder"
+            raise DeskhandError("usage", message, "open the chooser again for each folder")
+    return full
+
+
+def _full_path(folder: str, path: str) -> str:
+    if not path or "\n" in path:
+        raise DeskhandError(
+            "usage", "the path is empty, or has a line break", "deskhand dialog file PATH"
+        )
+    full = os.path.normpath(os.path.join(folder, os.path.expanduser(path)))
+    if not os.path.isdir(os.path.dirname(full)):
+        message = f"there is no folder {os.path.dirname(full)}"
+        raise DeskhandError("not_found", message, "make the folder first", candidates=[])
+    return full
+
+
+def _missing(path: str) -> DeskhandError:
+    message = f"there is no file {quote(path)}"
+    return DeskhandError("not_found", message, "check the path", candidates=[])
+
+
+async def choose(act: Act, paths: Sequence[str]) -> Goal:
+    dialog = act.node if act.view.has_tree else await _made_known(act)
+    if not any(node.role in roles.COLLECTIONS for node in dialog.walk()):
+        raise act.fail("unsupported", "is not a file chooser", "deskhand dialog")
+    if len(paths) > 1:
+        return await _choose_several(act, dialog, paths)
+    (path,) = paths
+    # GTK's chooser would close, and hand the app a file that is not there.
+    if not os.path.exists(path) and dialogs.is_for_opening(dialog):
+        raise _missing(path)
+    takes_new_names = _name_field(act, dialog) is not None
+    if missed := await _enter(act, dialog, path):
+        return missed
+    goal = goals.Answered(dialog)
+    if not takes_new_names and await read_back.meets(act, goal) and not os.path.exists(path):
+        return goals.Untellable("the chooser has closed, but there is no such file")
+    return goal
+
+
+async def _made_known(act: Act) -> Node:
+    """A chooser that is in no list of its app's windows tells of itself when its focus moves."""
+
+    async def has_tree() -> bool:
+        return act.watch.now.has_tree
+
+    with act.delivery.preparing():
+        await keys.press(act, "tab", "shift+tab")
+    if not await act.watch.settle(has_tree, _LIMIT):
+        hint = "start its app with deskhand launch, or use deskhand snapshot --ocr"
+        raise act.fail("unsupported", "publishes no accessibility tree", hint)
+    return act.watch.now.root
+
+
+async def _enter(act: Act, dialog: Node, path: str) -> Goal | None:
+    """Put a path into the chooser's field and confirm it, or else give the goal that was missed."""
+    field = _name_field(act, dialog)
+    if not field:
+        for chord in act.call.of(dialog).controls.path_keys(dialog, os.path.isdir(path)):
+            await act.watch.finish_settling()
+            await keys.press(act, chord)
+        await act.watch.settle(lambda: _has_name_field(act), _LIMIT)
+        field = _name_field(act, act.watch.now.root)
+    if not field:
+        raise act.fail("unsupported", "has no field for a file's name", "deskhand snapshot")
+    field = editor_of(field)
+    if act.send.may_input:
+        await take_focus(act, field)
+    if not await read_back.meets(act, goal := await fill.fill_text(act, field, path, False)):
+        return goal
+    # A chooser looks at the path in the background, and ignores a confirmation until it has.
+    await act.watch.hold_still(0.25)
+    if act.send.may_input:
+        await keys.press(act, "enter")
+    else:
+        await pointer.activate(act, dialogs.accepting(act, act.watch.now.root))
+    return None
+
+
+async def _choose_several(act: Act, dialog: Node, paths: Sequence[str]) -> Goal:
+    """Only its list tells whether a chooser takes several: some take the first of a typed few."""
+    folder = os.path.dirname(paths[0])
+    names = [" ".join(os.path.basename(it).split()) for it in paths]
+    await act.send.device()
+    if missed := await _enter(act, dialog, os.path.join(folder, "")):
+        return missed
+
+    async def has_listed() -> bool:
+        return act.watch.is_closed or _files(act, names) is not None
+
+    # Until the chooser has gone there, it may show another folder's files of the same names.
+    await act.watch.settle()
+    await act.watch.hold_still(0.25)
+    await act.watch.settle(has_listed, _LISTING_LIMIT, Reach.EVERYTHING)
+    if act.watch.is_closed:
+        message = f"the chooser was one for folders, and has taken {quote(folder)}"
+        raise DeskhandError("no_effect", message, "deskhand snapshot")
+    if _files(act, names) is None:
+        why = "does not list all of these files: it may hide them, or filter them out"
+        raise act.fail("not_found", why, "deskhand snapshot", candidates=[])
+    await _select(act, names)
+    await pointer.activate(act, dialogs.accepting(act, act.watch.now.root))
+    return goals.Answered(dialog)
+
+
+async def _select(act: Act, names: Sequence[str]) -> None:
+    """Leave these selected, and no others."""
+    adding = parse_chord("mod+a").modifiers
+
+    def selected() -> set[str]:
+        return {name for name, it in (_files(act, names) or {}).items() if _is_selected(it)}
+
+    async def turn(name: str) -> None:
+        was_selected = name in selected()
+
+        async def has_turned() -> bool:
+            return (name in selected()) != was_selected
+
+        if item := (_files(act, names) or {}).get(name):
+            # A plain click opens the file in some choosers.
+            await pointer.tap(act, item, modifiers=adding)
+            await act.watch.settle(has_turned, _LIMIT, Reach.EVERYTHING)
+
+    for count, name in enumerate(names, 1):
+        if name not in selected():
+            await turn(name)
+        if not selected() >= set(names[:count]):
+            why = "takes only one file" if name in selected() else f"does not take {quote(name)}"
+            raise act.fail("unsupported", f"{why}; none was chosen", "deskhand dialog file PATH")
+    for name in selected() - set(names):
+        await turn(name)
+    if selected() != set(names):
+        raise act.fail("no_effect", "keeps other files selected; none was chosen")
+
+
+def _files(act: Act, names: Sequence[str]) -> dict[str, Node] | None:
+    """The items, by name, of the list that has all these names."""
+    for holder in reversed(act.watch.now.nodes):
+        if holder.role in roles.COLLECTIONS:
+            items = (_first_named(it) for it in holder.children if not judge.is_header(it))
+            found = {it.name: it for it in items if it}
+            if found.keys() >= set(names):
+                return found
+    return None
+
+
+def _first_named(item: Node) -> Node | None:
+    return next((it for it in item.walk() if it.name), None)
+
+
+def _is_selected(item: Node) -> bool:
+    return any(
+        "selected" in it.states for it in (item, *item.ancestors()) if it.role in roles.ITEMS
+    )
+
+
+def _name_field(act: Act, dialog: Node) -> Node | None:
+    nodes: Iterable[Node] = dialog.walk()
+    if dialog.native and act.call.of(dialog).controls.names_file_first(dialog):
+        nodes = takewhile(lambda it: it.role != "table", nodes)
+    fields = [
+        node
+        for node in nodes
+        if not node.states & {"readonly", "disabled"}
+        and not any(above.role in roles.COLLECTIONS for above in node.ancestors())
+        and (editor_of(node).role == "textbox" or node.editable)
+    ]
+    focused = [node for node in fields if "focused" in node.states]
+    return fields[0] if len(fields) == 1 else next(iter(focused), None)
+
+
+async def _has_name_field(act: Act) -> bool:
+    return _name_field(act, act.watch.now.root) is not None
