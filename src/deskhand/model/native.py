@@ -70,6 +70,7 @@ class Draft:
     editable: bool = False
     has_popup: bool = False
     floating: bool = False
+    edits_item: bool = False
     is_default: bool = False
     number: float | None = None
     indent: int | None = None
@@ -124,6 +125,8 @@ class Node(Struct, frozen=True, eq=False):
     has_popup: bool = False
     # Whether it floats above its window, as an open menu does.
     floating: bool = False
+    # Whether it is open over an item of a list, and closes when it loses the focus.
+    edits_item: bool = False
     # Whether it is the button that Enter presses.
     is_default: bool = False
     # The number that the app has taken, whatever the field shows.

@@ -102,6 +102,10 @@ class Controls:
         """Whether a chooser's own field comes before its lists, and the app's after them."""
         return False
 
+    def checks_paths(self, chooser: Node) -> bool:
+        """Whether Enter confirms, opens a folder, and asks before a file is replaced."""
+        return True
+
     def path_keys(self, chooser: Node, is_folder: bool) -> Sequence[str]:
         """The chords that make a chooser with no field show one for a path."""
         return ("mod+l",)

@@ -205,6 +205,8 @@ def _opened_something(act: Act) -> bool:
     """Whether something has appeared that would close if the window lost the focus."""
     if any(view.frame.popups for view in act.watch.scene.views.values()):
         return True
+    if (focused := act.watch.now.focused) and focused.edits_item:
+        return True
     here = {element.ref for element in act.watch.scene.elements.get(act.frame.key, ())}
     changes = act.watch.diff()
     return any(

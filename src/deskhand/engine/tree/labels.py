@@ -7,6 +7,7 @@ from deskhand.model import roles
 from deskhand.model.native import Node
 
 _LONGEST = 60
+_COLONS = (":", "\uff1a")
 _FIELDS = roles.FIELDS | {"switch"}
 
 
@@ -15,19 +16,25 @@ def pairs(children: Sequence[Node]) -> list[tuple[Node, Node]]:
     if len(children) == 2 and _is_nameless(children[0]) and children[0].role in roles.TOGGLES:
         return [(children[1], children[0])] if _is_steady(children[1]) else []
     found = []
-    for label, control in pairwise(children):
-        if label.role != "text" or not _is_nameless(control):
+    for index, (label, control) in enumerate(pairwise(children)):
+        # Where the labels come first and then the fields, the last is not that of the first.
+        if label.role != "text" or not _is_nameless(control) or _follows_label(children, index):
             continue
         is_field = control.role in _FIELDS
         if is_field and len(children) == 2:
             found.append((label, control))
-        elif label.name.endswith((":", "\uff1a")) and len(label.name) <= _LONGEST:
+        elif label.name.endswith(_COLONS) and len(label.name) <= _LONGEST:
             # Without the colon, the words beside a button are more often what it would delete.
             if is_field or control.role in ("button", "checkbox"):
                 found.append((label, control))
         elif (is_field or control.role == "checkbox") and _is_form(children):
             found.append((label, control))
     return found
+
+
+def _follows_label(children: Sequence[Node], index: int) -> bool:
+    before = children[index - 1]
+    return index > 0 and before.role == "text" and before.name.endswith(_COLONS)
 
 
 def _is_nameless(node: Node) -> bool:

@@ -35,6 +35,8 @@ _EVENTS = (
     "object:text-changed",
     "object:visible-data-changed",
     "document:",
+    # GTK 2 tells in no other way that a cell's editor has opened.
+    "focus:",
     "window:",
 )
 _NOISE = {"BoundsChanged", "TextCaretMoved"}
@@ -55,6 +57,8 @@ class App:
     # What last said that it had the focus, while anyone was listening.
     focus: Ref | None = None
     last_selection: tuple[Ref, list[int]] | None = None
+    # Whether its file chooser looks at a path before it closes.
+    checks_paths: bool = True
     # What had the focus, and was seen to be no list's editor.
     no_editor: Ref | None = None
     # By page of a form: its text, and the words that are printed beside each of its fields.
@@ -171,8 +175,9 @@ class Bus:
         elif message.interface == _WINDOW and message.member in _WINDOW_NEWS:
             if (window := (name, message.path or "")) not in self._lately:
                 self._lately.append(window)
-        elif message.body[:2] == ["focused", 1] and (app := self._apps.get(name)):
-            app.focus = name, message.path or ""
+        elif message.member == "Focus" or message.body[:2] == ["focused", 1]:
+            if app := self._apps.get(name):
+                app.focus = name, message.path or ""
         elif message.body[:2] == ["showing", 1] and (app := self._apps.get(name)):
             app.shown.append((name, message.path or ""))
         if listeners := self._listeners.get(name):

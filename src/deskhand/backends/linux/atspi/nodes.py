@@ -50,6 +50,7 @@ class Maker:
             [self.node(child, placement) for child in raw.children],
             raw.omitted,
             floating=raw.floating,
+            edits_item=raw.edits_item,
             native=Handle(self._app, raw),
         )
         if raw.description:

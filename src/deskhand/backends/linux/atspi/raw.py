@@ -32,6 +32,7 @@ class Raw:
     in_page = False
     floating = False
     popover = False
+    edits_item = False
     # The rows and columns of a table that is read by position, and a cell's place in one.
     grid: tuple[int, int] | None = None
     position: tuple[int, int] | None = None

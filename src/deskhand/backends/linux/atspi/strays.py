@@ -42,7 +42,7 @@ async def add_editor(app: App, walk: Walk) -> None:
     own, *places = await extents.of(app.gateway, walk.toolkit, [editor, *lists])
     under = [it for it, at in zip(lists, places, strict=True) if at and own and at.overlap(own)]
     if under and (holder := under[-1].parent):
-        editor.parent, editor.index = holder, under[-1].index
+        editor.parent, editor.index, editor.edits_item = holder, under[-1].index, True
         holder.children.insert(holder.children.index(under[-1]) + 1, editor)
         await walk.descend([editor])
 

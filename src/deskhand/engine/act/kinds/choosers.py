@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
+from pathlib import PurePath
 
 from deskhand.backends.seam.reading import Reach
 from deskhand.engine.act import goals, judge, keys, read_back
@@ -25,6 +26,9 @@ def full_paths(folder: str, paths: Sequence[str]) -> list[str]:
     check_size("the list of paths", len(paths), _MOST_FILES, "paths")
     full = list(dict.fromkeys(_full_path(folder, path) for path in paths))
     for path in full if len(full) > 1 else ():
+        if not os.access(os.path.dirname(path), os.R_OK):
+            message = f"the folder of {quote(path)} cannot be listed"
+            raise DeskhandError("permission", message, "give one path")
         if not os.path.exists(path):
             raise _missing(path)
         if os.path.isdir(path) or os.path.dirname(path) != os.path.dirname(full[0]):
@@ -60,11 +64,20 @@ async def choose(act: Act, paths: Sequence[str]) -> Goal:
     # GTK's chooser would close, and hand the app a file that is not there.
     if not os.path.exists(path) and dialogs.is_for_opening(dialog):
         raise _missing(path)
-    takes_new_names = _name_field(act, dialog) is not None
+    own_field = _name_field(act, dialog)
     if missed := await _enter(act, dialog, path):
         return missed
+    # Only a chooser for saving has a field with a label.
+    if own_field and own_field.name and os.path.isfile(path) and not _checks_paths(act, dialog):
+        message = f"{quote(path)} exists, and this chooser would replace it without asking"
+        hint = "deskhand dialog accept to replace it, or deskhand dialog file OTHER"
+        raise DeskhandError("blocked_by_dialog", message, hint, dialog=act.call.window(act.frame))
+    await _confirm(act, dialog)
     goal = goals.Answered(dialog)
-    if not takes_new_names and await read_back.meets(act, goal) and not os.path.exists(path):
+    if os.path.isdir(path) and not _checks_paths(act, dialog):
+        if await read_back.meets(act, goal):
+            return goals.Untellable("this chooser closes on a folder even if it takes only files")
+    elif not own_field and await read_back.meets(act, goal) and not os.path.exists(path):
         return goals.Untellable("the chooser has closed, but there is no such file")
     return goal
 
@@ -84,7 +97,7 @@ async def _made_known(act: Act) -> Node:
 
 
 async def _enter(act: Act, dialog: Node, path: str) -> Goal | None:
-    """Put a path into the chooser's field and confirm it, or else give the goal that was missed."""
+    """Put a path into the chooser's field, or else give the goal that was missed."""
     field = _name_field(act, dialog)
     if not field:
         for chord in act.call.of(dialog).controls.path_keys(dialog, os.path.isdir(path)):
@@ -99,39 +112,77 @@ async def _enter(act: Act, dialog: Node, path: str) -> Goal | None:
         await take_focus(act, field)
     if not await read_back.meets(act, goal := await fill.fill_text(act, field, path, False)):
         return goal
+    return None
+
+
+def _checks_paths(act: Act, dialog: Node) -> bool:
+    return act.call.of(dialog).controls.checks_paths(dialog)
+
+
+async def _confirm(act: Act, dialog: Node) -> None:
     # A chooser looks at the path in the background, and ignores a confirmation until it has.
     await act.watch.hold_still(0.25)
-    if act.send.may_input:
+    # In Chromium's chooser, Enter presses Cancel or nothing.
+    if act.send.may_input and _checks_paths(act, dialog):
         await keys.press(act, "enter")
     else:
         await pointer.activate(act, dialogs.accepting(act, act.watch.now.root))
-    return None
 
 
 async def _choose_several(act: Act, dialog: Node, paths: Sequence[str]) -> Goal:
     """Only its list tells whether a chooser takes several: some take the first of a typed few."""
     folder = os.path.dirname(paths[0])
-    names = [" ".join(os.path.basename(it).split()) for it in paths]
+    names = [_shown(os.path.basename(it)) for it in paths]
     await act.send.device()
-    if missed := await _enter(act, dialog, os.path.join(folder, "")):
+    if not _checks_paths(act, dialog):
+        await _walk_to(act, folder)
+    elif missed := await _enter(act, dialog, os.path.join(folder, "")):
         return missed
-
-    async def has_listed() -> bool:
-        return act.watch.is_closed or _files(act, names) is not None
-
-    # Until the chooser has gone there, it may show another folder's files of the same names.
-    await act.watch.settle()
-    await act.watch.hold_still(0.25)
-    await act.watch.settle(has_listed, _LISTING_LIMIT, Reach.EVERYTHING)
-    if act.watch.is_closed:
-        message = f"the chooser was one for folders, and has taken {quote(folder)}"
-        raise DeskhandError("no_effect", message, "deskhand snapshot")
-    if _files(act, names) is None:
-        why = "does not list all of these files: it may hide them, or filter them out"
-        raise act.fail("not_found", why, "deskhand snapshot", candidates=[])
+    else:
+        await _confirm(act, dialog)
+    await _listed(act, folder, names)
     await _select(act, names)
     await pointer.activate(act, dialogs.accepting(act, act.watch.now.root))
     return goals.Answered(dialog)
+
+
+async def _walk_to(act: Act, folder: str) -> None:
+    """Chromium's chooser closes on any path that is entered, so its folders are opened in turn."""
+    here = act.call.caller.env.get("HOME") or os.sep
+    await keys.press(act, "alt+home")
+    for step in PurePath(os.path.relpath(folder, here)).parts:
+        if step == os.pardir:
+            await _listed(act, here, [])
+            await keys.press(act, "alt+up")
+        else:
+            item = (await _listed(act, here, [_shown(step)]))[_shown(step)]
+            await pointer.tap(act, item, count=2)
+        here = os.path.normpath(os.path.join(here, step))
+
+
+async def _listed(act: Act, folder: str, names: Sequence[str]) -> dict[str, Node]:
+    """Wait until the chooser lists these names, and nothing that is not in the folder."""
+
+    async def has_listed() -> bool:
+        if act.watch.is_closed:
+            message = f"the chooser has closed at the folder {quote(folder)}, with no file chosen"
+            raise DeskhandError("no_effect", message, "deskhand snapshot")
+        if (files := _files(act, names)) is None:
+            return False
+        held = {_shown(it) for it in os.listdir(folder)}
+        # A launcher is listed under the name of its app, and a busy folder's files come and go.
+        slack = sum(it.endswith(".desktop") for it in held) + len(held) // 50
+        return len(files.keys() - held) <= slack
+
+    await act.watch.hold_still(0.25)
+    if not await act.watch.settle(has_listed, _LISTING_LIMIT, Reach.EVERYTHING):
+        why = f"does not list all that is needed in {quote(folder)}: it may be hidden or filtered"
+        raise act.fail("not_found", why, "deskhand dialog file PATH", candidates=[])
+    return _files(act, names) or {}
+
+
+def _shown(name: str) -> str:
+    return " ".join(name.split())
 
 
 async def _select(act: Act, names: Sequence[str]) -> None:

@@ -62,6 +62,9 @@ class AtspiControls(Controls):
         # Only GTK 3 gives this role to the window itself.
         return handle(chooser).raw.role == Role.FILE_CHOOSER
 
+    def checks_paths(self, chooser: Node) -> bool:
+        return not chooser.native or handle(chooser).app.checks_paths
+
     def path_keys(self, chooser: Node, is_folder: bool) -> Sequence[str]:
         # While it shows recent files, GTK's chooser takes no folder's path.
         return ("alt+home", "ctrl+l") if is_folder else ("ctrl+l",)

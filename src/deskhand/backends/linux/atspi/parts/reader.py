@@ -18,6 +18,7 @@ from deskhand.backends.linux.atspi.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.base import Visibility
 from deskhand.backends.linux.atspi.quirks.gtk3 import Gtk3
 from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.rows import fold_cell
 from deskhand.backends.linux.atspi.walk import Walk
 from deskhand.backends.seam.reading import Pace, Reader, Scope, WindowReader
 from deskhand.backends.seam.waiting import Wake
@@ -78,6 +79,7 @@ class AtspiReader(WindowReader, Reader):
                 if raw.position or app.toolkit.visibility(raw) is not Visibility.HIDDEN:
                     raw.away, raw.floating, raw.controls = False, old.floating, old.controls
                     fresh = await finish(app, walk, raw, scope, None)
+                    fresh = fold_cell(fresh) if raw.position else fresh
                     return next((it for it in fresh.walk_parts() if it.key == node.key), None)
         return None
 
@@ -135,6 +137,10 @@ class AtspiReader(WindowReader, Reader):
             if any(child.role == Role.FILLER for child in children):
                 app = replace(app, toolkit=Gtk3((3,)))
                 walk.toolkit = app.toolkit
+        if frame.is_dialog and self._bus:
+            # GTK 4 has a connection of its own, beside that of the app which uses it.
+            kin = filter(None, map(self._bus.met, self._bus.names_of(frame.pid)))
+            app.checks_paths = not any(it.toolkit.bypasses_chooser for it in kin)
         placed_in = frame if scope.bounds else None
         node = await finish(app, walk, top, scope, placed_in, popups, "focused" in frame.states)
         walk.note_cost()

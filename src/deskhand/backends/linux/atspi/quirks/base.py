@@ -29,6 +29,8 @@ class Toolkit:
     # Whether it leaves its file chooser and print dialog to GTK, and whether it then omits them.
     borrows_gtk_dialogs = False
     omits_gtk_dialogs = False
+    # Whether it gives GTK's chooser buttons that GTK does not know for Open and Save.
+    bypasses_chooser = False
     # Whether an element that is laid out as `display: contents` never has SHOWING.
     hides_boxless = False
     # Whether Collection.GetMatches can be relied on to pick out what shows.

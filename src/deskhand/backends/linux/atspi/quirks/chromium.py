@@ -8,7 +8,7 @@ from deskhand.backends.linux.atspi.raw import Raw
 class Chromium(Web):
     picks = ("select",)
     dialog_guard = 0.5
-    omits_gtk_dialogs = True
+    omits_gtk_dialogs = bypasses_chooser = True
     miscounts_selections = True
 
     def island(self, raw: Raw) -> Raw | None:
