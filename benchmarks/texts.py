@@ -37,10 +37,10 @@ def writer(paragraphs):
         walk = stage.desktop.run(
             SYSTEM_PYTHON, Path(__file__).with_name("pyatspi_flow.py"), window["pid"]
         )
-        times |= {
-            "pyatspi": json.loads(walk)["ms"],
-            **steps(stage, f"mark{paragraphs * 2 // 3:04}"),
-        }
+        # The chain of FLOWS_TO breaks off in a long document, so its time is scaled to the whole.
+        walked, size = json.loads(walk), len(stage.hand("text", "role=document")["text"])
+        times["pyatspi"] = walked["ms"] * size / walked["characters"]
+        times |= steps(stage, f"mark{paragraphs * 2 // 3:04}")
         return finish(stage, times)
 
 
@@ -62,9 +62,8 @@ def finish(stage, times):
 def compare(title, small, large):
     print(title)
     for name in small:
-        print(
-            f"  {name:12} {small[name]:7.0f} {large[name]:7.0f}  ratio {large[name] / small[name]:.1f}"
-        )
+        ratio = large[name] / small[name]
+        print(f"  {name:12} {small[name]:7.0f} {large[name]:7.0f}  ratio {ratio:.1f}")
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ Handler = Callable[[Session, Message, ReadInput], Awaitable[Message]]
 _LARGEST_MESSAGE = client.MOST_INPUT + (8 << 20)
 _IDLE_LIMIT = "30m"
 _CHECK_EVERY = 30.0
+_MOST_LITTER = 2_000_000
 _PARTING_LIMIT = 2.0
 
 
@@ -170,6 +171,10 @@ class _Connection(asyncio.Protocol):
         finally:
             self._heartbeat.cancel()
             self.task, server.last_used = None, time.monotonic()
+            # The collector counts objects, and would let a few very long texts pile up.
+            if server.session.litter > _MOST_LITTER:
+                server.session.litter = 0
+                asyncio.get_running_loop().call_soon(gc.collect)
 
     async def _read_input(self) -> bytes:
         self._input = asyncio.get_running_loop().create_future()

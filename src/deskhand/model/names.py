@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 _QUOTES = str.maketrans(dict.fromkeys("‘’‚‛ʼ′´‹›", "'") | dict.fromkeys("“”„‟″«»", '"'))
 # Marks of direction, joiners, soft hyphens, fillers and variation selectors.
@@ -18,8 +19,15 @@ def folded(text: str) -> str:
     return " ".join(text.split()).casefold()
 
 
-def loose_pattern(phrase: str) -> re.Pattern[str]:
-    """Finds, in a text as it is, about what `folded` takes for the same."""
+def occurrences(text: str, phrase: str) -> Iterator[re.Match[str]]:
+    """In a text as it is, about what `folded` takes for the same, many times faster."""
+    # A search that ignores case is slow, and only a few letters grow when they are lowered.
+    if len(lowered := text.lower()) == len(text) and "σ" not in phrase.casefold():
+        return re.finditer(_pattern(phrase.lower()), lowered)
+    return re.finditer(_pattern(phrase), text, re.IGNORECASE)
+
+
+def _pattern(phrase: str) -> str:
     kinds = {" ": r"\s+"} | {
         plain: f"[{plain}{''.join(chr(it) for it, to in _QUOTES.items() if to == plain)}]"
         for plain in "'\""
@@ -27,7 +35,7 @@ def loose_pattern(phrase: str) -> re.Pattern[str]:
     words = " ".join(_UNSEEN.sub("", phrase).translate(_QUOTES).split())
     forms = dict.fromkeys(unicodedata.normalize(it, words) for it in ("NFC", "NFD"))
     spelt = ("".join(kinds.get(char) or re.escape(char) for char in form) for form in forms)
-    return re.compile("|".join(spelt), re.IGNORECASE)
+    return "|".join(spelt)
 
 
 def plain(name: str) -> str:

@@ -11,6 +11,12 @@ from deskhand.model.native import Frame, Node
 
 
 async def of(call: Call, frame: Frame, node: Node) -> Body:
+    body = await _open(call, frame, node)
+    call.session.litter += len(body.text)
+    return body
+
+
+async def _open(call: Call, frame: Frame, node: Node) -> Body:
     policy.current().check_window(frame.key)
     if "password" in node.states:
         raise DeskhandError("unsupported", "a password field tells no text", "deskhand fill")

@@ -2,12 +2,12 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from deskhand.backends.seam.documents import Body
 from deskhand.engine.session.call import Call
+from deskhand.model import names
 from deskhand.model.documents import Match, Span
-from deskhand.model.names import loose_pattern
 from deskhand.model.secrets import Secrets, unblanked
 
 _AROUND = 60
@@ -20,14 +20,14 @@ _SPACES = "[ \xa0\u202f]"
 def literal(secrets: Secrets, text: str, phrase: str, *, across_lines: bool = False) -> list[Span]:
     """A no-break space is a space. `across_lines`, so is a line break, if nothing else matches."""
     words = [re.escape(it).replace("\\\n", "\r?\n") for it in re.split(_SPACES, phrase)]
-    found = _spans(secrets, text, re.compile(_SPACES.join(words)))
+    found = _spans(secrets, text, re.compile(_SPACES.join(words)).finditer)
     if found or not across_lines or len(words) == 1:
         return found
-    return _spans(secrets, text, re.compile(r"\s+".join(words)))
+    return _spans(secrets, text, re.compile(r"\s+".join(words)).finditer)
 
 
 def loose(secrets: Secrets, text: str, phrase: str) -> list[Span]:
-    return _spans(secrets, text, loose_pattern(phrase))
+    return _spans(secrets, text, lambda seen: names.occurrences(seen, phrase))
 
 
 def near(secrets: Secrets, text: str, phrase: str) -> list[Span]:
@@ -76,6 +76,8 @@ def excerpt(seen: str, span: Span) -> str:
     )
 
 
-def _spans(secrets: Secrets, text: str, pattern: re.Pattern[str]) -> list[Span]:
+def _spans(
+    secrets: Secrets, text: str, search: Callable[[str], Iterator[re.Match[str]]]
+) -> list[Span]:
     seen = secrets.blanked(text, only_named=True)
-    return [Span(*it.span()) for it in pattern.finditer(seen) if it[0] and "\0" not in it[0]]
+    return [Span(*it.span()) for it in search(seen) if it[0] and "\0" not in it[0]]

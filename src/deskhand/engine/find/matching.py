@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from deskhand.engine.tree.view import Gap, View
 from deskhand.model import roles
-from deskhand.model.names import folded, plain
+from deskhand.model.names import folded, occurrences, plain
 from deskhand.model.native import Node
 from deskhand.model.secrets import Secrets
 from deskhand.model.selectors import WORDS, Step, Term
@@ -13,6 +13,7 @@ from deskhand.model.selectors import WORDS, Step, Term
 Test = Callable[[Node], bool]
 
 _MOST_COMPARED = 5000
+_MOST_FOLDED = 20_000
 
 
 def has_state(node: Node, state: str) -> bool:
@@ -103,6 +104,8 @@ def _test(term: Term, loose: bool, seen: Callable[[str], str]) -> Test:
     part = folded(value)
 
     def holds(text: str | None) -> bool:
+        if text and len(text) > _MOST_FOLDED:
+            return any(occurrences(seen(text), value))
         return text is not None and part in folded(seen(text))
 
     if key == WORDS:

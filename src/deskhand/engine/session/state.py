@@ -95,6 +95,8 @@ class Session:
         self.met: dict[tuple[int, float], list[str]] = {}
         # The notifications that the caller has been told of.
         self.notified: set[int] = set()
+        # Characters of long texts that have been read since garbage was last collected.
+        self.litter = 0
         self.latest: dict[Hashable, View] = {}
         self.last_shown: dict[Hashable, list[Element]] = {}
         # One action at a time in each app, so that what was checked still holds when acted on.
@@ -156,6 +158,7 @@ class Session:
 
     async def whole_value(self, node: Node) -> str | None:
         if node.length and "password" not in node.states:
+            self.litter += node.length
             return await self.desktop.tree.of(node).texts.whole(node)
         return node.value
 

@@ -150,9 +150,11 @@ class Maker:
 def _is_drawn_by_hand(raw: Raw, node: Draft) -> bool:
     """Whether it is a scrolling view, such as one of icons, that tells nothing of its content."""
     scrolls = raw.parent and raw.parent.role in (Role.SCROLL_PANE, Role.DIRECTORY_PANE)
-    is_blank = node.role in ("generic", "group") and not node.parts and not raw.count
+    is_blank = node.role in ("generic", "group") and not node.parts and not raw.omitted
     is_large = raw.extents and min(raw.extents.width, raw.extents.height) >= _LEAST_PAINTED
     is_view = (
         raw.role == Role.FILLER and is_large and raw.states & (State.FOCUSABLE | State.FOCUSED)
     )
-    return bool(is_blank and (is_view or (scrolls and raw.states & State.FOCUSABLE)))
+    return bool(
+        is_blank and (is_view or (scrolls and raw.states & State.FOCUSABLE and not raw.count))
+    )

@@ -59,12 +59,12 @@ def service(context: Remote, name: str) -> Remote:
     return context.ServiceManager.createInstanceWithContext(f"com.sun.star.{name}", context)
 
 
-def controller_of(desktop: Remote, window: int, title: str) -> Remote:
+def frame_of(desktop: Remote, window: int, title: str) -> Remote:
     """By its window's id. Wayland has none, so there it is the only one of that title."""
     frames = list(each(desktop.Frames))
     found = [it for it in frames if _window_id(it) == window]
     found = found or [it for it in frames if it.Title == title]
-    return found[0].Controller if len(found) == 1 else None
+    return found[0] if len(found) == 1 else None
 
 
 def _window_id(frame: Remote) -> int | None:

@@ -12,6 +12,7 @@ from deskhand.backends.office.helper import common, connection
 from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError
 from deskhand.backends.office.helper.slides import Slides
 from deskhand.backends.office.helper.texts import Text
+from deskhand.backends.office.helper.windows import Window
 from deskhand.backends.office.helper.writer import Writer
 
 # Readings that may still be in use, by calls that run side by side.
@@ -22,6 +23,7 @@ class Office:
     def __init__(self) -> None:
         self._context: Remote = None
         self._desktop: Remote = None
+        self._windows: dict[int, Window] = {}
         self._texts: dict[int, Text] = {}
 
     def connect(self, argv: list[str], env: dict[str, str], cwd: str) -> bool:
@@ -30,20 +32,28 @@ class Office:
         return self._desktop is not None
 
     def open_text(self, window: int, title: str) -> dict[str, Any] | None:
-        controller = connection.controller_of(self._desktop, window, title)
-        document = controller and controller.Model
-        if document is None:
+        if not (shown := self._window(window, title)):
             return None
+        document = shown.document
         if document.supportsService("com.sun.star.text.GenericTextDocument"):
-            text: Text = Writer(controller)
+            text: Text = shown.afresh_if_stale(lambda: Writer(shown))
         elif document.supportsService("com.sun.star.drawing.GenericDrawingDocument"):
-            text = Slides(controller)
+            text = Slides(shown)
         else:
             return None
         number = max(self._texts, default=0) + 1
         self._texts[number] = text
         self._texts.pop(number - _MOST_KEPT, None)
         return {"number": number, **text.describe()}
+
+    def _window(self, window: int, title: str) -> Window | None:
+        if window not in self._windows or not self._windows[window].is_current():
+            self._windows = {id: it for id, it in self._windows.items() if it.is_current()}
+            frame = connection.frame_of(self._desktop, window, title)
+            if frame is None or frame.Controller.Model is None:
+                return None
+            self._windows[window] = Window(frame)
+        return self._windows[window]
 
     def _run(self, operation: str, arguments: dict[str, Any]) -> object:
         if "text" not in arguments:

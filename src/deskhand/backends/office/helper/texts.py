@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from deskhand.backends.office.helper import common
 from deskhand.backends.office.helper.common import RefusalError, Remote, each, reporting
+from deskhand.backends.office.helper.windows import Window
 
 # A cursor's move takes a 16-bit number.
 _LONGEST_MOVE = 30_000
@@ -24,8 +25,8 @@ class Part(NamedTuple):
 
 
 class Text:
-    def __init__(self, controller: Remote) -> None:
-        self.controller, self.document = controller, controller.Model
+    def __init__(self, window: Window) -> None:
+        self.window, self.controller, self.document = window, window.controller, window.document
         self.parts: list[Part] = []
         self._strings: list[str] = []
         self.gather()

@@ -18,24 +18,28 @@ _MANY, _MOST_JOINED = 20, 2000
 
 class Writer(Text):
     def gather(self) -> None:
-        document = self.document
+        window = self.window
         self.let_go()
-        self.add(document.Text, writer_offsets.string_of(document.Text), None, None)
-        for kind, notes in (("footnote", document.Footnotes), ("endnote", document.Endnotes)):
-            for note in each(notes):
+        self.add(main := window.kept("Text"), writer_offsets.string_of(main), None, None)
+        self._tables = [it for it in window.members("TextTables") if it.CellNames]
+        for kind in ("footnote", "endnote"):
+            for note in reporting(window.members(f"{kind.title()}s")):
                 self.add(note, note.String, kind, note)
-        for frame in each(document.TextFrames):
+        for frame in reporting(window.members("TextFrames")):
             self.add(frame, writer_offsets.string_of(frame), "frame", frame)
-        for shape in each(document.DrawPage):
+        for shape in each(window.kept("DrawPage")):
             if getattr(shape, "TextBox", False):
                 # As from a .docx file. Its text is that of a frame which no list has.
                 self.add(shape.Text, writer_offsets.string_of(shape.Text), "frame", shape)
             elif shape.ShapeType != "FrameShape":
                 self.add_shape(shape, "shape")
-        for field in reporting(document.TextFields):
+        for field in reporting(window.kept("TextFields")):
             if field.supportsService("com.sun.star.text.textfield.Annotation"):
                 self.add(None, field.Content, "comment", field)
-        for style in each(document.StyleFamilies.getByName("PageStyles")):
+        styles = window.members(
+            "pages", lambda: self.document.StyleFamilies.getByName("PageStyles")
+        )
+        for style in styles:
             for kind, text in _margins(style) if style.isInUse() else ():
                 self.add(text, writer_offsets.string_of(text), kind, style)
 
@@ -45,7 +49,7 @@ class Writer(Text):
     def shown(self) -> str:
         """With a tab between the cells of a row."""
         string = f"\n{self.string}\n"
-        for table in each(self.document.TextTables):
+        for table in reporting(self._tables):
             if rows := writer_offsets.rows_of(table):
                 old, new = ("\n".join(it.join(row) for row in rows) for it in "\n\t")
                 string = string.replace(f"\n{old}\n", f"\n{new}\n", 1)
