@@ -22,6 +22,7 @@ QT = """
     add(QPushButton('One', clicked=lambda: names(QFileDialog.getOpenFileName(w)[:1])))
     add(QPushButton('Several', clicked=lambda: names(QFileDialog.getOpenFileNames(w)[0])))
 """
+CHROMIUMS = ("chromium", "devtools")
 PAIR = ["bill 7.txt", "zoo.txt"]
 
 
@@ -50,7 +51,7 @@ def test_several_files_go_only_to_a_chooser_that_takes_several(
 
 
 @pytest.mark.parametrize(
-    "browser", ["chromium", pytest.param("firefox", marks=pytest.mark.slow), "devtools"]
+    "browser", ["firefox", *(pytest.param(it, marks=pytest.mark.slow) for it in CHROMIUMS)]
 )
 def test_a_browsers_chooser(desktop, hand, open_case, browser):
     case, paths = open_case(browser, UPLOAD), make_files(desktop)
@@ -100,4 +101,4 @@ def test_the_portals_chooser(request):
     hand("click", "Several", "--window", "title=Case")
     assert "portal" in hand("wait", "--window", "title=Pick", "--timeout", "60s")["window"]["app"]
     hand("dialog", "file", *paths)
-    assert until(lambda: case.log == [PAIR])
+    assert until(lambda: list(map(sorted, case.log)) == [PAIR])

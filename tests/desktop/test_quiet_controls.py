@@ -17,8 +17,7 @@ NAMELESS = """
     tool = Gtk.EventBox(tooltip_text='Move Tool: Move layers'); tool.add(button('move')); add(tool)
     row(Gtk.Label(label='Ink:'), button('ink'))
     row(Gtk.Label(label='Order 1'), button('delete'))
-    row(Gtk.Label(label='Width'), Gtk.Entry(), Gtk.Label(label='Depth'), depth := Gtk.Entry())
-    row(Gtk.Label(label='X:'), Gtk.Label(label='Y:'), Gtk.Entry(), Gtk.Entry())
+    row(Gtk.Label(label='Width'), Gtk.Entry(), Gtk.Label(label='Depth:'), depth := Gtk.Entry())
     add(Gtk.Button(label='Plain')); depth.connect('changed', lambda it: log(it.get_text()))
 """
 LAYERS = """
@@ -44,7 +43,7 @@ def test_a_name_is_inferred_only_where_it_is_likely_and_says_so(hand, open_case)
     case = open_case("gtk3", NAMELESS)
     buttons = [("Move Tool", "tooltip"), ("Ink:", "beside"), ("", None), ("Plain", None)]
     assert named(hand, "button") == buttons
-    assert [name for name, _ in named(hand, "textbox")] == ["Width", "Depth", "", ""]
+    assert named(hand, "textbox") == [("Width", "beside"), ("Depth:", "beside")]
     assert 'button "Move Tool"? (api)' in hand.text("click", "Move Tool")
     assert 'button "Plain"\n' in hand.text("snapshot")
     assert hand("fill", "Depth", "7")["verified"]
@@ -68,9 +67,12 @@ def test_a_page_with_an_icon_and_a_wrapper_that_has_no_box(hand, open_case):
     case = open_case(
         "firefox",
         """<button class=icon-trash style='padding: 20px' onclick='log(1)'></button>
-        <form aria-label=Contact style='display: contents'><input aria-label=Town></form>""",
+        <form aria-label=Contact style='display: contents'><input aria-label=Town></form>
+        <div>Rows <input> Columns <input></div><div><p>X:</p><p>Y:</p><input><input></div>""",
     )
-    assert [("trash", "icon"), ("Town", None)] == named(hand, "button", "textbox")[-2:]
+    found = named(hand, "button", "textbox")[-6:]
+    assert found[:2] == [("trash", "icon"), ("Town", None)]
+    assert [name for name, _ in found[2:]] == ["Rows", "Columns", "", ""]
     hand("click", "trash")
     assert case.log == [1]
 
@@ -92,9 +94,7 @@ def test_an_action_is_listed_and_performed(hand, open_case, toolkit, action):
 
 def test_an_action_through_the_library_of_other_systems(hand, open_case):
     hand("session", "open", "--backend", "xa11y")
-    case = open_case(
-        "gtk3", "add(it := Gtk.Button(label='Go')); it.connect('clicked', lambda _: log(1))"
-    )
+    case = open_case("qt", "add(QPushButton('Go', clicked=lambda: log(1)))")
     assert "press" in hand("get", "actions", "Go")["value"]
     hand("perform", "Go", "press")
     assert case.log == [1]
@@ -207,7 +207,7 @@ def test_thunderbirds_messages_and_contact_form(desktop, hand):
     }
     lines = (f"user_pref({json.dumps(key)}, {json.dumps(it)});" for key, it in prefs.items())
     (mail.parent / "user.js").write_text("\n".join(lines))
-    hand("launch", "thunderbird", "--", "--offline", "--profile", mail.parent)
+    hand("launch", "thunderbird", "--", "--profile", mail.parent)
     hand("click", "Read messages", "--timeout", "30s", "--expect", "Lunch")
     hand("wait", "--stable")
     hand("click", "name~=Lunch", "--expect", "See you at noon.")

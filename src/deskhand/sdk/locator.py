@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar, Unpack
 
 from deskhand.commands.look import Elements
-from deskhand.commands.read import Rows, Text, Value
+from deskhand.commands.read import Rows, Text
 from deskhand.engine.pictures.screenshot import Screenshot
 from deskhand.model.documents import Format, Match
 from deskhand.model.elements import Outcome
@@ -85,7 +85,7 @@ class Container(Part[Mode]):
             return (await self._read(Elements, "find", **given)).matches
         except NotFound:
             if self._target:
-                await self._ask(Value, "get", what="role", target=self._target)
+                await self._ask(dict, "get", what="role", target=self._target)
             return []
 
     @either
@@ -256,8 +256,8 @@ class Locator(Container[Mode]):
 
     @either
     async def bounds(self) -> Rect | None:
-        bounds: Rect | None = await self._get("bounds")
-        return bounds
+        bounds = await self._get("bounds")
+        return Rect(**bounds) if bounds else None
 
     @either
     async def table(self, range: str | None = None) -> list[list[str]]:
@@ -288,7 +288,7 @@ class Locator(Container[Mode]):
         return found.count
 
     async def _get(self, what: str) -> Any:
-        return (await self._ask(Value, "get", what=what, target=self.selector)).value
+        return (await self._ask(dict, "get", what=what, target=self.selector))["value"]
 
     async def _is(self, state: str) -> bool:
-        return (await self._ask(Value, "is", state=state, target=self.selector)).value is True
+        return (await self._ask(dict, "is", state=state, target=self.selector))["value"] is True

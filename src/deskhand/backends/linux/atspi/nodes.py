@@ -87,7 +87,7 @@ class Maker:
         if raw.grid:
             self._arrange(raw, node)
         toolkit.correct(raw, node)
-        if raw.inferred and not node.name:
+        if raw.inferred and node.name in ("", tidy(raw.label)):
             node.inferred, node.name = raw.inferred[0], tidy(raw.inferred[1])
         return node
 

@@ -29,7 +29,8 @@ def arrange(box: Raw) -> None:
             # Any other word between two fields may be the unit of the first.
             leads = label is line[0] or label.name.rstrip().endswith(":")
             if leads and label.role == Role.LABEL and (field.role in _FIELDS or field.toggles):
-                field.label = field.label or label.name
+                if not field.label:
+                    field.label, field.inferred = label.name, ("beside", label.name)
 
 
 def _lines(children: list[Raw]) -> list[list[Raw]]:

@@ -142,6 +142,12 @@ async def _choose_several(act: Act, dialog: Node, paths: Sequence[str]) -> Goal:
         await _confirm(act, dialog)
     await _listed(act, folder, names)
     await _select(act, names)
+    field = _name_field(act, act.watch.now.root)
+    if field and field.name and not field.value:
+        # Qt's chooser goes by its field, and may not have copied the selection there.
+        quoted = (os.path.basename(it).replace('"', '\\"') for it in paths)
+        if missed := await _enter(act, act.watch.now.root, " ".join(f'"{it}"' for it in quoted)):
+            return missed
     await pointer.activate(act, dialogs.accepting(act, act.watch.now.root))
     return goals.Answered(dialog)
 
