@@ -254,6 +254,10 @@ def _name_field(act: Act, dialog: Node) -> Node | None:
         and (editor_of(node).role == "textbox" or node.editable)
     ]
     focused = [node for node in fields if "focused" in node.states]
+    if len(fields) > 1 and not focused and dialogs.is_for_opening(dialog):
+        # Once the list has the focus, the field is the first below it in Qt's and KDE's choosers.
+        below = list(takewhile(lambda it: it.role not in roles.COLLECTIONS, [*dialog.walk()][::-1]))
+        return next((it for it in fields if it in below), None)
     return fields[0] if len(fields) == 1 else next(iter(focused), None)
 
 
