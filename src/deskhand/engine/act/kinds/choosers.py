@@ -142,12 +142,6 @@ async def _choose_several(act: Act, dialog: Node, paths: Sequence[str]) -> Goal:
         await _confirm(act, dialog)
     await _listed(act, folder, names)
     await _select(act, names)
-    field = _name_field(act, act.watch.now.root)
-    if field and field.name and not field.value:
-        # Qt's chooser goes by its field, and may not have copied the selection there.
-        quoted = (os.path.basename(it).replace('"', '\\"') for it in paths)
-        if missed := await _enter(act, act.watch.now.root, " ".join(f'"{it}"' for it in quoted)):
-            return missed
     await pointer.activate(act, dialogs.accepting(act, act.watch.now.root))
     return goals.Answered(dialog)
 
@@ -182,7 +176,7 @@ async def _listed(act: Act, folder: str, names: Sequence[str]) -> dict[str, Node
 
     await act.watch.hold_still(0.25)
     if not await act.watch.settle(has_listed, _LISTING_LIMIT, Reach.EVERYTHING):
-        why = f"does not list all that is needed in {quote(folder)}: it may be hidden or filtered"
+        why = f"hides, filters out or does not tell of what is needed in {quote(folder)}"
         raise act.fail("not_found", why, "deskhand dialog file PATH", candidates=[])
     return _files(act, names) or {}
 
@@ -209,6 +203,11 @@ async def _select(act: Act, names: Sequence[str]) -> None:
             await pointer.tap(act, item, modifiers=adding)
             await act.watch.settle(has_turned, _LIMIT, Reach.EVERYTHING)
 
+    if (field := _name_field(act, act.watch.now.root)) and field.name:
+        # Qt's chooser keeps the folder that was entered selected, unseen, until a key selects.
+        await turn(names[0])
+        await keys.press(act, "end", "home")
+        await act.watch.settle(reach=Reach.EVERYTHING)
     for count, name in enumerate(names, 1):
         if name not in selected():
             await turn(name)
