@@ -36,7 +36,7 @@ TICK = {
 
 def named(hand, *roles):
     elements = hand("snapshot")["elements"]
-    return [(it["name"], it["inferred"]) for it in elements if it["role"] in roles]
+    return [(it["name"], it.get("inferred")) for it in elements if it["role"] in roles]
 
 
 def test_a_name_is_inferred_only_where_it_is_likely_and_says_so(hand, open_case):

@@ -2,13 +2,23 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from deskhand.model.documents import Caret, Line
 from deskhand.model.geometry import Rect
 
 Route = Literal["api", "pointer", "keys", "devtools", "office"]
 Inference = Literal["tooltip", "icon", "beside"]
+
+
+class Sheet(Struct, frozen=True):
+    """Of the table that shows a spreadsheet."""
+
+    # The range that holds all that is filled in.
+    used: str | None
+    selected: str
+    # All the sheets of the document.
+    names: tuple[str, ...]
 
 
 class Element(Struct):
@@ -28,8 +38,9 @@ class Element(Struct):
     more: int = 0
     # The whole length of a value that was too long to be read in passing.
     length: int | None = None
+    sheet: Sheet | UnsetType = UNSET
     # Where its name was taken from, if the app gave it none.
-    inferred: Inference | None = None
+    inferred: Inference | UnsetType = UNSET
 
 
 class Window(Struct):
