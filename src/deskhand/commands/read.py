@@ -31,7 +31,7 @@ from deskhand.model.documents import Format, parse_numbers
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Node
-from deskhand.model.quoting import escape_lines, quote
+from deskhand.model.quoting import escape, escape_lines, quote
 from deskhand.model.secrets import unblanked
 from deskhand.model.selectors import Selector, Target, parse_selector
 

@@ -35,7 +35,11 @@ def element(
     # A line with no role is text.
     line = it.ref if it.role == "text" else f"{it.ref} {it.role}"
     if it.name:
-        line += " " + _clipped(it.name, _LONGEST_NAME, len(it.name)) + "?" * bool(it.inferred)
+        line += (
+            " "
+            + _clipped(it.name, _LONGEST_NAME, len(it.name))
+            + "?" * isinstance(it.inferred, str)
+        )
     if it.value or (absences and it.value is not None):
         line += " = " + _value(it, news_at)
     if it.sheet:

@@ -6,11 +6,12 @@ from itertools import takewhile
 from pathlib import PurePath
 
 from deskhand.backends.seam.reading import Reach
-from deskhand.engine.act import goals, judge, keys, read_back
+from deskhand.engine.act import goals, keys, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import dialogs, fill, pointer
 from deskhand.engine.act.kinds.focus import editor_of, take_focus
+from deskhand.engine.content.tables import is_header
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError, check_size
 from deskhand.model.keys import parse_chord
@@ -224,7 +225,7 @@ def _files(act: Act, names: Sequence[str]) -> dict[str, Node] | None:
     """The items, by name, of the list that has all these names."""
     for holder in reversed(act.watch.now.nodes):
         if holder.role in roles.COLLECTIONS:
-            items = (_first_named(it) for it in holder.children if not judge.is_header(it))
+            items = (_first_named(it) for it in holder.children if not is_header(it))
             found = {it.name: it for it in items if it}
             if found.keys() >= set(names):
                 return found
