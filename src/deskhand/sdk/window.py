@@ -40,8 +40,10 @@ class Window(Container[Mode]):
         return "\n".join(lines.snapshot(await self._ask(Snapshot, "snapshot")))
 
     @either
-    async def screenshot(self, path: AnyPath | None = None, *, annotate: bool = False) -> bytes:
-        return await self._picture(path, annotate=annotate)
+    async def screenshot(
+        self, path: AnyPath | None = None, *, annotate: bool = False, zoom: int = 1
+    ) -> bytes:
+        return await self._picture(path, annotate=annotate, zoom=zoom)
 
     @either
     async def press(self, *chords: str, **options: Unpack[Acting]) -> Outcome:
