@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar, Unpack
 
+import msgspec
+
 from deskhand.commands.look import Elements
 from deskhand.commands.read import Text
 from deskhand.commands.tables import Rows
@@ -309,8 +311,8 @@ class Locator(Container[Mode]):
 
     @either
     async def bounds(self) -> Rect | None:
-        bounds = await self._get("bounds")
-        return Rect(**bounds) if bounds else None
+        bounds: Rect | None = msgspec.convert(await self._get("bounds"), Rect | None)
+        return bounds
 
     @either
     async def formula(self) -> str | None:
