@@ -27,7 +27,7 @@ def test_wrappers_and_labels_are_pruned_to_what_a_person_sees(bench):
     assert run.text("snapshot") == (
         '@w1 window "Main" app=mock\n'
         '  @t1 textbox "Name" = "Ada"\n'
-        '  @s1 spinbutton "Age" = "3"\n'
+        '  @s1 spinbutton "Age"? = "3"\n'
         '  @g1 group "Extras"\n'
         '    @b1 button "Go"\n'
     )

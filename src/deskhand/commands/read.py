@@ -15,7 +15,7 @@ from deskhand.commands.core.common import (
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal, NoGoal
-from deskhand.engine.act.kinds import form_fields
+from deskhand.engine.act.kinds import form_fields, own_actions
 from deskhand.engine.act.kinds.focus import editor_of
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.content import bodies, reading, sheets, tables
@@ -30,7 +30,7 @@ from deskhand.model.cells import parse_area
 from deskhand.model.documents import Format, parse_numbers
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
-from deskhand.model.quoting import escape_lines, quote
+from deskhand.model.quoting import escape, escape_lines, quote
 from deskhand.model.secrets import unblanked
 from deskhand.model.selectors import Selector, Target, parse_selector
 
@@ -66,7 +66,7 @@ def _value_text(result: Value) -> list[str]:
         ]
         return [" ".join(told) or "the app does not tell, or all of it is mixed"]
     if isinstance(value, list):
-        return [" ".join(value)]
+        return [escape(" ".join(value))]
     return escape_lines("" if value is None else str(value))
 
 
@@ -75,7 +75,16 @@ async def get(
     call: Call,
     what: Annotated[
         Literal[
-            "text", "value", "name", "role", "states", "bounds", "formula", "selection", "format"
+            "text",
+            "value",
+            "name",
+            "role",
+            "states",
+            "bounds",
+            "actions",
+            "formula",
+            "selection",
+            "format",
         ],
         Arg("what to read"),
     ],
@@ -99,6 +108,9 @@ async def get(
             await call.of(node).geometry.locate(view.frame, node) if node.parent else node.bounds
         )
         return Value(place)
+    if what == "actions":
+        names = await own_actions.offered(call, (await finder.one(target)).node)
+        return Value(names, [] if names else ["it has no actions of its own"])
     view, node = await (finder.one if what == "states" else finder.glance)(target)
     if what == "formula":
         if not node.area or not (book := call.of(node).tables.workbook(node)):

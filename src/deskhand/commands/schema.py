@@ -135,7 +135,10 @@ def _of_param(param: Param, unions: bool) -> Schema:
     about = (
         param.arg.help.partition(";")[0] if param is SCREENSHOT and not unions else param.arg.help
     )
-    return ({"type": "array", "items": one} if param.many else one) | {"description": about}
+    if param.many:
+        several = {"type": "array", "items": one}
+        one = {"anyOf": [one, several]} if unions and param.arg.or_one else several
+    return one | {"description": about}
 
 
 def _require_what_is_always_sent(results: list[Any], shapes: dict[str, Schema]) -> None:

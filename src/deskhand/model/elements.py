@@ -8,6 +8,7 @@ from deskhand.model.documents import Caret, Line
 from deskhand.model.geometry import Point, Rect
 
 Route = Literal["api", "pointer", "keys", "devtools", "office"]
+Inference = Literal["tooltip", "icon", "beside"]
 
 
 class Sheet(Struct, frozen=True):
@@ -38,6 +39,8 @@ class Element(Struct):
     # The whole length of a value that was too long to be read in passing.
     length: int | None = None
     sheet: Sheet | UnsetType = UNSET
+    # Where its name was taken from, if the app gave it none.
+    inferred: Inference | UnsetType = UNSET
 
 
 class Window(Struct):

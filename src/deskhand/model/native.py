@@ -8,7 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from deskhand.model.cells import Area
-from deskhand.model.elements import Sheet
+from deskhand.model.elements import Inference, Sheet
 from deskhand.model.geometry import Rect
 
 NATIVE = "native"
@@ -39,6 +39,8 @@ class Frame:
     popups: tuple[Rect, ...] = ()
     # Tells apart the showings of a window that an app hides and uses again.
     showing: int = 0
+    # Whether the window system has been told that it is a file chooser.
+    is_chooser: bool = False
 
     @property
     def key(self) -> tuple[int, int | None, int]:
@@ -59,6 +61,7 @@ class Draft:
     omitted: int = 0
     length: int | None = None
     description: str = ""
+    inferred: Inference | None = None
     bounds: Rect | None = None
     id: str | None = None
     position: tuple[int, int] | None = None
@@ -71,6 +74,7 @@ class Draft:
     has_popup: bool = False
     may_split: bool = False
     floating: bool = False
+    edits_item: bool = False
     is_default: bool = False
     number: float | None = None
     indent: int | None = None
@@ -107,6 +111,8 @@ class Node(Struct, frozen=True, eq=False):
     # The whole length of a value that was cut, or of a password.
     length: int | None = None
     description: str = ""
+    # Where its name was taken from, if the app gave it none.
+    inferred: Inference | None = None
     bounds: Rect | None = None
     id: str | None = None
     # Row and column, from 0, in the table that holds it.
@@ -128,6 +134,8 @@ class Node(Struct, frozen=True, eq=False):
     may_split: bool = False
     # Whether it floats above its window, as an open menu does.
     floating: bool = False
+    # Whether it is open over an item of a list, and closes when it loses the focus.
+    edits_item: bool = False
     # Whether it is the button that Enter presses.
     is_default: bool = False
     # The number that the app has taken, whatever the field shows.

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar, Unpack
 import msgspec
 
 from deskhand.commands.look import Elements
-from deskhand.commands.read import Text, Value
+from deskhand.commands.read import Text
 from deskhand.commands.tables import Rows
 from deskhand.model.documents import Format, Match
 from deskhand.model.elements import Outcome, Screenshot
@@ -108,7 +108,7 @@ class Container(Part[Mode]):
             return (await self._read(Elements, "find", **given)).matches
         except NotFound:
             if self._target:
-                await self._ask(Value, "get", what="role", target=self._target)
+                await self._ask(dict, "get", what="role", target=self._target)
             return []
 
     @either
@@ -278,6 +278,16 @@ class Locator(Container[Mode]):
         return await self._act("collapse", **options)
 
     @either
+    async def actions(self) -> list[str]:
+        """The names of the element's own actions."""
+        names: list[str] = await self._get("actions")
+        return names
+
+    @either
+    async def perform(self, action: str, **options: Unpack[Acting]) -> Outcome:
+        return await self._act("perform", action=action, **options)
+
+    @either
     async def scroll_into_view(self, **options: Unpack[Acting]) -> Outcome:
         return await self._act("scroll-to", **options)
 
@@ -350,7 +360,7 @@ class Locator(Container[Mode]):
         return found.count
 
     async def _get(self, what: str) -> Any:
-        return (await self._ask(Value, "get", what=what, target=self.selector)).value
+        return (await self._ask(dict, "get", what=what, target=self.selector))["value"]
 
     async def _is(self, state: str) -> bool:
-        return (await self._ask(Value, "is", state=state, target=self.selector)).value is True
+        return (await self._ask(dict, "is", state=state, target=self.selector))["value"] is True

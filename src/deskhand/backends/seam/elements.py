@@ -104,6 +104,10 @@ class Controls:
         """What a menu or drop-down holds, as far as that can be told while it is closed."""
         return []
 
+    async def actions(self, node: Node) -> list[str]:
+        """The element's own actions, spelt by `action_name`."""
+        return []
+
     async def opens_menu(self, button: Node) -> bool:
         return button.has_popup
 
@@ -114,6 +118,10 @@ class Controls:
     def names_file_first(self, chooser: Node) -> bool:
         """Whether a chooser's own field comes before its lists, and the app's after them."""
         return False
+
+    def checks_paths(self, chooser: Node) -> bool:
+        """Whether Enter confirms, opens a folder, and asks before a file is replaced."""
+        return True
 
     def path_keys(self, chooser: Node, is_folder: bool) -> Sequence[str]:
         """The chords that make a chooser with no field show one for a path."""
@@ -150,6 +158,10 @@ class Actor:
     """
 
     async def press(self, node: Node) -> bool:
+        return False
+
+    async def perform(self, node: Node, action: str) -> bool:
+        """One of `Controls.actions`."""
         return False
 
     async def set_text(self, node: Node, text: str) -> bool:

@@ -36,6 +36,7 @@ _TABLE = {
     "scroll-to, clear, focus, check, uncheck, toggle": "target",
     "select-all, expand, collapse": "target",
     "select": "target option",
+    "perform": "target action",
     "drag": "source destination then by on in_image right middle modifiers duration",
     "scroll": "direction amount on smooth",
     "mouse down, mouse up": "button point on in_image",

@@ -172,4 +172,5 @@ class Call:
             node.omitted,
             None if "password" in states else node.length,
             sheet=node.sheet or UNSET,
+            inferred=node.inferred or UNSET,
         )

@@ -49,6 +49,7 @@ class Maker:
             [self.node(child, placement) for child in raw.children],
             raw.omitted,
             floating=raw.floating,
+            edits_item=raw.edits_item,
             native=Handle(self._app, raw),
         )
         if raw.description:
@@ -88,6 +89,8 @@ class Maker:
         if raw.grid:
             self._arrange(raw, node)
         toolkit.correct(raw, node)
+        if raw.inferred and node.name in ("", tidy(raw.label)):
+            node.inferred, node.name = raw.inferred[0], tidy(raw.inferred[1])
         return node
 
     def _set_value(self, raw: Raw, node: Draft) -> None:
@@ -112,7 +115,7 @@ class Maker:
             if node.role in ("text", "heading") or (node.role in roles.ITEMS and not node.name):
                 node.name = tidy(raw.text)
                 return
-            if tidy(raw.text) == node.name:
+            if tidy(raw.text) == node.name and node.role != "generic":
                 return
         parts = {child.index: part for child, part in zip(raw.children, node.parts, strict=True)}
         states = {"offscreen"} if raw.away else set()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deskhand.backends.linux.atspi import protocol
+from deskhand.backends.linux.atspi import own_actions, protocol
 from deskhand.backends.linux.atspi.gateway import while_alive
 from deskhand.backends.linux.atspi.nodes import Maker, handle
 from deskhand.backends.linux.atspi.protocol import Role, State
@@ -42,6 +42,9 @@ class AtspiControls(Controls):
         nodes = (maker.node(child) for child in children if app.toolkit.offers(child))
         return [option for option in nodes if option.name and option.role != "separator"]
 
+    async def actions(self, node: Node) -> list[str]:
+        return list(await own_actions.of(node))
+
     async def opens_menu(self, button: Node) -> bool:
         app, raw = handle(button)
         with while_alive():
@@ -58,6 +61,9 @@ class AtspiControls(Controls):
     def names_file_first(self, chooser: Node) -> bool:
         # Only GTK 3 gives this role to the window itself.
         return handle(chooser).raw.role == Role.FILE_CHOOSER
+
+    def checks_paths(self, chooser: Node) -> bool:
+        return not chooser.native or handle(chooser).app.checks_paths
 
     def path_keys(self, chooser: Node, is_folder: bool) -> Sequence[str]:
         # While it shows recent files, GTK's chooser takes no folder's path.
