@@ -124,6 +124,7 @@ def test_placeholders_are_filled(hand):
     for text in ("one\ntwo", "three\nfour\nfive"):
         hand("fill", "PresentationSubtitle", text)
     assert hand("text", "--page", 1)["text"] == "Plan\nthree\nfour\nfive"
+    assert hand.one("role=textbox value=five")
 
 
 @pytest.mark.slow

@@ -42,7 +42,7 @@ async def fill_(call: Call, target: TargetArg, text: TextArg) -> Outcome:
 
     async def run(act: Act) -> Goal:
         is_line = text.piped and "multiline" not in act.node.states
-        if goal := (await replacing.fill_shape(act, value)):
+        if goal := await replacing.fill_shape(act, value):
             return goal
         if act.node.shares_text and (goal := await replacing.fill_paragraph(act, value)):
             return goal

@@ -1,5 +1,6 @@
 """Finds a row in a list that makes its rows only as they are shown, by paging through it."""
 
+import math
 import time
 from collections.abc import Awaitable, Callable
 
@@ -19,6 +20,7 @@ Search = Callable[[View], Awaitable[list[Node]]]
 
 _SEARCH_LIMIT = 60.0
 _POLL = 0.02
+_NUDGE = 40
 
 
 async def for_target(call: Call, activity: Activity, target: Target | None) -> bool:
@@ -125,8 +127,16 @@ class Pager:
             return None
         if was.now == min(max(position, was.least), was.most):
             return view
-        is_taken = await source.actor.scroll_to_position(self._holder, position)
-        return await self._at_rest(view) or view if is_taken else None
+        goal = min(max(position, was.least), was.most)
+        # After a long jump, GTK 4.8 draws no rows until it has been scrolled again.
+        for stops in ([goal], [goal + math.copysign(_NUDGE, was.now - goal), goal]):
+            for stop in stops:
+                if not await source.actor.scroll_to_position(self._holder, stop):
+                    return None
+                view = await self._at_rest(view) or view
+            if shown_items(view.by_key[self._holder.key]):
+                break
+        return view
 
     async def to_top(self) -> View:
         view = await self._look()

@@ -34,7 +34,13 @@ class Slides(Text):
         # A shape that is being edited would later put its own text back.
         if hasattr(self.controller.Selection, "getString"):
             self.controller.select(None)
-        return super().replace(changes)
+        super().replace(changes)
+        if any(start == end for (start, end), _ in changes):
+            # The accessibility tree keeps a placeholder's prompt until the slide is shown anew.
+            mode = self.controller.IsMasterPageMode
+            self.controller.IsMasterPageMode = not mode
+            self.controller.IsMasterPageMode = mode
+        return True
 
     def selection(self) -> Span | None:
         return None

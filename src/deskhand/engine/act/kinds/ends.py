@@ -3,10 +3,15 @@
 import math
 import time
 
+from deskhand.backends.seam.elements import Actor
+from deskhand.backends.seam.reading import Reach
 from deskhand.engine.act import goals
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import pointer
+from deskhand.engine.find import listing
+from deskhand.engine.find.paging import Pager
+from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 
@@ -20,13 +25,20 @@ async def scroll(act: Act, point: Point | None, *, down: bool) -> Goal:
         act.call.of(node).geometry,
         time.monotonic() + act.call.options.timeout_or(),
     )
+
+    async def jump(actor: Actor) -> bool:
+        if not listing.is_needed(node) or node.role not in roles.COLLECTIONS:
+            return await actor.scroll_to_position(node, position)
+        return (
+            await Pager(act.call, act.watch.activity, act.frame, node, Reach.SCREEN).jump(position)
+            is not None
+        )
+
     while time.monotonic() < deadline:
         last, was = act.watch.scene, None if point else await geometry.scrolled(node)
         if was and abs(was.now - (was.most if down else was.least)) < 1:
             return goals.NoGoal()
-        if not point and await act.send.by_call(
-            node, lambda it: it.scroll_to_position(node, position)
-        ):
+        if not point and await act.send.by_call(node, jump):
             await act.watch.settle()
         else:
             await pointer.scroll(act, point, "down" if down else "up", _NOTCHES, False)

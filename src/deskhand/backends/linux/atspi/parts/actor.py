@@ -27,7 +27,6 @@ from deskhand.model.native import Node
 
 _TOP, _BOTTOM, _ANYWHERE = 2, 3, 6
 _MOST_ACTIONS = 6
-_TWO_FRAMES = 0.04
 
 
 class AtspiActor(Actor):
@@ -113,10 +112,6 @@ class AtspiActor(Actor):
                 return False
         bar, (least, _, most) = found
         value = min(max(position, least), most)
-        if app.toolkit.lazy_lists and value > least + 1:
-            # After a long jump, GTK 4.8 draws no rows until it is scrolled again.
-            await _deliver(app, bar, protocol.SET_VALUE, Variant("d", value - 1))
-            await asyncio.sleep(_TWO_FRAMES)
         return await _deliver(app, bar, protocol.SET_VALUE, Variant("d", value))
 
     async def scroll_to_edge(self, row: Node, top: bool) -> bool:
