@@ -53,6 +53,10 @@ def test_cells_are_written_whole_or_not_at_all(desktop, hand, open_file, save):
         hand("press", f"ctrl+{key}")
         assert hand("table")["used"] == used
     before = hand("table", "--all", "--formulas")["rows"]
+    run = [f'=$B$2+B{it}&"B2"' for it in range(2, 800)]
+    assert hand("fill-cells", "cell=F2", "\n".join(run))["verified"] is True
+    assert hand("table", "--range", "F799", "--formulas")["rows"] == [run[-1:]]
+    hand("press", "ctrl+z")
     hand("fill-cells", "cell=C2", "=A2\t\n" * 30)
     for key in "zyz":
         hand("press", f"ctrl+{key}")

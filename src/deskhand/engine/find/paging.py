@@ -118,7 +118,7 @@ class Pager:
     async def move(self, view: View, row: Node, top: bool) -> View | None:
         """The list once it has moved and come to rest, or None if it does not move."""
         is_taken = await self._call.of(row).actor.scroll_to_edge(row, top)
-        return await self._at_rest(view) if is_taken else None
+        return await self._at_rest(view, is_late=self._is_late) if is_taken else None
 
     async def jump(self, position: float) -> View | None:
         """None if there is no call for that."""
@@ -127,15 +127,15 @@ class Pager:
             return None
         if was.now == min(max(position, was.least), was.most):
             return view
-        goal = min(max(position, was.least), was.most)
-        # After a long jump, GTK 4.8 draws no rows until it has been scrolled again.
-        for stops in ([goal], [goal + math.copysign(_NUDGE, was.now - goal), goal]):
-            for stop in stops:
-                if not await source.actor.scroll_to_position(self._holder, stop):
-                    return None
-                view = await self._at_rest(view) or view
-            if shown_items(view.by_key[self._holder.key]):
-                break
+        if not await source.actor.scroll_to_position(self._holder, position):
+            return None
+        view = await self._at_rest(view, is_late=True) or view
+        now = await source.geometry.scrolled(self._holder)
+        if now and not shown_items(view.by_key[self._holder.key]):
+            # After a long jump, GTK 4.8 draws no rows until it has been scrolled again.
+            for stop in (now.now + math.copysign(_NUDGE, was.now - now.now), now.now):
+                await source.actor.scroll_to_position(self._holder, stop)
+                view = await self._at_rest(view, is_late=True) or view
         return view
 
     async def to_top(self) -> View:
@@ -157,7 +157,7 @@ class Pager:
         if not await self.until(origin, False, at_top=True):
             await self.until(origin, True, at_top=True)
 
-    async def _at_rest(self, view: View) -> View | None:
+    async def _at_rest(self, view: View, *, is_late: bool) -> View | None:
         pace = self._call.of(view.root).reader.pace(view.root)
         old = last = self._picture(view)
         limit = time.monotonic() + pace.patience
@@ -165,7 +165,7 @@ class Pager:
             await self._activity.after(self._activity.events, _POLL)
             view = await self._look()
             now = self._picture(view)
-            if now != old and (now == last or not self._is_late):
+            if now != old and (now == last or not is_late):
                 return view
             if time.monotonic() > limit:
                 return view if now != old else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import uno
@@ -24,6 +24,9 @@ from deskhand.backends.office.helper.windows import Window
 
 _TEXT_FORMAT = 256
 _MANY = 8
+_LONG_RUN = 500
+# A text or a sheet's name, which is passed over, or a cell whose row is not fixed.
+_ROW = re.compile(r"""("[^"]*"|'[^']*')|((?<![\w])\$?[A-Za-z]{1,3})([0-9]+)(?![\w(.!])""")
 _DECIMAL = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
 _DIGITS = str.maketrans("023456789", "1" * 9)
 # The app's own number for an error in how a formula is written, or in a name.
@@ -79,7 +82,17 @@ class Entry(Calc):
         """
         cells = self.range(table, area)
         _fill(cells, "TO_BOTTOM" if len(rows) > 1 else "TO_RIGHT")
-        cells.FormulaArray = tuple(tuple(it or "" for it in row) for row in rows)
+        # A long run of like formulas takes quadratic time to enter, and no time to fill down.
+        # A fill passes over rows that are filtered out.
+        shown = cells.queryVisibleCells().RangeAddresses if len(rows) > _LONG_RUN else ()
+        is_long = list(map(corners, shown)) == [tuple(area)]
+        runs = {at for at, it in enumerate(zip(*rows)) if is_long and _are_copies(it, area[0])}
+        cells.FormulaArray = tuple(
+            tuple("" if down and at in runs else it or "" for at, it in enumerate(row))
+            for down, row in enumerate(rows)
+        )
+        for at in runs:
+            _fill(self.range(table, (area[0], area[1] + at, area[2], area[1] + at)), "TO_BOTTOM")
 
     def _prepare(
         self, table: Remote, area: Corners, texts: list[list[str]]
@@ -143,6 +156,15 @@ def _formatter(context: Remote, document: Remote) -> Remote:
     formatter = connection.service(context, "util.NumberFormatter")
     formatter.attachNumberFormatsSupplier(document)
     return formatter
+
+
+def _are_copies(formulas: Sequence[str | None], top: int) -> bool:
+    def relative(formula: str, row: int) -> str:
+        return _ROW.sub(lambda it: it[1] or f"{it[2]}[{int(it[3]) - row}]", formula)
+
+    if not all(it and it[0] == "=" for it in formulas):
+        return False
+    return len({relative(it or "", row) for row, it in enumerate(formulas, top)}) == 1
 
 
 def _fill(cells: Remote, way: str) -> None:

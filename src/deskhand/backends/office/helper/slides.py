@@ -31,16 +31,9 @@ class Slides(Text):
         return [(it.start, it.end) for it in self.parts if it.page and first <= it.page <= last]
 
     def replace(self, changes: list[tuple[Span, str]]) -> bool:
-        # A shape that is being edited would later put its own text back.
-        if hasattr(self.controller.Selection, "getString"):
-            self.controller.select(None)
-        super().replace(changes)
-        if any(start == end for (start, end), _ in changes):
-            # The accessibility tree keeps a placeholder's prompt until the slide is shown anew.
-            mode = self.controller.IsMasterPageMode
-            self.controller.IsMasterPageMode = not mode
-            self.controller.IsMasterPageMode = mode
-        return True
+        # A shape that is being edited would later put its own text back. This ends the editing.
+        self.controller.CurrentPage = self.controller.CurrentPage
+        return super().replace(changes)
 
     def selection(self) -> Span | None:
         return None
