@@ -34,9 +34,11 @@ _NOT_UNDERSTOOD = {*range(501, 512), 525}
 
 
 class Entry(Calc):
-    def __init__(self, window: Window, context: Remote) -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self._formatter = window.kept("formatter", lambda: _formatter(context, window.document))
+        self._formatter = window.kept(
+            "formatter", lambda: _formatter(window.context, window.document)
+        )
         self._shapes: dict[tuple[str, int], bool] = {}
 
     def write(self, sheet: str | None, area: Corners, texts: list[list[str]]) -> bool:

@@ -53,7 +53,7 @@ class Office:
             frame = connection.frame_of(self._desktop, window, title)
             if frame is None or frame.Controller.Model is None:
                 return None
-            self._windows[window] = Window(frame)
+            self._windows[window] = Window(frame, self._context)
         return self._windows[window]
 
     def _run(self, operation: str, arguments: dict[str, Any]) -> object:
@@ -61,7 +61,7 @@ class Office:
             shown = self._window(*arguments.pop("book"))
             if not shown or not hasattr(shown.controller, "ActiveSheet"):
                 return None
-            return getattr(Entry(shown, self._context), operation)(**arguments)
+            return getattr(Entry(shown), operation)(**arguments)
         if "text" not in arguments:
             return getattr(self, operation)(**arguments)
         if not (text := self._texts.get(arguments.pop("text"))):

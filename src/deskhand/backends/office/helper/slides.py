@@ -32,7 +32,7 @@ class Slides(Text):
 
     def replace(self, changes: list[tuple[Span, str]]) -> bool:
         # A shape that is being edited would later put its own text back. This ends the editing.
-        self.controller.CurrentPage = self.controller.CurrentPage
+        self.window.dispatch("SelectObject")
         return super().replace(changes)
 
     def selection(self) -> Span | None:

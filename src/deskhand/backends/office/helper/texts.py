@@ -93,6 +93,11 @@ class Text:
             for stretch, (span, new) in reporting(zip(ranges[::-1], changes[::-1])):
                 self.write(stretch, span, new)
         self.document.setModified(True)
+        for part in {it.start: it for it in (self.part_of(span) for span, _ in changes)}.values():
+            # The accessibility tree keeps a shape's old text until it is shown anew.
+            if (part.page or part.kind == "shape") and getattr(part.anchor, "Visible", False):
+                part.anchor.Visible = False
+                part.anchor.Visible = True
         return True
 
     def check_unprotected(self, ranges: list[Remote]) -> None:

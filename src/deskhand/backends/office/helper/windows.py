@@ -10,12 +10,14 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from deskhand.backends.office.helper.common import Remote, UnoError, each
+from deskhand.backends.office.helper.connection import service
 
 Result = TypeVar("Result")
 
 
 class Window:
-    def __init__(self, frame: Remote) -> None:
+    def __init__(self, frame: Remote, context: Remote) -> None:
+        self.context = context
         self.frame, self.controller = frame, frame.Controller
         self.document = self.controller.Model
         self._objects: dict[str, Remote] = {}
@@ -27,6 +29,10 @@ class Window:
             return bool(self.frame.Controller == self.controller)
         except UnoError:
             return False
+
+    def dispatch(self, command: str) -> None:
+        helper = self.kept("dispatcher", lambda: service(self.context, "frame.DispatchHelper"))
+        helper.executeDispatch(self.frame, f".uno:{command}", "", 0, ())
 
     def kept(self, name: str, get: Callable[[], Remote] | None = None) -> Remote:
         """A part of the document that lasts as long as it does."""

@@ -90,22 +90,11 @@ async def fill_shape(act: Act, text: str) -> Goal | None:
         and act.send.may_call
     ):
         _check_writable(act, shape, body)
-        index = list(body.parts).index(parts[twins.index(shape)])
-        if not words[body.parts[index]]:
-            body = await _drop_prompt(act, document, body, shape.children[0])
-        change = Change(body.parts[index].span, text)
+        change = Change(parts[twins.index(shape)].span, text)
         return await _change(act, document, body, [change], trims=False)
     if shape is act.node and len(shape.children) == 1:
         act.retarget(shape.children[0])
     return None
-
-
-async def _drop_prompt(act: Act, document: Node, body: Body, paragraph: Node) -> Body:
-    """The tree would keep showing it, unless the first text comes by way of the tree."""
-    await act.send.by_call(paragraph, lambda it: it.set_text(paragraph, "-"))
-    # This ends the editing that it has begun.
-    await body.replace([])
-    return (await act.watch.texts.now(document)).body
 
 
 def _is_shape(node: Node) -> bool:
