@@ -31,8 +31,9 @@ def pytest_configure(config):
         config.pluginmanager.register(RouteTable(page))
 
 
-# The cross-toolkit cases that run on DevTools in every run; `--all` adds the rest.
-USUAL_ON_DEVTOOLS = {
+# The cross-toolkit cases that run on DevTools in every run, and of the controls and menus those
+# that run on Firefox. `--all` adds the rest.
+USUAL = {
     "test_the_form_reads_the_same_in_every_toolkit",
     "test_a_password_that_the_user_typed_is_not_shown",
     "test_a_drop_down_reaches_the_apps_own_handler",
@@ -47,7 +48,8 @@ USUAL_ON_DEVTOOLS = {
 
 def pytest_itemcollected(item):
     params = item.callspec.params.values() if hasattr(item, "callspec") else ()
-    if "devtools" in list(params) and item.originalname not in USUAL_ON_DEVTOOLS:
+    rarer = {"devtools", *["firefox"] * (item.path.stem in ("test_controls", "test_menus"))}
+    if any(it in list(params) for it in rarer) and item.originalname not in USUAL:
         item.add_marker(pytest.mark.slow)
 
 

@@ -24,7 +24,7 @@ def check_absence_is_refused(hand, selector):
 
 def test_a_list_that_was_read_in_part_and_a_crash_prove_nothing(desktop, hand, open_case):
     case = open_case("gtk4", ENTRIES.format(1000, "ListView"))
-    assert hand("find", "Entry")["complete"] is False
+    assert hand("find", "Entry", "--timeout", "100ms")["complete"] is False
     check_absence_is_refused(hand, "Entry 900")
     case.process.kill()
     assert until(lambda: not desktop.ids("^Case"))
@@ -55,7 +55,7 @@ SHAPES = {
 @pytest.mark.parametrize("browser", WEB)
 def test_a_lazy_list_in_a_page_is_not_complete(hand, open_case, browser, shape):
     open_case(browser, LAZY.format(*SHAPES[shape]))
-    assert hand("find", "Entry")["complete"] is False
+    assert hand("find", "Entry", "--timeout", "100ms")["complete"] is False
     check_absence_is_refused(hand, "Entry 900")
     hand("expect", "Short >> Flo", "--count", "0")
 

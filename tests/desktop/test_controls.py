@@ -231,13 +231,16 @@ def test_reading_a_list_that_has_not_made_all_its_rows_says_so(hand, open_app, t
     assert shown["omitted"] or "may have more" in shown["notes"][0]
     assert "notes" not in hand("table", "Prices")
     readings = ("text",), ("get", "text", "Songs"), ("table", "Songs", "--csv")
-    for argv in (*readings, ("find", "Song", "--count"), ("find", "Song 499", "--count")):
+    for argv in (*readings, ("find", "Song", "--count", "--timeout", "100ms")):
         done = hand.raw(*argv)
         assert (done.returncode, "may have more" in done.stderr) == (0, True), argv
         assert "note" not in done.stdout
         assert "may have more" in hand(*argv)["notes"][0]
-    assert "may have more" in hand.fails("not_found", "find", "Song 499")["message"]
-    assert hand(*hand("text")["notes"][0].split("deskhand ")[1].split())["changed"]
+    missing = hand.fails("not_found", "find", "Song 499", "--timeout", "100ms")
+    assert "may have more" in missing["message"]
+    whole = hand(*hand("text")["notes"][0].split("deskhand ")[1].split())
+    assert whole["rows"] == [[f"Song {it}"] for it in range(len(whole["rows"]))]
+    assert (whole["complete"], len(whole["rows"]) >= 500) == (True, True)
     assert "notes" not in hand("find", "role=button name=Load")
 
 

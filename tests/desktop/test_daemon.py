@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
+import pytest
 
 from deskhand import client
 
@@ -87,6 +88,7 @@ def test_garbage_on_the_socket_harms_nobody_else(mock):
     assert daemon(mock).pid == before
 
 
+@pytest.mark.slow
 def test_a_frozen_daemon_can_be_stopped(mock):
     frozen = daemon(mock)
     frozen.send_signal(signal.SIGSTOP)

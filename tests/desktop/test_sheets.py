@@ -35,6 +35,8 @@ def test_a_workbook_is_read_to_its_end(desktop, hand, open_file):
 
     hand("click", "cell=F1500")
     assert hand("focused")["element"]["name"] == "F1500"
+    hand("click", "cell=B2:B4")
+    assert "Sum: 9" in hand("text", "role=status")["text"]
     hand("right-click", "cell=B1", "--expect", "role=menuitem name=Cut")
     hand("press", "escape")
     assert hand("focused")["element"]["name"] == "B1"

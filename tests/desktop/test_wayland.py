@@ -116,6 +116,7 @@ def test_a_window_with_a_shadow_is_clicked_where_it_is(desktop, hand, open_app):
 
 
 @on("sway", "gnome")
+@pytest.mark.slow
 def test_xwayland_and_native_windows_stand_in_one_list(desktop, hand, open_app):
     old, new = open_app("gtk3", **THROUGH_XWAYLAND), open_app("qt", "gallery")
     assert sorted(it["native"] for it in desktop.windows()) == [False, True]

@@ -141,8 +141,10 @@ async def find(
         if selector.uses("index")
         else listing.worth_searching(gaps, found.nodes, first=first)
     ):
-        every = await listing.matching(finder, view, selector, found.nodes, lists, loose=not exact)
-        total, gaps = len(every), [it for it in gaps if not listing.is_in(it.node, lists)]
+        every, whole = await listing.matching(
+            finder, view, selector, found.nodes, lists, loose=not exact
+        )
+        total, gaps = len(every), [it for it in gaps if not listing.is_in(it.node, whole)]
     if not total and not count:
         raise await finder.missing(view, selector, gaps)
     elements = every[: 0 if count else 1 if first else limit]

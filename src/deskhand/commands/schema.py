@@ -149,7 +149,10 @@ def _require_what_is_always_sent(results: list[Any], shapes: dict[str, Schema]) 
         pending += get_args(kind)
         if isinstance(kind, type) and issubclass(kind, msgspec.Struct) and kind not in seen:
             seen.add(kind)
-            pending += (field.type for field in msgspec.structs.fields(kind))
+            fields = msgspec.structs.fields(kind)
+            pending += (field.type for field in fields)
             shape = shapes.get(kind.__name__)
             if shape and not kind.__struct_config__.omit_defaults:
-                shape["required"] = list(shape["properties"])
+                shape["required"] = [
+                    it.encode_name for it in fields if it.default is not msgspec.UNSET
+                ]

@@ -45,6 +45,8 @@ class Pace(NamedTuple):
     patience: float = 0.15
     # It carries out a press this long after taking it.
     lag: float = 0.0
+    # Its toolbars and its status bar follow an action by this long.
+    bars_lag: float = 0.0
     # Its window is up well before it can be used.
     starts_slowly: bool = False
 

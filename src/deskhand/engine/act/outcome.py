@@ -42,6 +42,7 @@ def of(act: Act, verdict: Verdict, changes: Diff, earlier: Diff, names_target: b
     for frame in watch.scene.opened_since(watch.before):
         if frame.key in watch.scene.views and (frame.is_dialog or watch.is_closed):
             call.session.make_current(frame, watch.scene.frames)
+    call.session.last_action_at = act.delivery.sent_at or call.session.last_action_at
     call.session.known_windows = {frame.key for frame in watch.scene.frames}
     if earlier:
         superseded = {it.ref for it in (*changes.changed, *changes.removed)}

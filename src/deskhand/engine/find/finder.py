@@ -96,6 +96,9 @@ class Finder:
         view, nodes = await self.all(target, loose=False, reach=reach)
         if all(term.key != "css" for term in target.steps[-1]):
             nodes = matching.foremost(view, nodes, fits)
+        if len(nodes) == 1 and (wait := self._time_to_follow(nodes[0])) > 0:
+            await asyncio.sleep(wait)
+            return await self.one(target, fits, reach)
         if len(nodes) == 1:
             return Found(view, nodes[0])
         if not nodes:
@@ -116,6 +119,7 @@ class Finder:
             view = self.call.session.latest.get(self._frame_of_ref(target.ref).key)
             entry = self.call.refs.entry(target.ref)
             if view and entry and (old := view.by_key.get(entry.key)):
+                await asyncio.sleep(self._time_to_follow(old))
                 if not old.children and (node := await refreshed(self.call, old)):
                     if (node.role, node.name) == (old.role, old.name):
                         return Found(view, node)
@@ -231,6 +235,15 @@ class Finder:
             ) from None
         finally:
             call.next_long_read = time.monotonic() + 4 * (time.monotonic() - began)
+
+    def _time_to_follow(self, node: Node) -> float:
+        """Until a toolbar or a status bar shows what the last action did."""
+        if self._acting or all(
+            it.role not in ("toolbar", "status") for it in (node, *node.ancestors())
+        ):
+            return 0
+        lag = self.call.of(node).reader.pace(node).bars_lag
+        return self.call.session.last_action_at + lag - time.monotonic()
 
     def _frame_of_ref(self, ref: str) -> Frame:
         refs = self.call.refs

@@ -4,10 +4,9 @@ import contextlib
 import math
 from collections.abc import AsyncIterator
 
-from deskhand.backends.seam.reading import Reach
 from deskhand.engine.content.tables import Rows, Wanted, cell_text, cut, is_header
 from deskhand.engine.find.finder import Finder
-from deskhand.engine.find.paging import Pager, shown_items
+from deskhand.engine.find.paging import Pager, made_items, shown_items
 from deskhand.engine.session.activity import Activity
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree.view import Gap, View
@@ -17,16 +16,19 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
 from deskhand.model.selectors import Selector
 
+_LONGEST_STRIDE = 80
 Page = tuple[View, list[Node]]
 
 
 @contextlib.asynccontextmanager
-async def pages(call: Call, view: View, holder: Node) -> AsyncIterator[AsyncIterator[Page]]:
+async def pages(
+    call: Call, view: View, holder: Node, seconds: float | None = None
+) -> AsyncIterator[AsyncIterator[Page]]:
     """From the top, each reading with the rows that are new in it. Then the list is put back."""
     with Activity(call.desktop) as activity:
         activity.follow(view.frame)
         pager, source = (
-            Pager(call, activity, view.frame, holder, _reach_for(holder)),
+            Pager(call, activity, view.frame, holder, seconds=seconds),
             call.of(holder),
         )
         was, first = await source.geometry.scrolled(holder), shown_items(holder)[:1]
@@ -40,29 +42,58 @@ async def pages(call: Call, view: View, holder: Node) -> AsyncIterator[AsyncIter
 
 
 async def _from_top(pager: Pager, holder: Node) -> AsyncIterator[Page]:
-    view: View | None = await pager.jump(-math.inf) or await pager.to_top()
-    last: list[Node] = []
-    while view:
-        rows = shown_items(view.by_key[holder.key])
-        if not (new := rows[_overlap(last, rows) :]):
-            return
+    view = await pager.jump(-math.inf) or await pager.to_top()
+    new, may_stride = shown_items(view.by_key[holder.key]), True
+    while new:
         yield view, new
         pager.check_time()
-        last, view = rows, await pager.move(view, rows[-1], True)
+        rows, was = view.by_key[holder.key], await pager.position()
+        shown, made = shown_items(rows), made_items(rows)
+        # Rows that are made, and not yet shown, can be passed over in one move.
+        ahead = made[made.index(shown[-1]) :][:_LONGEST_STRIDE]
+        if may_stride and was is not None and len(ahead) > len(shown):
+            further = await pager.move(view, ahead[-1], True)
+            if further and (new := _following(ahead, further.by_key[holder.key])):
+                view = further
+                continue
+            view, may_stride = await pager.jump(was) or view, False
+            shown = shown_items(view.by_key[holder.key]) or shown
+            if cell_text(shown[-1]) != cell_text(ahead[0]):
+                raise _lost()
+        if not (further := await pager.move(view, shown[-1], True)):
+            return
+        view, new = further, shown_items(further.by_key[holder.key])
+        new = new[_overlap(shown, new) :]
+
+
+def _following(ahead: list[Node], holder: Node) -> list[Node]:
+    """The rows from behind the first of `ahead` to the end of the view, if none can be missing.
+
+    Both readings must have the same rows up to the view. Had one a gap, the other would fill it.
+    """
+    shown, made = shown_items(holder), made_items(holder)
+    before, now = ([(it.key, cell_text(it)) for it in rows] for rows in (ahead, made))
+    if not shown or before[0] not in now:
+        return []
+    start, first = now.index(before[0]), made.index(shown[0])
+    between = now[start : first + 1]
+    return made[start + 1 : made.index(shown[-1]) + 1] if between == before[: len(between)] else []
 
 
 def _overlap(last: list[Node], rows: list[Node]) -> int:
     """How many rows a page starts with that the one before had. Its last was kept in view."""
-    if not last:
-        return 0
     before, now = ([cell_text(it) for it in page] for page in (last, rows))
     sizes = [it for it in range(1, len(now) + 1) if before[-it:] == now[:it]]
     # Where rows read alike, the toolkit's object for the one that stayed tells them apart.
     sure = sizes if len(sizes) == 1 else [it for it in sizes if rows[it - 1].key == last[-1].key]
     if len(sure) != 1:
-        message = "the list changed while it was read, or its rows cannot be told apart"
-        raise DeskhandError("no_effect", message, "deskhand table, and deskhand scroll down")
+        raise _lost()
     return sure[0]
+
+
+def _lost() -> DeskhandError:
+    message = "the list changed while it was read, or its rows cannot be told apart"
+    return DeskhandError("no_effect", message, "deskhand table, and deskhand scroll down")
 
 
 def is_needed(holder: Node) -> bool:
@@ -82,12 +113,6 @@ async def rows(call: Call, view: View, holder: Node, wanted: Wanted) -> Rows:
             if wanted.area and len(texts) >= wanted.area.rows.stop:
                 break
     return Rows(cut(texts, wanted), [])
-
-
-def _reach_for(holder: Node) -> Reach:
-    """A row may be partly out of view. A tile that has a name of its own says all with that."""
-    are_tiles = all(it.role == "cell" and it.name for it in shown_items(holder))
-    return Reach.SCREEN if are_tiles else Reach.SCROLLED
 
 
 def _cells(row: Node) -> list[str]:
@@ -115,21 +140,31 @@ async def matching(
     lists: list[Node],
     *,
     loose: bool,
-) -> list[Element]:
-    """Those outside the lists, and then each list's in its order."""
-    call = finder.call
+) -> tuple[list[Element], list[Node]]:
+    """Those outside the lists, and then each list's in its order; and the lists that were whole."""
+    call, whole = finder.call, []
     elements = call.shown(view, [it for it in near if it in lists or not is_in(it, lists)])
     for holder in lists:
-        shown = {cell_text(it) for it in shown_items(holder)}
-        async with pages(call, view, holder) as each:
-            async for page, new in each:
-                matches = set(await finder.match(page, selector, loose=loose))
-                for row in new:
-                    found = call.shown(page, [it for it in row.walk() if it in matches])
-                    for element in found if cell_text(row) not in shown else ():
-                        element.states, element.bounds = [*element.states, "offscreen"], None
-                    elements += found
-    return elements
+        shown, found = {cell_text(it) for it in shown_items(holder)}, []
+        try:
+            async with pages(call, view, holder, call.options.timeout_or() / len(lists)) as each:
+                async for page, new in each:
+                    matches = set(await finder.match(page, selector, loose=loose))
+                    for row in new:
+                        inside = call.shown(page, [it for it in row.walk() if it in matches])
+                        for it in inside:
+                            is_away = cell_text(row) not in shown
+                            it.states = [state for state in it.states if state != "offscreen"]
+                            it.states, it.bounds = it.states + ["offscreen"] * is_away, None
+                        found += inside
+            whole.append(holder)
+        except DeskhandError as error:
+            if error.code not in ("timeout", "no_effect"):
+                raise
+            made = call.shown(view, [it for it in near if it is not holder and is_in(it, [holder])])
+            found = max(found, made, key=len)
+        elements += found
+    return elements, whole
 
 
 def _holder_of(node: Node) -> Node | None:

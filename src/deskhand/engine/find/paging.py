@@ -71,7 +71,11 @@ async def through(
 
 def shown_items(holder: Node) -> list[Node]:
     """Such a list also keeps rows that are far away, such as the one that is selected."""
-    return [it for it in _rows(holder) if "offscreen" not in it.states and not is_header(it)]
+    return [it for it in made_items(holder) if "offscreen" not in it.states]
+
+
+def made_items(holder: Node) -> list[Node]:
+    return [it for it in _rows(holder) if not is_header(it)]
 
 
 def _rows(holder: Node) -> list[Node]:
@@ -88,12 +92,13 @@ class Pager:
         frame: Frame,
         holder: Node,
         reach: Reach = Reach.SCROLLED,
+        seconds: float | None = None,
     ) -> None:
         self._reach = reach
         # A page's script may fill its rows in later.
         self._is_late = any(it.role == "document" for it in holder.ancestors())
         self._call, self._activity, self._frame, self._holder = call, activity, frame, holder
-        self._deadline = time.monotonic() + call.options.timeout_or(_SEARCH_LIMIT)
+        self._deadline = time.monotonic() + (seconds or call.options.timeout_or(_SEARCH_LIMIT))
 
     async def until(self, search: Search, down: bool, at_top: bool) -> View | None:
         view: View | None = await self._look()
@@ -119,6 +124,10 @@ class Pager:
         """The list once it has moved and come to rest, or None if it does not move."""
         is_taken = await self._call.of(row).actor.scroll_to_edge(row, top)
         return await self._at_rest(view, is_late=self._is_late) if is_taken else None
+
+    async def position(self) -> float | None:
+        scrolled = await self._call.of(self._holder).geometry.scrolled(self._holder)
+        return scrolled and scrolled.now
 
     async def jump(self, position: float) -> View | None:
         """None if there is no call for that."""

@@ -50,7 +50,7 @@ class Withholding:
         if not step.replay:
             return
         self._typing, given = None, step.replay[0].given
-        if given.pop("stdin", False):
+        if given.pop("stdin", False) or (text and given.pop("file", None)):
             given["text"] = None
         if step.command == "clipboard set" and arguments.get("text"):
             self._copied = step.started, arguments["text"]
@@ -75,7 +75,9 @@ class Withholding:
             self._keep(value)
             given.pop("text", None)
             step.given["text"], given["secret"] = MASK, name
-        elif not value.strip() or (act and _is_shown(act, value, step.command == "fill", is_done)):
+        elif not value.strip() or (
+            act and _is_shown(act, value, step.command in ("fill", "fill-cells"), is_done)
+        ):
             step.given["text"] = value[:_LONGEST_TEXT]
             given["text"] = value if len(value) <= _LONGEST_TEXT else None
         else:

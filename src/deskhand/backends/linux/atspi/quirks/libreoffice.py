@@ -22,7 +22,7 @@ _OF_PARAGRAPHS = (Role.DOCUMENT_TEXT, Role.DOCUMENT_PRESENTATION)
 
 class LibreOffice(Gtk3):
     # It does most of its work from timers.
-    pace = Pace(quiet=0.06, patience=0.6, starts_slowly=True)
+    pace = Pace(quiet=0.06, patience=0.6, bars_lag=0.7, starts_slowly=True)
 
     # Its cache takes longer to send than what shows takes to walk.
     has_cache = False
