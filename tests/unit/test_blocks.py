@@ -21,6 +21,7 @@ BLOCK = st.integers(2, 4).flatmap(
     BLOCK, st.sampled_from("\t,;"), st.sampled_from(["\n", "\r\n"]), st.sampled_from(["", "\ufeff"])
 )
 def test_a_block_reads_as_it_was_saved(rows, delimiter, ending, mark):
+    rows[0][-1] = rows[-1][-1] = "z"
     file = io.StringIO()
     csv.writer(file, delimiter=delimiter, lineterminator=ending).writerows(rows)
     assert parse_block(mark + file.getvalue() + ending, is_csv=delimiter != "\t") == rows
@@ -29,6 +30,11 @@ def test_a_block_reads_as_it_was_saved(rows, delimiter, ending, mark):
 def test_quotes_and_commas_that_are_text_stay():
     assert parse_block('"hi" she said\t5"', is_csv=False) == [['"hi" she said', '5"']]
     assert parse_block("1,5;2,5\n\n3;4", is_csv=True) == [["1,5", "2,5"], ["", ""], ["3", "4"]]
+
+
+def test_padding_around_a_saved_file_empties_no_cells():
+    assert parse_block("a, b, \n \n1, 2, \n,,\n", is_csv=True) == [["a", "b"], ["", ""], ["1", "2"]]
+    assert parse_block("a\t\n\t\n", is_csv=False) == [["a", ""], ["", ""]]
 
 
 @pytest.mark.parametrize("text", ["", "\n\n", "Costs\na,b\n1,2", 'a,"b\n1,2'])

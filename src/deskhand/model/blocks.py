@@ -16,8 +16,12 @@ def parse_block(text: str, *, is_csv: bool) -> list[list[str]]:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     text = text.removeprefix("\ufeff")
     rows = _of_csv(text) if is_csv else _of_tabs(text)
-    while rows and not any(rows[-1]) and len(rows[-1]) < 2:
+    rows = [row if len(row) > 1 or "".join(row).strip() else [] for row in rows]
+    # What a saved file has around its data would empty cells that the caller never thought of.
+    while rows and (not rows[-1] or (is_csv and not any(rows[-1]))):
         rows.pop()
+    while is_csv and rows and all(len(row) > 1 and not row[-1] for row in rows if row):
+        rows = [row[:-1] for row in rows]
     if not rows:
         raise DeskhandError("usage", "there are no cells in it", "give a line for each row")
     first, width = next(((at, len(it)) for at, it in enumerate(rows, 1) if it), (1, 1))
@@ -31,7 +35,9 @@ def parse_block(text: str, *, is_csv: bool) -> list[list[str]]:
 
 
 def _read(text: str, delimiter: str) -> list[list[str]]:
-    return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True))
+    first, file = text.partition("\n")[0], io.StringIO(text, newline="")
+    spaced = delimiter != "\t" and 0 < first.count(delimiter) == first.count(delimiter + " ")
+    return list(csv.reader(file, delimiter=delimiter, skipinitialspace=spaced, strict=True))
 
 
 def _of_tabs(text: str) -> list[list[str]]:
