@@ -29,6 +29,7 @@ def test_a_workbook_is_read_to_its_end(desktop, hand, open_file):
     assert hand("table", "--sheet", ODD_NAME)["rows"] == [["kept", "#DIV/0!"]]
     assert hand("get", "text", f'cell="{ODD_NAME}!A1:B1"')["value"] == "kept\t#DIV/0!"
     assert "Locked" in hand.fails("not_found", "table", "--sheet", "Nope")["message"]
+    hand.fails("unsupported", "replace", "Item", "Thing")
     hand.fails("too_large", "table", "--range", "A1:Z100000")
     assert [it["cell"] for it in hand("find", "ITEM1999")["matches"]] == ["A1999"]
     assert [it["cell"] for it in hand("find", "fixed")["matches"]] == ["Locked.A1"]
@@ -36,6 +37,13 @@ def test_a_workbook_is_read_to_its_end(desktop, hand, open_file):
     hand("click", "cell=F1500")
     assert hand("focused")["element"]["name"] == "F1500"
     hand("click", "cell=B2:B4")
+    assert [hand("is", "selected", f"cell=B{it}")["value"] for it in (2, 4, 5)] == [
+        True,
+        True,
+        False,
+    ]
+    one, all_three = (hand("get", "bounds", f"cell={it}")["value"] for it in ("B2", "B2:B4"))
+    assert all_three["height"] > 2.5 * one["height"]
     assert "Sum: 9" in hand("text", "role=status")["text"]
     hand("right-click", "cell=B1", "--expect", "role=menuitem name=Cut")
     hand("press", "escape")
@@ -67,11 +75,17 @@ def test_cells_are_written_whole_or_not_at_all(desktop, hand, open_file, save):
     (desktop.home / "odd.csv").write_bytes(
         "\ufeff'007;'=1+1;50%\r\n\"a\r\nb\";;2030-01-31\r\n".encode()
     )
+    hand("trace", "start")
     hand("fill-cells", "cell=F1", "--file", "odd.csv")
+    hand("trace", "stop")
+    hand("trace", "export", "flow.yaml")
+    hand("clear", "cell=F1:H2")
+    hand("run", "flow.yaml")
     assert hand("fill", "cell=J1", "=1/0")["target"]["value"] == "#DIV/0!"
     hand("fill", "cell=E2:E41", "=B2+1")
     hand("clear", "cell=A30:A41")
     hand("select", on_odd("B2"), "green")
+    hand.fails("unsupported", "select", "cell=A5", "green")
     hand.fails("usage", "fill-cells", "cell=A1", "a\tb\nc")
     assert "B2" in hand.fails("usage", "fill-cells", on_odd("A1"), "x\tx\n5\tblue")["message"]
     hand.fails("usage", "fill", on_odd("A2"), "10")

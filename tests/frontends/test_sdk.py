@@ -37,6 +37,21 @@ def test_reading_only_a_part_of_a_list_warns(desktop):
                 assert "Song 1" in str(read())
 
 
+def test_the_inside_of_a_text(desktop):
+    form = App(desktop, "gtk3")
+    with Desktop(env=desktop.env) as ours:
+        window = ours.window(f"id={form.xid}")
+        notes = window.get_by_label("Notes")
+        notes.fill("one two\nthree two")
+        assert [it.line for it in window.matches("two")] == [1, 2]
+        assert window.matches("four") == []
+        notes.replace("two", "2", nth=2)
+        notes.select_text("three")
+        assert (notes.selection(), notes.text(lines="2")) == ("three", "three 2")
+        assert notes.format().bold is False
+    form.reaches(notes="one two\nthree 2")
+
+
 def test_locators_work_a_form(desktop):
     app = App(desktop, "gtk3")
     with Desktop(env=desktop.env | {"DESKHAND_SECRET_PW": "hunter2!"}) as ours:

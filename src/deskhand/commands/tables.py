@@ -17,7 +17,7 @@ from deskhand.engine.find import listing
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.session.call import Call
 from deskhand.model import roles
-from deskhand.model.blocks import parse_block
+from deskhand.model.blocks import is_csv_name, parse_block
 from deskhand.model.cells import Area, parse_area
 from deskhand.model.elements import Outcome
 from deskhand.model.errors import DeskhandError
@@ -100,7 +100,7 @@ async def fill_cells(
     In LibreOffice it is one step of undo, all or nothing, and nothing is corrected or completed.
     A cell that starts with = is a formula, and one that starts with ' is text, whatever follows.
     """
-    rows = parse_block(text.value, is_csv=csv or (file or "").lower().endswith(".csv"))
+    rows = parse_block(text.value, is_csv=csv or is_csv_name(file or ""))
     named = dict(target.steps[-1]).get("cell") if isinstance(target, Selector) else None
     area = parse_area(named) if named else None
     written = Written(text.value, text.secret, replaces=True)

@@ -34,6 +34,10 @@ def parse_block(text: str, *, is_csv: bool) -> list[list[str]]:
     return [[cell.replace("\r\n", "\n") for cell in row] or [""] * width for row in rows]
 
 
+def is_csv_name(path: str) -> bool:
+    return path.lower().endswith(".csv")
+
+
 def _read(text: str, delimiter: str) -> list[list[str]]:
     first, file = text.partition("\n")[0], io.StringIO(text, newline="")
     spaced = delimiter != "\t" and 0 < first.count(delimiter) == first.count(delimiter + " ")

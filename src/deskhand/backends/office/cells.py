@@ -24,7 +24,6 @@ class SheetFacts(Reader, Tables):
         fresh = await book.cell(node.area)
         # Its name leaves its sheet out once that is the current one.
         fresh.name = node.name
-        fresh.states |= {"selected"} if book.is_selected(node.area) else set()
         return fresh
 
     def pace(self, node: Node) -> Pace:
@@ -48,8 +47,20 @@ class SheetGeometry(Geometry):
             return await source.geometry.locate(frame, table)
         if not (book := await _book(node).again()) or not book.shows(node.area):
             return None
-        found = await source.tables.cells(table, node.area.rows[:1], node.area.columns[:1])
-        return await source.geometry.locate(frame, found[0].frozen()) if found else None
+
+        async def place_of(rows: range, columns: range) -> Rect | None:
+            found = await source.tables.cells(table, rows, columns)
+            return await source.geometry.locate(frame, found[0].frozen()) if found else None
+
+        first = await place_of(node.area.rows[:1], node.area.columns[:1])
+        pane = book.on_screen()
+        shown = node.area.overlap(pane) if pane and node.area.size > 1 else None
+        last = shown and await place_of(shown.rows[-1:], shown.columns[-1:])
+        return (
+            Rect(first.x, first.y, last.right - first.x, last.bottom - first.y)
+            if first and last
+            else first
+        )
 
     async def bearing(self, frame: Frame, node: Node) -> Bearing | None:
         book = await _book(node).again()

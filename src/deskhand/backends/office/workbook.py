@@ -75,7 +75,13 @@ class OfficeWorkbook:
 
     async def cell(self, area: Area) -> Draft:
         told = await self._ask("cell", area)
-        return self._draft(area._replace(sheet=told["sheet"]), told["text"])
+        draft = self._draft(area := area._replace(sheet=told["sheet"]), told["text"])
+        # Only here, since a selection would otherwise fill a diff with its cells.
+        draft.states |= {"selected"} if self._is_selected(area) else set()
+        return draft
+
+    async def has_list(self, area: Area) -> bool:
+        return bool(await self._ask("has_list", area))
 
     async def format(self, area: Area | None) -> Format:
         return Format(**await self._ask("format", area))
@@ -129,6 +135,6 @@ class OfficeWorkbook:
             native=self,
         )
 
-    def is_selected(self, area: Area) -> bool:
+    def _is_selected(self, area: Area) -> bool:
         chosen = map(self._area, self._view["selected"])
         return area.sheet == self.sheet and any(area.overlap(it) == area for it in chosen)

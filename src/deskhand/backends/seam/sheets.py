@@ -24,6 +24,9 @@ class Workbook(Protocol):
     async def cell(self, area: Area) -> Draft:
         """The node for a cell or a range."""
 
+    async def has_list(self, area: Area) -> bool:
+        """Whether it offers a list of valid values."""
+
     async def write(self, area: Area, texts: Texts) -> bool:
         """As if each were typed, with nothing corrected. A leading ' marks text."""
 

@@ -54,7 +54,8 @@ async def cells_at(call: Call, view: View, nodes: Sequence[Node], area: Area) ->
     for table in dict.fromkeys(node for node in nodes if node.role == "table"):
         if book := call.of(table).tables.workbook(table):
             draft = await book.cell(area)
-            found.append(view.by_key.get(draft.key) or pruning.inside(draft, table))
+            listed = None if "selected" in draft.states else view.by_key.get(draft.key)
+            found.append(listed or pruning.inside(draft, table))
             continue
         if area.size > 1 or area.sheet:
             raise _needs_office("a range or another sheet can be a target", "name one cell")

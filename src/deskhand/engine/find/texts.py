@@ -31,6 +31,10 @@ def candidates(view: View, top: Node, *, to_change: bool = False) -> list[Node]:
     beside = [it for it in texts if not is_main or it in is_main or not _is_in_toolbar(it)]
     if view.focused and (focused := around(view.focused)) in beside:
         return [focused]
+    if any(it.gap == "sheet" for it in top.walk()):
+        # Its formula bar would pass for an editor.
+        message = "a spreadsheet is worked by its cells, and not as a text"
+        raise DeskhandError("unsupported", message, "deskhand find WORDS, table, or fill cell=B2")
     if to_change:
         beside = [it for it in beside if it.role != "document" or it.is_paged]
     main = [it for it in beside if it in is_main]

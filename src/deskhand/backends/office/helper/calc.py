@@ -109,6 +109,9 @@ class Calc:
         first = self.range(table, area).getCellByPosition(0, 0)
         return {"sheet": table.Name, "text": first.String}
 
+    def has_list(self, sheet: str | None, area: Corners) -> bool:
+        return bool(self.range(self.sheet(sheet), area).Validation.Type.value == "LIST")
+
     def format(self, sheet: str | None, area: Corners | None) -> dict[str, object]:
         cells = self.range(self.sheet(sheet), area) if area else self.controller.Selection
         return formats.of(cells, _OF_CELLS) if hasattr(cells, "getPropertyState") else {}

@@ -74,7 +74,8 @@ class Writer(Text):
         if chosen is None or not chosen.supportsService("com.sun.star.text.TextRanges"):
             return None
         stretch = chosen.getByIndex(0)
-        for part in (it for it in self.parts if it.kind not in _UNSEARCHED and chosen.Count == 1):
+        own, parts = stretch.Text, (it for it in self.parts if it.kind not in _UNSEARCHED)
+        for part in sorted(parts, key=lambda it: it.text != own) if chosen.Count == 1 else ():
             if (start := self._offset_in(part, stretch.Start)) is not None:
                 end = self._offset_in(part, stretch.End) if stretch.String else start
                 return None if end is None else (start, end)

@@ -12,6 +12,7 @@ from deskhand.engine.act.goals import GainedText, HoldsText
 from deskhand.engine.act.kinds.writing import EDITABLE
 from deskhand.engine.act.scene import Scene
 from deskhand.model import roles
+from deskhand.model.blocks import is_csv_name
 from deskhand.model.keys import Chord
 from deskhand.model.native import Node
 from deskhand.model.secrets import MASK, PREFIX, SHORTEST, Secret, Secrets
@@ -50,8 +51,11 @@ class Withholding:
         if not step.replay:
             return
         self._typing, given = None, step.replay[0].given
-        if given.pop("stdin", False) or (text and given.pop("file", None)):
+        file = text and given.pop("file", None)
+        if given.pop("stdin", False) or file:
             given["text"] = None
+        if file and is_csv_name(file):
+            given["csv"] = True
         if step.command == "clipboard set" and arguments.get("text"):
             self._copied = step.started, arguments["text"]
             step.given["text"], given["text"] = MASK, None

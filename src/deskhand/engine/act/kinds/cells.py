@@ -31,6 +31,8 @@ async def fill(act: Act, text: str, secret: bool) -> Goal:
 async def choose(act: Act, name: str) -> Goal:
     """In a cell whose editor is a drop-down, or that has a list of valid values."""
     if act.node.area:
+        if not await _workbook(act).has_list(act.node.area):
+            raise act.fail("unsupported", "has nothing to choose from", "deskhand fill")
         return await fill(act, name, False)
     return goals.CellShows(act.node, await _in_table(act, name, False, must_choose=True))
 
