@@ -31,8 +31,9 @@ def pytest_configure(config):
         config.pluginmanager.register(RouteTable(page))
 
 
-# The cross-toolkit cases that run on DevTools in every run, and of the controls and menus those
-# that run on Firefox. `--all` adds the rest.
+# The cross-toolkit cases that are in every run on DevTools, and on the toolkits of RARER.
+# `--all` adds the rest.
+RARER = {"test_controls": ["firefox"], "test_menus": ["firefox", "gtk4"]}
 USUAL = {
     "test_the_form_reads_the_same_in_every_toolkit",
     "test_a_password_that_the_user_typed_is_not_shown",
@@ -48,7 +49,7 @@ USUAL = {
 
 def pytest_itemcollected(item):
     params = item.callspec.params.values() if hasattr(item, "callspec") else ()
-    rarer = {"devtools", *["firefox"] * (item.path.stem in ("test_controls", "test_menus"))}
+    rarer = ["devtools", *RARER.get(item.path.stem, ())]
     if any(it in list(params) for it in rarer) and item.originalname not in USUAL:
         item.add_marker(pytest.mark.slow)
 

@@ -35,6 +35,7 @@ def make_files(desktop):
 
 
 @pytest.mark.parametrize(("toolkit", "body"), [("gtk3", GTK), ("qt", QT)], ids=["gtk3", "qt"])
+@pytest.mark.slow
 def test_several_files_go_only_to_a_chooser_that_takes_several(
     desktop, hand, open_case, toolkit, body
 ):

@@ -225,6 +225,7 @@ def test_a_row_that_is_made_only_when_shown_is_found(hand, gallery):
 
 
 @pytest.mark.parametrize("toolkit", [it for it in TOOLKITS if it.startswith("gtk4")])
+@pytest.mark.slow
 def test_reading_a_list_that_has_not_made_all_its_rows_says_so(hand, open_app, toolkit):
     open_app(toolkit, "gallery")
     shown = hand("snapshot", "--in", "Songs")

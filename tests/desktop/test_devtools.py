@@ -225,6 +225,7 @@ def test_each_tab_and_window_has_its_own_page_and_navigation_ends_refs(hand, lau
 
 
 @pytest.mark.parametrize("scale", [1.5, pytest.param(1, marks=slow), pytest.param(2, marks=slow)])
+@pytest.mark.slow
 def test_places_are_true_under_scale_zoom_and_scrolling(desktop, hand, launch, scale):
     page = launch(
         "--devtools", flags=[f"--force-device-scale-factor={scale}", "--window-size=700,560"]

@@ -93,6 +93,7 @@ def test_a_widget_factory_takes_text_and_turns_its_pages(desktop, hand, version)
     assert hand("get", "value", entry)["value"] == TEXT
 
 
+@pytest.mark.slow
 def test_jedit_on_swing_replaces_text_and_saves(desktop, hand):
     (note := desktop.home / "note.txt").write_text("one two one")
     (settings := desktop.home / ".jedit").mkdir()
@@ -109,6 +110,7 @@ def test_jedit_on_swing_replaces_text_and_saves(desktop, hand):
     assert holds(note, "three two three")
 
 
+@pytest.mark.slow
 def test_calc_fills_reads_and_saves_cells(desktop, hand):
     hand("launch", "localc", "--timeout", "120s", "--", "--nologo", "--norestore")
     cells = {"A1": "teh (c)", "B1": "12", "B2": "30", "B3": "=SUM(B1:B2)", "C1": "x", "D300": "far"}

@@ -34,6 +34,7 @@ def test_a_second_dialog_does_not_inherit_the_first_ones_refs(hand, form):
 
 
 @pytest.mark.parametrize("toolkit", ["gtk4", "chromium"])
+@pytest.mark.slow
 def test_a_row_that_was_recycled_is_not_clicked(hand, open_app, toolkit):
     gallery = open_app(toolkit, "gallery")
     ref = hand.one('name="Song 1"')["ref"]

@@ -10,7 +10,7 @@ from deskhand.commands.core.declare import Arg, Text, command
 from deskhand.engine.act import keys
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal, NoGoal
-from deskhand.engine.act.kinds import fill, focus, replacing, writing
+from deskhand.engine.act.kinds import fill, focus, paragraphs, writing
 from deskhand.engine.act.passwords import Written
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.session.call import Call
@@ -42,9 +42,7 @@ async def fill_(call: Call, target: TargetArg, text: TextArg) -> Outcome:
 
     async def run(act: Act) -> Goal:
         is_line = text.piped and "multiline" not in act.node.states
-        if goal := await replacing.fill_shape(act, value):
-            return goal
-        if act.node.shares_text and (goal := await replacing.fill_paragraph(act, value)):
+        if goal := await paragraphs.fill(act, value):
             return goal
         return await fill.fill(act, value.removesuffix("\n") if is_line else value, text.secret)
 

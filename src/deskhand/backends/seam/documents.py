@@ -100,6 +100,13 @@ class Body:
         return next((it for it in self.parts if it.span.start <= offset <= it.span.end), None)
 
 
+class Value(Body):
+    """A text of which nothing is known but its characters."""
+
+    async def is_plain(self, span: Span) -> bool:
+        return "\n" not in self.text
+
+
 class Office(Protocol):
     """LibreOffice's own interface. Each method gives None for a window that it does not reach."""
 

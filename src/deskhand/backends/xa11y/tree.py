@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Hashable, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 
-from deskhand.backends.seam.documents import Body, Side
+from deskhand.backends.seam.documents import Body, Side, Value
 from deskhand.backends.seam.elements import Actor, Bearing, Controls, Geometry, Texts
 from deskhand.backends.seam.reading import Pace, Reach, Reader, Scope, WindowReader
 from deskhand.backends.seam.tree import Source, Tree
@@ -223,7 +223,7 @@ class Xa11yTree(WindowReader, Reader, Geometry, Texts, Controls, Actor):
         return await self._link(spot.frame).act(spot.item, name, *arguments)
 
 
-class _Selectable(Body):
+class _Selectable(Value):
     """The library can make a selection, and cannot read one."""
 
     def __init__(self, text: str, select: Callable[[int, int], Awaitable[bool]]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deskhand.backends.seam.documents import Body
+from deskhand.backends.seam.documents import Body, Value
 from deskhand.engine.session import policy
 from deskhand.engine.session.call import Call
 from deskhand.model.documents import Span
@@ -24,7 +24,7 @@ async def _open(call: Call, frame: Frame, node: Node) -> Body:
         return body
     if node.native and (body := await call.of(node).texts.body(node)):
         return body
-    return Body(await call.session.whole_value(node) or "")
+    return Value(await call.session.whole_value(node) or "")
 
 
 def lines_of(text: str, lines: range) -> Span:

@@ -9,8 +9,6 @@ from deskhand.engine.act import goals, judge, keys, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import fill, leaving, selecting, writing
-from deskhand.engine.content import bodies
-from deskhand.engine.find import texts
 from deskhand.model.documents import Span
 from deskhand.model.errors import check_size
 from deskhand.model.native import Node
@@ -24,7 +22,7 @@ _WORDS = re.compile(r"[^\W_]{1,40}( [^\W_]{1,40}){0,20}")
 
 async def replace(act: Act, old: str, new: str, nth: int | None, every: bool) -> Goal:
     node, body = await selecting.open_text(act, old, to_change=True)
-    _check_writable(act, node, body)
+    check_writable(act, node, body)
     spans = await selecting.occurrences(act, body, old, across_lines=False)
     if not every:
         hint = "add --nth N or --all, or give more of the text"
@@ -35,83 +33,16 @@ async def replace(act: Act, old: str, new: str, nth: int | None, every: bool) ->
     check_size("the list of occurrences", len(spans), MOST_CHANGES, "entries")
     if "\r\n" in body.text:
         new = new.replace("\n", "\r\n")
-    return await _change(act, node, body, [Change(span, new) for span in spans])
+    return await change(act, node, body, [Change(span, new) for span in spans])
 
 
-async def fill_paragraph(act: Act, text: str) -> Goal | None:
-    """Its element may be only the piece of it that is on one page. None if that cannot be told."""
-    paragraph, document = act.node, texts.around(act.node)
-    if document is paragraph or not act.send.may_call:
-        return None
-    body = (await act.watch.texts.before(act.view, document)).body
-    if body.route != "office":
-        return None
-    _check_writable(act, paragraph, body)
-    piece, start = await bodies.of(act.call, act.frame, paragraph), Span(0, 0)
-    if not piece.text:
-        return None
-    with act.delivery.preparing():
-        await act.send.by_route("api", paragraph, lambda: piece.select(start))
-    if await piece.selection() != start:
-        return None
-    body, caret = await act.watch.texts.now(document)
-    if not caret or not (span := await body.paragraph_at(caret)) or span.start == span.end:
-        return None
-    return await _change(act, document, body, [Change(span, text)], trims=False)
-
-
-async def fill_shape(act: Act, text: str) -> Goal | None:
-    """All the paragraphs of a shape. Where that cannot be done, its only paragraph is meant."""
-    shape = act.node
-    if shape.shares_text and shape.parent and len(shape.parent.children) == 1:
-        shape = shape.parent
-    if not _is_shape(shape):
-        return None
-    document = texts.around(shape.children[0])
-    body = (await act.watch.texts.before(act.view, document)).body
-    # A list's bullets are in its paragraphs, and not in its text.
-    words = {
-        part: _words(body.text[part.span.start : part.span.end])
-        for part in body.parts
-        if part.page in (None, body.current_page) and part.kind != "notes"
-    }
-
-    def own_words(it: Node) -> list[str]:
-        """An empty placeholder shows a prompt."""
-        shown = _words(" ".join(paragraph.value or "" for paragraph in it.children))
-        return shown if shown in words.values() else []
-
-    parts = [part for part, its in words.items() if its == own_words(shape)]
-    twins = [it for it in document.walk() if _is_shape(it) and own_words(it) == own_words(shape)]
-    # Both list a slide's shapes from the back to the front.
-    if (
-        len(parts) == len(twins)
-        and (body.current_page or (len(parts) == 1 and words[parts[0]]))
-        and act.send.may_call
-    ):
-        _check_writable(act, shape, body)
-        change = Change(parts[twins.index(shape)].span, text)
-        return await _change(act, document, body, [change], trims=False)
-    if shape is act.node and len(shape.children) == 1:
-        act.retarget(shape.children[0])
-    return None
-
-
-def _is_shape(node: Node) -> bool:
-    return node.role == "group" and {it.shares_text for it in node.children} == {True}
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text)
-
-
-def _check_writable(act: Act, node: Node, body: Body) -> None:
+def check_writable(act: Act, node: Node, body: Body) -> None:
     writing.check_writable(act, node)
     if body.is_read_only or node.role == "terminal":
         raise act.fail("read_only", "is read-only")
 
 
-async def _change(
+async def change(
     act: Act, node: Node, body: Body, changes: list[Change], *, trims: bool = True
 ) -> Goal:
     text = body.text
@@ -121,7 +52,7 @@ async def _change(
     changes = [_trimmed(text, it) for it in changes] if trims else changes
     goal = goals.Reads(node, (_applied(text, changes), *_tracked(body, changes)))
     whole = Span(changes[0].span.start, changes[-1].span.end)
-    is_plain = await body.is_plain(whole) or type(body) is Body
+    is_plain = await body.is_plain(whole)
     if is_plain and "multiline" not in node.states and "\n" not in text and not node.shares_text:
         return await fill.fill(act, goal.texts[0])
     if is_plain:
