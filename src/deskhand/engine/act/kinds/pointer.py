@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from deskhand.backends.seam.input import Button, Direction, Input
 from deskhand.engine.act import gate, goals, motion, reach, scrolling
@@ -20,6 +20,7 @@ _DOUBLE_CLICK_TIME = 0.51
 _COUNTS_CLICKS = frozenset({"button", "checkbox", "switch", "radio", "menu", "menuitem"})
 _SMOOTH_PAUSE = 0.04
 _STILL = 0.06
+_SLIDE = 0.1
 _STILL_LIMIT = 1.5
 
 
@@ -95,14 +96,19 @@ async def press_and_slide_off(act: Act, node: Node) -> None:
     await slide(act, point, beside)
 
 
-async def slide(act: Act, start: Point, end: Point, seconds: float = 0) -> None:
+async def slide(
+    act: Act, start: Point, end: Point, is_there: Callable[[], Awaitable[bool]] | None = None
+) -> None:
     """Press at one point, and let go at another."""
 
     async def run(device: Input) -> None:
         await device.move(start)
         await device.button(act.frame, "left", True)
         try:
-            await (motion.glide(device, end, seconds) if seconds else device.move(end))
+            await (motion.glide(device, end, _SLIDE) if is_there else device.move(end))
+            if is_there:
+                # A busy app drops the last moves if the button comes up before it has drawn them.
+                await act.watch.activity.until(is_there, _STILL_LIMIT, _STILL / 3)
             await act.call.desktop.windows.responds(act.frame, _STILL_LIMIT)
         finally:
             await asyncio.shield(device.button(None, "left", False))

@@ -18,7 +18,6 @@ from deskhand.model.quoting import quote
 
 _MOST_LISTED = 12
 _MOST_ARROWS = 5000
-_SLIDE = 0.1
 
 
 async def open_text(act: Act, phrase: str = "", *, to_change: bool = False) -> tuple[Node, Body]:
@@ -153,7 +152,11 @@ async def _by_pointer(act: Act, node: Node, body: Body, span: Span) -> bool:
         Point(box.x + round(x * box.width), box.y + round(y * box.height)) for x, y in ends
     )
     await reach.uncover(act, start)
-    await pointer.slide(act, start, end, _SLIDE)
+
+    async def is_selected() -> bool:
+        return await body.selection() == span
+
+    await pointer.slide(act, start, end, is_selected)
     return True
 
 
