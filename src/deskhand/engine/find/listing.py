@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 
 from deskhand.engine.content.tables import Rows, Wanted, cell_text, cut, is_header
 from deskhand.engine.find.finder import Finder
-from deskhand.engine.find.paging import Pager, made_items, shown_items
+from deskhand.engine.find.paging import Pager, is_lazy, made_items, shown_items
 from deskhand.engine.session.activity import Activity
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree.view import Gap, View
@@ -27,18 +27,14 @@ async def pages(
     """From the top, each reading with the rows that are new in it. Then the list is put back."""
     with Activity(call.desktop) as activity:
         activity.follow(view.frame)
-        pager, source = (
-            Pager(call, activity, view.frame, holder, seconds=seconds),
-            call.of(holder),
-        )
-        was, first = await source.geometry.scrolled(holder), shown_items(holder)[:1]
+        pager = Pager(call, activity, view.frame, holder, seconds=seconds)
+        was = await pager.position()
         async with call.session.app_locks[view.frame.pid]:
             try:
                 yield _from_top(pager, holder)
             finally:
                 with contextlib.suppress(DeskhandError):
-                    if not was or not await pager.jump(was.now):
-                        await pager.back_to([cell_text(it) for it in first])
+                    await pager.put_back(was)
 
 
 async def _from_top(pager: Pager, holder: Node) -> AsyncIterator[Page]:
@@ -97,7 +93,7 @@ def _lost() -> DeskhandError:
 
 
 def is_needed(holder: Node) -> bool:
-    return any(it.gap == "lazy" for it in holder.walk_parts())
+    return is_lazy(holder) is True
 
 
 async def rows(call: Call, view: View, holder: Node, wanted: Wanted) -> Rows:

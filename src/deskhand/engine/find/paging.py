@@ -59,13 +59,11 @@ async def through(
 ) -> View | None:
     """Page down and then up. If nothing is found, the list is put back about where it was."""
     pager = Pager(call, activity, frame, holder)
-    start = [cell_text(row) for row in shown_items(holder)][:1]
-    was = await call.of(holder).geometry.scrolled(holder)
+    was = await pager.position()
     for down in (True, False):
         if view := await pager.until(search, down, at_top=False):
             return view
-    if not was or not await pager.jump(was.now):
-        await pager.back_to(start)
+    await pager.put_back(was)
     return None
 
 
@@ -156,8 +154,11 @@ class Pager:
             self.check_time()
         return view
 
-    async def back_to(self, first: list[str]) -> None:
-        """Until the row with this text is at the top again."""
+    async def put_back(self, position: float | None) -> None:
+        """To that position, or else until the row that was at the top is there again."""
+        if position is not None and await self.jump(position):
+            return
+        first = [cell_text(row) for row in shown_items(self._holder)[:1]]
 
         async def origin(view: View) -> list[Node]:
             return [it for it in _rows(view.by_key[self._holder.key]) if [cell_text(it)] == first]
