@@ -40,6 +40,8 @@ async def pages(
 async def _from_top(pager: Pager, holder: Node) -> AsyncIterator[Page]:
     view = await pager.jump(-math.inf) or await pager.to_top()
     new, may_stride = shown_items(view.by_key[holder.key]), True
+    if not new and made_items(view.by_key[holder.key]):
+        raise _lost()
     while new:
         yield view, new
         pager.check_time()
@@ -57,6 +59,9 @@ async def _from_top(pager: Pager, holder: Node) -> AsyncIterator[Page]:
             if cell_text(shown[-1]) != cell_text(ahead[0]):
                 raise _lost()
         if not (further := await pager.move(view, shown[-1], True)):
+            # Rows lie below, so this is not its end: it would not scroll.
+            if len(ahead) > 1:
+                raise _lost()
             return
         view, new = further, shown_items(further.by_key[holder.key])
         new = new[_overlap(shown, new) :]
@@ -88,7 +93,7 @@ def _overlap(last: list[Node], rows: list[Node]) -> int:
 
 
 def _lost() -> DeskhandError:
-    message = "the list changed while it was read, or its rows cannot be told apart"
+    message = "the list would not scroll, changed meanwhile, or has rows that read alike"
     return DeskhandError("no_effect", message, "deskhand table, and deskhand scroll down")
 
 
