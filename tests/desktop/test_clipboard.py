@@ -34,6 +34,34 @@ def test_paste_puts_back_what_was_there(desktop, hand, open_app, toolkit):
     assert held(desktop) == large
 
 
+@pytest.mark.parametrize("receiver", ["Gtk.TextView()", "Gtk.DrawingArea(can_focus=True)"])
+def test_a_busy_app_that_reads_twice_never_gets_the_old_content(desktop, hand, open_case, receiver):
+    case = open_case(
+        "gtk3",
+        f"""
+        import threading, time
+        from gi.repository import Gdk
+        add(it := {receiver}); it.set_size_request(200, 200); add(said := Gtk.Label(label='Idle'))
+        if is_text := isinstance(it, Gtk.TextView): it.get_buffer().set_text('word ' * 2000)
+        read = Gtk.Clipboard.get(Gdk.SELECTION_CLIPBOARD).wait_for_text
+        def work():
+            end = time.monotonic() + 3.5
+            while time.monotonic() < end: hashlib.sha1(bytes(1 << 20))
+            later(0, lambda: log(read()))
+        def on_key(_, key):
+            if key.keyval == Gdk.KEY_v:
+                read(); said.set_text('Pasting'); threading.Thread(target=work).start()
+                if is_text: it.get_buffer().place_cursor(it.get_buffer().get_start_iter())
+                return True
+        import hashlib; w.connect('key-press-event', on_key); it.grab_focus()
+        """,
+    )
+    user_copies(desktop, "the user's own")
+    hand.tries("paste", "ours")
+    assert until(lambda: case.log) == ["ours"]
+    assert held(desktop) == "the user's own"
+
+
 def keepers(desktop):
     wanted = ["deskhand.backends.linux.x11.clipboard_owner", desktop.env["DISPLAY"]]
     return [

@@ -49,9 +49,8 @@ class Observer:
         # By the number of what was sent: when the app was first read after it.
         self._answered = {0: 0.0}
         self._look_time = found.view.seconds
-        # Refs are given out now, while every window is still there to be asked.
+        before.give_refs()
         self._elements = before.elements[self.frame.key]
-        self._others = before.bare
         call.ref(*found)
 
     @property
@@ -196,6 +195,11 @@ class Observer:
             if not idle_looks and (self.activity.events != events or time.monotonic() >= limit):
                 return False, True
         return True, was_working
+
+    async def until_idle(self, seconds: float) -> None:
+        limit = time.monotonic() + seconds
+        while not (await self._let_work(limit))[0] and time.monotonic() < limit:
+            pass
 
     async def finish_settling(self) -> None:
         if self._settled_count != self._delivery.count:

@@ -50,6 +50,10 @@ class Scene:
         others = (it for it in self.frames if it.key not in self.views and self._is_related(it))
         return {it.key: self._call.on_screen(View(it, None, Scope())) for it in others}
 
+    def give_refs(self) -> None:
+        """While every window is still there to be asked."""
+        _ = self.elements, self.bare
+
     def opened_since(self, before: "Scene") -> list[Frame]:
         old = {frame.key for frame in before.frames}
         return [frame for frame in self.frames if frame.key not in old]

@@ -1,5 +1,6 @@
 """Typing and pasting into a field."""
 
+import contextlib
 import re
 from collections.abc import Sequence
 
@@ -12,6 +13,8 @@ from deskhand.engine.act.kinds.focus import (
     return_to_filled,
     take_focus_to_add,
 )
+from deskhand.engine.content import bodies
+from deskhand.engine.find import texts
 from deskhand.engine.session.state import Edit
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
@@ -21,6 +24,8 @@ from deskhand.model.native import Node
 
 EDITABLE = frozenset({"textbox", "combobox", "spinbutton", "terminal", "cell"})
 _PASTE_LIMIT = 3.0
+# How long an app is left to work where it cannot be seen to have taken the pasted text.
+_READING_LIMIT = 10.0
 _ECHO_POLL = 0.01
 # Keys that are sent to a named field between two checks that it still has the focus.
 _RUN = 200
@@ -188,15 +193,10 @@ async def send_pasted(act: Act, text: str) -> None:
     act.call.session.secrets.keep_off_clipboard(text)
     await act.send.device()
     receiver = act.node if act.has_target else act.watch.now.focused
-    is_readable = receiver and receiver.role == "textbox" and not receiver.shares_text
-    old = await act.watch.current(receiver) if receiver and is_readable else None
+    old = await _contents(act, receiver)
 
     async def has_arrived() -> bool:
-        if not old or old.length or old.value == text:
-            return await act.watch.has_changed()
-        # That it has taken the focus shows nothing yet.
-        new = await act.watch.current(old)
-        return not new or (new.value, new.length) != (old.value, old.length)
+        return old is not None and await _contents(act, receiver) != old
 
     async with clipboard.lend(text) as was_read:
         await keys.press_clipboard_key(act, "v")
@@ -204,8 +204,23 @@ async def send_pasted(act: Act, text: str) -> None:
             raise DeskhandError(
                 "no_effect", "the app did not ask for the pasted text", "deskhand focused"
             )
-        # A browser reads more than once, and must not get the old content the second time.
-        await act.watch.settle(has_arrived, 1.0 if act.view.has_tree else 0)
+        # An app may read more than once, and must not get the old content the second time.
+        patience = 1.0 if act.view.has_tree else 0
+        await act.watch.settle(has_arrived if old is not None else None, patience)
+        if not await has_arrived():
+            await act.watch.until_idle(_READING_LIMIT)
+
+
+async def _contents(act: Act, receiver: Node | None) -> object:
+    """What a paste changes, and a move of the caret or the focus does not. None if unknown."""
+    if not receiver or receiver.role not in ("textbox", "terminal", "combobox", "document"):
+        return None
+    with contextlib.suppress(DeskhandError):
+        if (whole := texts.around(receiver)).is_paged:
+            return (await bodies.of(act.call, act.frame, whole)).text
+        if (now := await act.watch.current(receiver)) and (now.value, now.length) != (None, None):
+            return now.length, await act.call.session.whole_value(now)
+    return None
 
 
 async def _goal(act: Act, field: Node | None, text: str) -> Goal:
