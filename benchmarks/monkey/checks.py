@@ -32,8 +32,8 @@ class Moment:
     order: list
 
     @classmethod
-    def now(cls, screen, things=None):
-        things, order = things or tree_witness.read(), [screen.active(), *screen.stacking()]
+    def now(cls, screen):
+        things, order = tree_witness.read(), [screen.active(), *screen.stacking()]
         return cls(things, screen.windows(), screen.picture(), screen.tooltips(), order)
 
     def differences(self, other):
@@ -56,12 +56,13 @@ class Case:
     element: dict | None
     window: dict
     before: Moment
+    # Whether the app was left time to finish what earlier steps had begun.
+    is_calm: bool
     thing: Any = None
     box: Box | None = None
     answer: dict = field(default_factory=dict)
     seconds: float = 0
     presses: list = field(default_factory=list)
-    after: Moment | None = None
     # The checks for which the witnesses knew enough.
     witnessed: set = field(default_factory=set)
 
@@ -97,7 +98,7 @@ def conduct(case, screen):
 def meaning(case, _):
     """A ref is acted on only as what it was last shown to be."""
     target, shown = case.data.get("target"), case.element
-    if target and shown and target["ref"] == shown["ref"]:
+    if target and shown and target["ref"] == shown["ref"] and not shown.get("inferred"):
         case.witnessed.add("ref")
         if (target["role"], target["name"]) != (shown["role"], shown["name"]):
             yield "ref", f"shown as {shown['name']!r}, and acted on as {target['name']!r}"
@@ -123,6 +124,9 @@ def verdict(case, screen):
         return
     time.sleep(_LATER)
     if (seen := _goal(case, screen)) is not None:
+        if seen is not True and case.thing and not tree_witness.still_shows(case.thing):
+            # The app has made another object in its place, and the old one keeps its old state.
+            return
         case.witnessed.add("verified")
         if seen is not True:
             yield "verified", f"a second later: {seen!r}"
@@ -202,11 +206,12 @@ def stillness(case, screen):
     """`delivered: "no"` and `changed: false` say that the app is as it was."""
     # A refusal may have closed a menu or scrolled on its way, and then says so.
     is_refused = case.error.get("delivered") == "no" and not case.error["details"].get("diff")
+    if not case.is_calm:
+        return
     if not is_refused and (case.data.get("changed") is not False or not case.data["settled"]):
         return
     time.sleep(_LATER / 2)
     before, after = case.before, Moment.now(screen)
-    case.after = after
     case.witnessed.add("still")
     if {it.accessible.owner for it in after.things} - {it.accessible.owner for it in before.things}:
         # Nothing could have told that another program was about to open a window.
@@ -214,19 +219,18 @@ def stillness(case, screen):
     is_whole = tree_witness.is_whole(before.things) and tree_witness.is_whole(after.things)
     told = before.differences(after) if is_whole else []
     besides = [Box(**case.element["bounds"])] if case.element and case.element["bounds"] else []
-    besides += before.tooltips + after.tooltips
-    pixels = screen_witness.differing_pixels(before.picture, after.picture, after.windows, besides)
+    besides += [*before.tooltips, *after.tooltips, *filter(None, [case.box])]
+    stack = sorted(after.windows, key=lambda it: [*after.order[1:], it.id].index(it.id))
+    pixels = screen_witness.differing_pixels(before.picture, after.picture, stack, besides)
     # Real input raises a window, and it has other colours while it is the active one.
     pixels *= before.order == after.order
     if not told and pixels <= _MOST_PIXELS:
         return
     # A clock, a player or a progress bar changes by itself.
     time.sleep(_LATER)
-    case.after = Moment.now(screen)
-    is_restless = (
-        screen_witness.differing_pixels(after.picture, case.after.picture, after.windows) > 200
-    )
-    if not is_restless and not after.differences(case.after):
+    later = Moment.now(screen)
+    is_restless = screen_witness.differing_pixels(after.picture, later.picture, stack) > 200
+    if not is_restless and not after.differences(later):
         kind = "delivered" if is_refused else "unchanged"
         yield (kind, " ".join(told)[:500]) if told else (f"{kind} pixels", f"{pixels} differ")
 
@@ -240,7 +244,10 @@ def completeness(case, screen):
     case.witnessed.add("complete")
     text = case.data["text"].casefold()
     known = set(text.split())
-    seen = screen_witness.words_in(case.before.picture.crop(window.box.corners()))
+    picture = case.before.picture.copy()
+    for box in case.before.tooltips:
+        picture.paste("white", box.corners())
+    seen = screen_witness.words_in(picture.crop(window.box.corners()))
     long = {it.casefold() for it in seen if len(it) > 3}
     unread = [
         it for it in long if it not in text and not difflib.get_close_matches(it, known, 1, 0.8)

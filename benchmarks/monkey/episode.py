@@ -27,6 +27,8 @@ _CRASHES = {signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGILL, signal
 _HANG = 60
 # The share of steps that use a ref from before the last step.
 _UNLOOKED = 0.15
+# And of the others that follow at once. The rest wait until so long after the last step.
+_HURRIED, _CALM = 0.15, 1.5
 # And of those after which the user turns to another window.
 _INTERRUPTED = 0.04
 
@@ -41,7 +43,8 @@ class Episode:
         self.screen = Screen(desktop.env["DISPLAY"])
         self.chooser = steps.Chooser(self.random, self.ask, order.get("verbs"))
         self.process = desktop.spawn(*self.app.argv)
-        self.asked, self.shown, self.things = [], {}, None
+        self.asked, self.shown = [], {}
+        self.stirred_at = 0
 
     def run(self, *argv):
         try:
@@ -52,8 +55,6 @@ class Episode:
     def ask(self, *argv, wants=None):
         answer = self.run(*argv)
         self.asked.append((argv, answer))
-        # It may have opened a menu and closed it again.
-        self.things = None
         return (
             answer.get("error", {}).get("details", {}).get(wants) if wants else answer.get("data")
         )
@@ -93,6 +94,8 @@ class Episode:
             step = steps.Step(*script[number]) if script else None
             if not script and snapshot and self.random.random() < _UNLOOKED:
                 step = self.choose(snapshot)._replace(looks=False)
+            if (not step or step.looks) and (script or self.random.random() > _HURRIED):
+                time.sleep(max(self.stirred_at + _CALM - time.monotonic(), 0))
             if not step or step.looks or not step.target or not snapshot:
                 if not (snapshot := self.look()):
                     break
@@ -101,7 +104,7 @@ class Episode:
             if not script and self.random.random() < _INTERRUPTED:
                 self.desktop.run("xdotool", "windowactivate", self.screen.bystander)
                 self.run("wait", "--stable", "--idle", "400ms", "--timeout", "2s")
-                self.things = None
+                self.stirred_at = time.monotonic()
             if self.process.poll() is not None:
                 break
 
@@ -117,8 +120,9 @@ class Episode:
 
     def take(self, step, snapshot):
         screen, element = self.screen, self._element(step, snapshot)
-        before = Moment.now(screen, self.things)
-        case = Case(step.argv, element, snapshot["window"], before)
+        before = Moment.now(screen)
+        is_calm = time.monotonic() >= self.stirred_at + _CALM
+        case = Case(step.argv, element, snapshot["window"], before, is_calm)
         if element and (thing := tree_witness.match(before.things, element, before.windows)):
             case.thing, case.box = thing, thing.box(before.windows)
         found = [*self._renumbering(case), *self._asked_wrongly()]
@@ -127,13 +131,14 @@ class Episode:
         began = time.monotonic()
         case.answer = self.run(*(element["ref"] if it == steps.TARGET else it for it in step.argv))
         case.seconds, case.presses = time.monotonic() - began, screen.presses()
+        if case.verb != "text":
+            self.stirred_at = time.monotonic()
         for check in checks.ALL:
             # The object may have gone, and then there is nothing to ask.
             with contextlib.suppress(tree_witness.Unanswered):
                 found += check(case, screen)
         if was_alive and -(self.process.poll() or 0) in _CRASHES:
             found.append(("crash", self.desktop.errors.read_text()[-300:]))
-        self.things = case.after and case.after.things
         _learn(snapshot, case)
         return self._record(step, case, found)
 
@@ -167,6 +172,8 @@ class Episode:
             "witnessed": sorted(case.witnessed),
             "findings": found,
         }
+        if found or case.error:
+            record["answer"] = case.answer
         if any(kind == "internal" for kind, _ in found):
             record["log"] = self.hand.logs()[-2000:]
         if found or (case.error and self.order.get("pictures")):

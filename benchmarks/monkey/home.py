@@ -45,6 +45,8 @@ _TEXTS = {
     "drawing.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="300" height="200">'
     '<rect x="20" y="20" width="120" height="80" fill="teal"/></svg>',
     ".config/transmission/settings.json": '{"user-has-given-informed-consent": true}',
+    # With no sound device, it would put its volume back to nought.
+    ".config/audacious/config": "[audacious]\nsoftware_volume_control=TRUE\n",
     ".jedit/properties": "firstTime=false\ntip.show=false\n",
     ".config/qBittorrent/qBittorrent.conf": "[LegalNotice]\nAccepted=true\n",
     ".firefox-profile/user.js": _preferences({}),

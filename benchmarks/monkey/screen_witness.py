@@ -37,6 +37,8 @@ class Window(NamedTuple):
     # Without the window manager's frame and the toolkit's shadow.
     box: Box
     states: frozenset
+    # With that frame.
+    outline: Box
 
 
 class Press(NamedTuple):
@@ -51,6 +53,7 @@ class Screen:
         self._name, self._display = name, Display(name)
         self._root = self._display.screen().root
         self._presses = []
+        self._unmapped = self._root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly)
         recording = threading.Event()
         threading.Thread(target=self._record, args=(recording,), daemon=True).start()
         recording.wait()
@@ -130,14 +133,22 @@ class Screen:
         title = bytes(self._property(window, "_NET_WM_NAME")).decode(errors="replace")
         states = map(self._display.get_atom_name, self._property(window, "_NET_WM_STATE"))
         short = frozenset(it.removeprefix("_NET_WM_STATE_").lower() for it in states)
-        return Window(window.id, title, box, short)
+        left, right, top, bottom = self._property(window, "_NET_FRAME_EXTENTS") or (0, 0, 0, 0)
+        outline = Box(
+            box.x - left, box.y - top, box.width + left + right, box.height + top + bottom
+        )
+        return Window(window.id, title, box, short, outline)
 
     def tooltips(self):
+        """Many do not say what they are. Unlike a menu, they do not hold the pointer."""
         found, kind = [], self._display.get_atom("_NET_WM_WINDOW_TYPE_TOOLTIP")
+        free = X.GrabModeAsync
+        status = self._unmapped.grab_pointer(False, 0, free, free, X.NONE, X.NONE, X.CurrentTime)
         for window in self._root.query_tree().children:
             with contextlib.suppress(error.XError):
-                if window.get_attributes().map_state == X.IsViewable:
-                    if kind in self._property(window, "_NET_WM_WINDOW_TYPE"):
+                if (told := window.get_attributes()).map_state == X.IsViewable:
+                    floats_freely = told.override_redirect and status != X.AlreadyGrabbed
+                    if floats_freely or kind in self._property(window, "_NET_WM_WINDOW_TYPE"):
                         size = window.get_geometry()
                         found.append(Box(size.x, size.y, size.width, size.height))
         return found
@@ -153,12 +164,16 @@ class Screen:
 
 
 def differing_pixels(before, after, windows, besides=()):
-    """Inside windows, since the window manager paints their frames when it likes."""
+    """Inside windows, since the window manager paints their frames when it likes.
+
+    The windows are given from the bottom up.
+    """
     mask = ImageChops.difference(before, after).convert("L").point(lambda it: it > _LEAST_CONTRAST)
     for box in besides:
         mask.paste(0, box.corners(8))
     inside = Image.new("L", mask.size)
     for window in windows:
+        inside.paste(0, window.outline.corners())
         inside.paste(1, window.box.corners())
     return ImageChops.darker(mask, inside).histogram()[1]
 

@@ -99,6 +99,8 @@ class Chooser:
         if role == "menu" and element["name"] and random.random() < 0.8:
             return self._menu(element) if element["depth"] <= 2 else None
         if role == "textbox" and "readonly" not in states:
+            if re.fullmatch(r"\d+(\.\d+)? ?%?", element["value"] or ""):
+                word = str(random.randrange(1, 4))
             old = re.findall(r"[a-z]{4,}", element["value"] or "")
             options = [("fill", word)] * 3 + [("clear",), ("focus",), ("click",), ("select-all",)]
             options += [("type --into", word)] * 2

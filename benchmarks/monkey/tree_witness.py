@@ -222,6 +222,11 @@ def _descend(accessible, parent, is_gtk4, things):
                 _descend(child, thing, is_gtk4, things)
 
 
+def still_shows(thing):
+    things = read()
+    return not is_whole(things) or any(it.accessible == thing.accessible for it in things)
+
+
 def is_whole(things):
     return 0 < len(things) < _MOST_OBJECTS
 
