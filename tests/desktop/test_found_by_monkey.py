@@ -285,6 +285,7 @@ def test_swing_takes_the_pointer_in_its_menus_and_dialogs(hand, desktop):
     hand("launch", "jedit", "--timeout", "120s", "--", *arguments)
     hand("wait", "--window", "note.txt", "--timeout", "60s")
     hand("window", "move", "200,150")
+    assert not hand("text")["complete"]
     hand("menu", "Edit > Word Count", "--via", "input", "--expect", "OK", "--timeout", "30s")
     hand.fails("blocked_by_dialog", "click", "role=menu name=File", "--window", "note.txt")
     hand("click", "OK", "--via", "input")
@@ -302,6 +303,8 @@ def test_a_page_in_qtwebengine_is_read_whole_or_said_not_to_be(hand, desktop):
     hand("wait", "name=Customer", "--timeout", "60s")
     assert hand.one("role=combobox name=Delivery")["value"] == "Standard"
     assert "fail to sprout" in hand("text")["text"]
+    assert hand("select", "role=combobox name=Delivery", "North gate")["verified"]
+    assert hand("select", "Extras", "Stakes")["verified"]
     hand("quit", "falkon", "--force")
     desktop.spawn("falkon", page, QTWEBENGINE_CHROMIUM_FLAGS=flags.partition("=")[2])
     hand("wait", "--window", "Garden shop", "--timeout", "60s")
@@ -404,13 +407,101 @@ def test_an_option_of_another_drop_down_is_not_taken_for_this_ones(hand, open_ca
     assert case.log == ["All files"]
 
 
-def test_text_that_goes_when_the_focus_is_given_back_is_not_verified(hand, open_case, bystander):
-    open_case(
+def test_a_field_that_drops_its_text_with_the_focus_keeps_the_focus(hand, open_case, bystander):
+    case = open_case(
         "gtk3",
         """
         add(zoom := Gtk.Entry(text='100%'))
         zoom.connect('focus-out-event', lambda *_: zoom.set_text('100%'))
+        zoom.connect('activate', lambda _: log(zoom.get_text()))
         """,
     )
     bystander()
-    hand.fails("no_effect", "fill", "role=textbox", "50%", "--via", "input")
+    assert hand("fill", "role=textbox", "50%", "--via", "input")["verified"]
+    hand("press", "enter")
+    assert case.log == ["50%"]
+
+
+def test_pixels_are_compared_in_a_window_that_is_only_lent_the_focus(hand, open_case, bystander):
+    open_case(
+        "gtk3",
+        """
+        add(label := Gtk.Label(label='\\n'.join(['many words in a row'] * 12)))
+        def on_key(_, key):
+            if key.string == 'i':
+                label.set_markup(f'<span background="black">{label.get_text()}</span>')
+        w.connect('key-press-event', on_key)
+        """,
+    )
+    bystander()
+    assert not hand("press", "a")["changed"]
+    assert hand("press", "i")["changed"]
+
+
+def test_a_menu_item_that_is_chosen_by_hand_is_given_time_to_work(hand, open_case):
+    open_case(
+        "qt",
+        """
+        add(bar := QMenuBar()); add(label := QLabel('Upright'))
+        bar.addMenu('View').addAction('Turn', lambda: later(150, lambda: label.setText('Turned')))
+        """,
+    )
+    diff = hand("menu", "View > Turn", "--via", "input")["diff"]
+    assert "Turned" in [it["name"] for it in diff["added"] + diff["changed"]]
+
+
+def test_a_radio_item_is_chosen_by_hand(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        bar, top, menu = Gtk.MenuBar(), Gtk.MenuItem(label='View'), Gtk.Menu()
+        menu.add(basic := Gtk.RadioMenuItem(label='Basic')); top.set_submenu(menu); bar.add(top)
+        menu.add(paper := Gtk.RadioMenuItem(label='Paper', group=basic)); add(bar)
+        menu.add(Gtk.CheckMenuItem(label='Toolbar'))
+        paper.connect('toggled', lambda it: log(it.get_active()))
+        """,
+    )
+    hand("menu", "View > Paper", "--via", "input")
+    assert case.log == [True]
+
+
+def test_a_branch_of_a_gtk_tree_is_opened_and_closed_with_keys(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        rows = Gtk.TreeStore(str); rows.append(rows.append(None, ['Fruit']), ['Pear'])
+        add(tree := Gtk.TreeView(model=rows, height_request=100))
+        tree.append_column(Gtk.TreeViewColumn('Kind', Gtk.CellRendererText(), text=0))
+        for it in 'expanded', 'collapsed': tree.connect(f'row-{it}', lambda *_, it=it: log(it))
+        """,
+    )
+    for verb in ("expand", "collapse"):
+        assert hand(verb, "Fruit", "--via", "input")["verified"]
+    assert case.log == ["expanded", "collapsed"]
+
+
+def test_a_row_of_a_list_without_a_selection_is_clicked_by_select(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        add(places := Gtk.ListBox(selection_mode=0)); add(said := Gtk.Label(label='Nowhere'))
+        places.add(Gtk.Label(label='Computer'))
+        places.connect('row-activated', lambda *_: (log('opened'), said.set_text('Opened')))
+        """,
+    )
+    done = hand("select", "role=list", "Computer")
+    assert (done["changed"], done["verified"], case.log) == (True, None, ["opened"])
+
+
+def test_a_list_that_qt_has_squeezed_shut_is_not_listed(hand, open_case):
+    open_case(
+        "qt", "add(QLabel('Open')); add(it := QListWidget(maximumHeight=0)); it.addItem('Shut')"
+    )
+    assert hand("text")["text"] == "Open"
+
+
+def test_a_page_is_still_read_while_the_bar_for_searching_has_the_focus(hand, open_case):
+    case = open_case("chromium", "<button onclick='log(1)'>Order</button>")
+    assert hand("press", "ctrl+f", "--expect", "role=textbox name=Find")["diff"]["removed"] == []
+    hand("click", "Order")
+    assert case.log == [1]

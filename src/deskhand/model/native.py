@@ -74,6 +74,7 @@ class Draft:
     checkable: bool = False
     editable: bool = False
     focusable: bool = True
+    selectable: bool = True
     has_popup: bool = False
     may_split: bool = False
     floating: bool = False
@@ -134,6 +135,8 @@ class Node(Struct, frozen=True, eq=False):
     editable: bool = False
     # False where the app says that it never takes the focus.
     focusable: bool = True
+    # The same of being selected.
+    selectable: bool = True
     # Whether a click on it opens a menu.
     has_popup: bool = False
     # Whether it is a button that may have an arrow at its end, which opens a popup.

@@ -56,4 +56,4 @@ class Input(Protocol):
 @runtime_checkable
 class TellsGrabs(Protocol):
     async def is_grabbed(self) -> bool:
-        """Whether a menu has the keyboard, whichever window has the focus."""
+        """Whether a popup has the keyboard or the pointer, whichever window has the focus."""

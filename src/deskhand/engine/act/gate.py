@@ -6,7 +6,7 @@ import time
 from typing import NamedTuple
 
 from deskhand.backends.seam.elements import Bearing, Hit
-from deskhand.engine.act import open_menus, reach, scrolling
+from deskhand.engine.act import making_room, open_menus, reach, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.pictures import ink
 from deskhand.model import roles
@@ -58,7 +58,7 @@ async def point_on(act: Act, node: Node) -> Point:
 
 async def _at_rest(act: Act, node: Node) -> _Aim:
     deadline = time.monotonic() + _MOVING_LIMIT
-    place = await _place(act, node)
+    place = await _place(act, node, may_move=True)
     while True:
         looked_at = time.monotonic()
         aim = _Aim(place, await _choose(act, node, place))
@@ -69,14 +69,15 @@ async def _at_rest(act: Act, node: Node) -> _Aim:
             raise _covered(act, node, "keeps moving")
 
 
-async def _place(act: Act, node: Node) -> Rect:
+async def _place(act: Act, node: Node, *, may_move: bool = False) -> Rect:
     place, frame = await act.locate(node), act.frame
     if place and frame.content and not node.floating and not frame.popups:
         place = place.overlap(frame.content)
     if place and not node.floating:
-        monitors = (it.bounds for it in await act.call.desktop.windows.displays())
-        parts = [part for it in monitors if (part := it.overlap(place))]
-        place = max(parts, key=lambda it: it.width * it.height, default=None)
+        shown = await making_room.on_screen(act, place)
+        if not shown and may_move and await making_room.pull_in(act, place):
+            return await _place(act, node)
+        place = shown
     if not place:
         raise _covered(act, node, "is not on the screen")
     return place
@@ -90,9 +91,13 @@ async def _choose(act: Act, node: Node, place: Rect) -> Point | None:
         try:
             await reach.uncover(act, point)
         except DeskhandError as error:
-            if error.code != "covered" or point == points[:_MOST_TESTED][-1]:
+            if error.code != "covered":
                 raise
-            continue
+            if point != points[:_MOST_TESTED][-1]:
+                continue
+            if not await making_room.push_aside(act, point):
+                raise
+            await reach.uncover(act, point)
         hit = await geometry.hit(act.frame, node, point) if node.native else Hit.UNKNOWN
         if hit in (Hit.TARGET, Hit.UNKNOWN):
             return point

@@ -1,6 +1,7 @@
 """Closing the menus and popovers that would take the input which is meant for an element."""
 
-from deskhand.engine.act import keys
+from deskhand.backends.seam.input import TellsGrabs
+from deskhand.engine.act import judge, keys
 from deskhand.engine.act.attempt import Act
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
@@ -11,7 +12,7 @@ _MOST_MENUS = 8
 
 
 async def close_for_pointer(act: Act, node: Node) -> None:
-    await _close_menus(act, node)
+    await _close_popups(act, node, for_pointer=True)
     await _close_popover(act, node)
 
 
@@ -19,8 +20,8 @@ async def close(act: Act, node: Node) -> None:
     """As a person's click on an element would. An open menu chooses by any keys that follow."""
     if act.send.may_input:
         with act.delivery.preparing():
-            if _has_menu(act):
-                await _close_menus(act, node)
+            if _has_menu(act) or not _may_show_suggestions(act, node):
+                await _close_popups(act, node, for_pointer=False)
             await _close_popover(act, node)
 
 
@@ -62,22 +63,33 @@ def _has_menu(act: Act) -> bool:
     return bool(act.frame.popups) and any(items)
 
 
-async def _close_menus(act: Act, node: Node) -> None:
+def _may_show_suggestions(act: Act, node: Node) -> bool:
+    """Their list passes keys on to the field that is being typed in."""
+    is_edited = act.edit is not None and act.edit.field == node.key
+    return is_edited and "multiline" not in node.states and judge.has_focus(node)
+
+
+async def _close_popups(act: Act, node: Node, *, for_pointer: bool) -> None:
     """A click beside an open menu would only close it, and one under it would choose from it."""
     if node.role in ("menu", "combobox") or node.floating:
         return
     if may_be_in_popup(act, node) and not _has_menu(act):
         return
 
-    def is_open() -> bool:
-        return bool(act.frame.popups) and any(it.floating for it in act.watch.now.nodes)
+    async def is_open() -> bool:
+        if not act.frame.popups or _has_menu(act):
+            return bool(act.frame.popups)
+        # It may be in no tree. Without a grab it takes nothing, and Escape would go to the window.
+        if isinstance(device := act.call.desktop.input, TellsGrabs):
+            return await device.is_grabbed()
+        return for_pointer and any(it.floating for it in act.watch.now.nodes)
 
-    if is_open() and "focused" not in act.frame.states:
+    if await is_open() and "focused" not in act.frame.states:
         # The focus may close it, and Escape would then go to the window.
         await act.send.device()
         await act.watch.look()
     for _ in range(_MOST_MENUS):
-        if not is_open():
+        if not await is_open():
             return
         popups = act.frame.popups
 
@@ -87,7 +99,7 @@ async def _close_menus(act: Act, node: Node) -> None:
         await keys.press(act, "escape")
         if not await act.watch.settle(has_closed, _CLOSE_LIMIT):
             break
-    if is_open():
+    if await is_open():
         raise _behind(act, node, "menu")
 
 

@@ -59,8 +59,22 @@ class Action:
     writes: Written = field(default_factory=Written)
 
 
+class _UndoneError(Exception):
+    """The field has put its old text back, now that its window has lost the focus."""
+
+
 async def perform(call: Call, target: Target | None, action: Action) -> Outcome:
-    with Activity(call.desktop) as activity, contextlib.ExitStack() as ending:
+    try:
+        return await _perform(call, target, action, keeps_focus=False)
+    except _UndoneError:
+        return await _perform(call, target, action, keeps_focus=True)
+
+
+async def _perform(
+    call: Call, target: Target | None, action: Action, *, keeps_focus: bool
+) -> Outcome:
+    async with contextlib.AsyncExitStack() as ending:
+        activity = ending.enter_context(Activity(call.desktop))
         act = call.act = await _wait_for_target(call, target, action, activity)
         try:
             async with act.cleanup:
@@ -79,13 +93,13 @@ async def perform(call: Call, target: Target | None, action: Action) -> Outcome:
                     views = act.watch.before.views.values() if action.presses else [act.view]
                     act.watch.paint.choose(views, act.node)
                     if not action.edits:
-                        act.watch.window.arm(act.cleanup)
+                        act.watch.window.arm(ending)
                 async with passwords.watched(act, action.writes):
                     verdict = await _run(act, action)
                 await act.watch.texts.has_changed()
                 await act.watch.paint.finish()
-                await _look_for_paint(act, verdict)
-                await _return_input(act)
+                await _return_input(act, keeps_focus)
+            await _look_for_paint(act, verdict)
             verdict = await _once_focus_is_back(act, verdict)
             await expectations.prove(act, baseline)
         except DeskhandError as error:
@@ -218,17 +232,16 @@ async def _look_for_paint(act: Act, verdict: Verdict) -> None:
     elif popups := set(act.frame.popups) ^ set(before.popups):
         # It is in no tree.
         watch.paint.painted = popups.pop().joined(*popups)
-    # A window that has just been given the focus fades into other colours.
-    elif ("focused" in before.states) == ("focused" in act.frame.states):
+    else:
         is_there = act.has_target and act.node.key in watch.now.by_key
         besides = watch.paint.area, await act.locate(act.node) if is_there else None
         watch.paint.painted = await watch.window.painted(act.frame, filter(None, besides))
 
 
-async def _return_input(act: Act) -> None:
+async def _return_input(act: Act, keeps_focus: bool) -> None:
     lender, loan = act.call.session.lender, act.send.loan
     if loan:
-        loan.extended = loan.extended or _opened_something(act)
+        loan.extended = loan.extended or keeps_focus or _opened_something(act)
     elif lender.in_debt and not act.frame.popups and not _opened_something(act):
         # Borrowing and giving back at once settles what an earlier action still owes.
         with contextlib.suppress(DeskhandError):
@@ -248,6 +261,8 @@ async def _once_focus_is_back(act: Act, verdict: Verdict) -> Verdict:
             await act.call.desktop.windows.responds(act.frame, STALL_LIMIT.get())
             await act.watch.hold_still(act.delivery.pace.quiet)
             if isinstance(verdict := await read_back.now(act, goal), Missed):
+                if read_back.last_seen(act).text == goal.old:
+                    raise _UndoneError
                 message = f"{act.describe(goal.node)} did not keep the text once the focus was gone"
                 raise DeskhandError("no_effect", message, "deskhand window focus, and try again")
     return verdict

@@ -9,6 +9,7 @@ from deskhand.backends.seam.elements import Bearing
 from deskhand.backends.seam.input import Direction
 from deskhand.engine.act import reach
 from deskhand.engine.act.attempt import Act
+from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.native import Node
@@ -36,8 +37,9 @@ async def reveal(act: Act, node: Node, *, must: bool = True) -> None:
 
 async def scroll_to(act: Act, node: Node, *, must: bool = True) -> bool:
     """Says whether there was any need to."""
-    in_popup = node.floating and bool(act.frame.popups)
-    if "offscreen" not in node.states and not (in_popup and must and await _bearing(act, node)):
+    # The rows of a popup, and those at the edge of a pane, may claim to be in view.
+    is_doubted = (node.floating and bool(act.frame.popups)) or node.role in roles.ROWS
+    if "offscreen" not in node.states and not (is_doubted and must and await _bearing(act, node)):
         return False
     notch = _USUAL_NOTCH
     bearing = await _bearing(act, node)

@@ -112,6 +112,7 @@ class Sender:
         if not self._device:
             borrowing = self._call.session.lender.borrowed(self._call.options.timeout_or())
             self._device, self.loan = await self._cleanup.enter_async_context(borrowing)
+            await self._watch.window.begin(self._watch.frame)
             if activate:
                 await self.bring_forward(even_if_active=False)
         return self._device

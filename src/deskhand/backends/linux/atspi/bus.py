@@ -54,6 +54,8 @@ class App:
     toolkit: Toolkit
     # The window that each frame was found to be.
     tops: dict[object, Ref] = field(default_factory=dict)
+    # What each of those last listed as its content.
+    contents: dict[Ref, Ref] = field(default_factory=dict)
     # The size of the cache, and how many objects the last reading of each reach needed.
     cached: int = 0
     needed: dict[Reach, int] = field(default_factory=dict)

@@ -47,7 +47,8 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
         is_related = raw.role == Role.MENU_ITEM and toolkit.relates_menus
         if is_related or (role in _LABELLED and (by_value or not raw.name)):
             labelled.append(raw)
-        if role in _DESCRIBED and raw.description is None and nameless:
+        is_inner_dialog = raw.role == Role.DIALOG and raw.parent
+        if raw.description is None and ((role in _DESCRIBED and nameless) or is_inner_dialog):
             described.append(raw)
         if canvases.may_be_one(raw, role, toolkit):
             blank.append(raw)

@@ -10,6 +10,7 @@ from deskhand.backends.seam.reading import Reach
 from deskhand.model.geometry import Rect
 
 _PANES = frozenset({Role.SCROLL_PANE, Role.VIEWPORT, Role.DOCUMENT_WEB, Role.LIST_BOX})
+_SLIVER = 4
 _USUAL_CELL = Rect(0, 0, 80, 20)
 
 
@@ -41,8 +42,14 @@ class Whereabouts(NamedTuple):
     def in_view(self) -> Rect | None:
         seen = self.own
         for _, pane in self.panes:
-            seen = seen and seen.overlap(pane)
+            seen = seen and _shown_part(seen, pane)
         return seen
+
+
+def _shown_part(place: Rect, pane: Rect) -> Rect | None:
+    """A sliver at the pane's edge may lie under its border, and then takes no click."""
+    part = place.overlap(pane)
+    return None if part and part.height <= _SLIVER < min(place.height, pane.height) / 2 else part
 
 
 async def distance(app: App, raw: Raw, where: Whereabouts) -> tuple[Raw, Rect, int, int] | None:
@@ -52,13 +59,13 @@ async def distance(app: App, raw: Raw, where: Whereabouts) -> tuple[Raw, Rect, i
         return in_grid or await _distance_by_siblings(app, raw, where)
     seen = where.own
     for pane, view in where.panes:
-        if not (overlap := seen.overlap(view)):
+        if not (overlap := _shown_part(seen, view)):
             right = (
                 seen.center.x - view.center.x if seen.right <= view.x or seen.x >= view.right else 0
             )
             down = (
                 seen.center.y - view.center.y
-                if seen.bottom <= view.y or seen.y >= view.bottom
+                if seen.bottom <= view.y + _SLIVER or seen.y >= view.bottom - _SLIVER
                 else 0
             )
             return pane, view, right, down

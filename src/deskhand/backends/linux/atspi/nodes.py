@@ -60,6 +60,7 @@ class Maker:
             node.bounds = placement.to_screen(raw.extents)
         node.id, node.position, node.gap = raw.id, raw.position, raw.gap
         node.focusable = bool(raw.states & (State.FOCUSABLE | State.FOCUSED))
+        node.selectable = bool(raw.states & (State.SELECTABLE | State.SELECTED))
         node.is_default = bool(raw.states & State.IS_DEFAULT)
         node.checkable = raw.role in CHECKABLE or raw.toggles or bool(raw.states & State.CHECKABLE)
         node.has_popup = raw.role == Role.PUSH_BUTTON_MENU or bool(raw.states & State.HAS_POPUP)

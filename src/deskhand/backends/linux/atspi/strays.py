@@ -1,4 +1,4 @@
-"""Windows and editors that are nobody's children, and are known only from their events."""
+"""Windows, editors and other parts that are nobody's children, and are known only from their events."""
 
 from deskhand.backends.linux.atspi import extents, grids, protocol
 from deskhand.backends.linux.atspi.bus import App
@@ -21,6 +21,22 @@ async def windows(app: App, walk: Walk, activated: list[Ref], listed: list[Raw])
     tops = [Raw(ref) for ref in refs if all(ref != top.ref for top in listed)]
     await walk.describe(tops)
     return [top for top in tops if is_window(top)]
+
+
+async def add_content(app: App, walk: Walk, window: Raw) -> None:
+    """While a bar for searching has the focus, it is all that its window lists."""
+    if not window.children or (first := window.children[0]).role != Role.PANEL:
+        return
+    if not first.name:
+        app.contents = {it: app.contents[it] for it in app.tops.values() if it in app.contents}
+        app.contents[window.ref] = first.ref
+    elif known := app.contents.get(window.ref):
+        await walk.describe([content := Raw(known, window, -1)])
+        if walk.is_new(content):
+            window.children.insert(0, content)
+            await walk.descend([content])
+    else:
+        window.gap = "lost"
 
 
 async def add_editor(app: App, walk: Walk) -> None:

@@ -154,8 +154,8 @@ class Clients:
 
     def _popup(self, window: Any) -> Rect | None:
         place = window.get_geometry()
-        # Toolkits keep tiny windows off the screen to hold their grabs.
-        if min(place.width, place.height) <= 10 or self._is_one_of(window, _NOT_POPUPS):
+        # Toolkits keep tiny windows off the screen to hold their grabs. An empty menu is only flat.
+        if max(place.width, place.height) <= 10 or self._is_one_of(window, _NOT_POPUPS):
             return None
         # GTK 4 calls its tooltips menus, and shows them with no room for input.
         if self._x.display.has_extension(shape.extname):

@@ -91,7 +91,8 @@ class X11Input(Input):
         await self._keyboard.send(frame, [Chord((), char) for char in text], pause)
 
     async def is_grabbed(self) -> bool:
-        return await self._x.run(self._keyboard.is_grabbed)
+        probes = self._keyboard.is_grabbed, self._keyboard.is_pointer_grabbed
+        return await self._x.run(lambda: any(probe() for probe in probes))
 
     async def press(self, frame: Frame, chords: Sequence[Chord]) -> None:
         await self._keyboard.send(frame, chords)

@@ -227,6 +227,11 @@ class Keyboard:
         status = self._probe.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
         return bool(status == X.AlreadyGrabbed)
 
+    def is_pointer_grabbed(self) -> bool:
+        free = X.GrabModeAsync
+        status = self._probe.grab_pointer(False, 0, free, free, X.NONE, X.NONE, X.CurrentTime)
+        return bool(status == X.AlreadyGrabbed)
+
     async def _caught_up(self, frame: Frame, last: bool) -> None:
         """Wait until the app has read its keys: only then may a lent key change its meaning."""
         if last and not self._guard.leftovers.lent:

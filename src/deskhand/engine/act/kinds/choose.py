@@ -8,6 +8,7 @@ from deskhand.backends.seam.reading import Reach
 from deskhand.engine.act import goals, keys, read_back, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.judge import Missed
 from deskhand.engine.act.kinds import form_fields, pointer, popups, toggle, writing
 from deskhand.engine.act.kinds.focus import editor_of, return_to_filled, take_focus
 from deskhand.engine.content.tables import is_header
@@ -166,10 +167,13 @@ async def _select_item(act: Act, option: Node, holder: Node) -> Goal:
             return True
         return await act.send.by_call(option, lambda it: it.press(option), presses=True)
 
-    async def by_pointer() -> bool:
-        return await pointer.tap_or_select(act, option)
-
-    return await read_back.pursue(act, goal, by_call, by_pointer, repeatable=True)
+    by_pointer = partial(pointer.tap_or_select, act, option)
+    await read_back.pursue(act, goal, by_call, by_pointer, repeatable=True)
+    if not option.selectable and act.delivery.route and await act.watch.has_changed():
+        # Such a row opens something when it is clicked.
+        if isinstance(await read_back.now(act, goal), Missed):
+            return goals.Untellable("it was clicked, since its list has no selection")
+    return goal
 
 
 async def from_drop_down(act: Act, node: Node, name: str) -> Goal:

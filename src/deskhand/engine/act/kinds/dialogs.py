@@ -1,6 +1,7 @@
 """Reading and answering dialogs, in whatever language they are."""
 
 import re
+from functools import partial
 
 from deskhand.engine.act import goals, keys, read_back
 from deskhand.engine.act.attempt import Act
@@ -52,10 +53,19 @@ async def cancel(act: Act) -> Goal:
         await keys.press(act, "escape")
         closing = [it for it in buttons_of(dialog) if _word(it) == "close"][-1:]
         # A search field or a menu may have kept the key for itself.
-        if closing and not await read_back.meets(act, goals.Answered(dialog), _ESCAPE_LIMIT):
-            act.retarget(closing[0])
-            await pointer.activate(act, closing[0])
+        if not await read_back.meets(act, goals.Answered(dialog), _ESCAPE_LIMIT):
+            if closing:
+                act.retarget(closing[0])
+                await pointer.activate(act, closing[0])
+            elif dialog is act.view.root:
+                await act.send.by_route("api", dialog, partial(_close_window, act))
     return goals.Answered(dialog)
+
+
+async def _close_window(act: Act) -> bool:
+    """As the button in its title bar does, which is the only one that a tool window has."""
+    await act.call.desktop.windows.close(act.frame)
+    return True
 
 
 def is_for_opening(dialog: Node) -> bool:

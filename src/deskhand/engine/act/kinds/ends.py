@@ -21,7 +21,7 @@ _UNTOLD = "it scrolls no further, and does not tell how far it is"
 
 async def scroll(act: Act, point: Point | None, *, down: bool) -> Goal:
     """A list may grow, or correct its height, as its end comes near. So this goes on to rest."""
-    node, position = pointer.scrolled_by_default(act), math.inf if down else -math.inf
+    node, position = await pointer.scrolled_by_default(act), math.inf if down else -math.inf
     geometry, deadline = (
         act.call.of(node).geometry,
         time.monotonic() + act.call.options.timeout_or(),

@@ -33,7 +33,8 @@ async def fill(act: Act, text: str, secret: bool = False) -> Goal:
         goal = await fill_text(act, editor_of(node), text, secret)
     # A number is entered by leaving its field.
     is_left = act.delivery.route == "api" or node.role == "spinbutton"
-    act.call.session.edit = Edit(act.frame.key, editor_of(node).key, awaits_keys=is_left)
+    takes_keys = node.focusable or node.role != "slider"
+    act.call.session.edit = Edit(act.frame.key, editor_of(node).key, is_left and takes_keys)
     return goal
 
 

@@ -51,10 +51,14 @@ async def choose(act: Act, path: Sequence[str]) -> Goal:
         await pointer.activate(act, item)
         await act.watch.settle(lambda: popups.differs(act, opened))
     except DeskhandError as error:
-        if error.code == "not_found" and (notes := unread(act)):
-            error.message, _, error.hint = f"{error.message}; {notes[0]}".rpartition(": ")
+        if error.code == "not_found" and unread(act):
+            error.message += "; it has more items than its app tells of"
+            error.hint = "deskhand screenshot"
         await _back_out(act)
         raise
+    # The menu goes first, and only then does the app begin on what was chosen.
+    if not await act.watch.has_changed():
+        await act.watch.settle()
     return NoGoal()
 
 

@@ -1,16 +1,20 @@
 """Setting a slider or a spin button to a number."""
 
+from collections.abc import Awaitable, Callable
 from decimal import Decimal
+from functools import partial
 
-from deskhand.engine.act import goals, judge, keys, read_back, scrolling
+from deskhand.backends.seam.input import Direction
+from deskhand.engine.act import gate, goals, judge, keys, read_back, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import commit, writing
 from deskhand.engine.act.kinds.focus import take_focus
 from deskhand.model import numbers
+from deskhand.model.geometry import Point
 
 _MOST_STEPS = 2000
-_BACK = {"right": "left", "left": "right", "up": "down", "down": "up"}
+_BACK: dict[Direction, Direction] = {"right": "left", "left": "right", "up": "down", "down": "up"}
 
 
 async def fill(act: Act, text: str) -> Goal:
@@ -35,9 +39,11 @@ async def fill(act: Act, text: str) -> Goal:
         )
 
     async def by_keys() -> bool:
+        if is_slider and not node.focusable and act.send.may_point:
+            return await _step_to(act, wanted, partial(_wheel, act, await gate.point_on(act, node)))
         await take_focus(act, node)
         if is_slider:
-            return await _step_to(act, wanted)
+            return await _step_to(act, wanted, lambda way, count: keys.press(act, *[way] * count))
         await writing.replace_all(act, None, numbers.spelt(wanted, mark or "."), False)
         # The number is taken when the field is left.
         return await keys.press(act, "tab")
@@ -59,8 +65,14 @@ def _wanted(act: Act, text: str, mark: str | None, limits: tuple[float, float] |
     return meanings[0]
 
 
-async def _step_to(act: Act, wanted: Decimal) -> bool:
-    """Work a slider with the arrow keys, learning from one step how many it takes."""
+async def _wheel(act: Act, at: Point, way: Direction, count: int) -> bool:
+    return await act.send.by_input("pointer", lambda it: it.wheel(act.frame, at, way, count))
+
+
+async def _step_to(
+    act: Act, wanted: Decimal, move: Callable[[Direction, int], Awaitable[bool]]
+) -> bool:
+    """Work a slider with the arrow keys or the wheel, learning from one step how many it takes."""
 
     async def position() -> Decimal:
         fresh = await act.watch.current(act.node)
@@ -70,12 +82,13 @@ async def _step_to(act: Act, wanted: Decimal) -> bool:
         return await position() != start
 
     start = await position()
-    for key in ("right", "up") if wanted > start else ("left", "down"):
-        await keys.press(act, key)
+    ways: tuple[Direction, Direction] = ("right", "up") if wanted > start else ("left", "down")
+    for way in ways:
+        await move(way, 1)
         await act.watch.settle(has_moved)
         if step := await position() - start:
             count = round((wanted - start - step) / step)
             if 0 < abs(count) <= _MOST_STEPS:
-                await keys.press(act, *[key if count > 0 else _BACK[key]] * abs(count))
+                await move(way if count > 0 else _BACK[way], abs(count))
             break
     return True

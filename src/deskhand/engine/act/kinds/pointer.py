@@ -1,8 +1,10 @@
 """Clicking, hovering, dragging and scrolling."""
 
 import asyncio
+import heapq
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
 from deskhand.backends.seam.elements import Actor
 from deskhand.backends.seam.input import Button, Direction, Input
@@ -23,6 +25,7 @@ _SMOOTH_PAUSE = 0.04
 _STILL = 0.06
 _SLIDE = 0.1
 _STILL_LIMIT = 1.5
+_MOST_PANES = 5
 
 
 async def activate(act: Act, node: Node) -> bool:
@@ -169,10 +172,13 @@ async def hover(act: Act, point: Point | None) -> Goal:
 async def scroll(
     act: Act, point: Point | None, direction: Direction, notches: int, smooth: bool
 ) -> Goal:
+    node = await scrolled_by_default(act)
+    how_far = partial(act.call.of(node).geometry.scrolled, node)
+    was = None if point or not node.native else await how_far()
     if point:
         await reach.uncover(act, point)
     else:
-        pane = await act.locate(scrolled_by_default(act))
+        pane = await act.locate(node)
         if not pane:
             raise act.fail("covered", "is not on the screen")
         point = await scrolling.wheel_point(act, pane)
@@ -188,19 +194,27 @@ async def scroll(
             await asyncio.sleep(_SMOOTH_PAUSE if smooth else 0)
 
     await act.send.by_input("pointer", turn)
-    if await act.watch.settle():
+
+    async def has_moved() -> bool:
+        act.watch.has_unlisted_change |= was is not None and await how_far() != was
+        return act.watch.has_unlisted_change or await act.watch.has_changed()
+
+    if await act.watch.settle(has_moved):
         await _until_still(act)
     return NoGoal()
 
 
-def scrolled_by_default(act: Act) -> Node:
+async def scrolled_by_default(act: Act) -> Node:
     """The target, or else the sheet, the page, the longest list or the editor."""
 
     def rank(node: Node) -> tuple[object, ...]:
         is_lazy = node.gap == "lazy"
         return bool(node.sheet), node.role == "document", node.omitted, is_lazy, _is_text(node)
 
-    return act.node if act.has_target else max(act.view.nodes, key=rank)
+    for node in () if act.has_target else heapq.nlargest(_MOST_PANES, act.view.nodes, rank):
+        if await act.locate(node):
+            return node
+    return act.node
 
 
 def _is_text(node: Node) -> bool:

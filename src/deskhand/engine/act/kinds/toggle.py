@@ -78,7 +78,11 @@ async def set_expanded(act: Act, wanted: bool) -> Goal:
             if await read_back.meets(act, goal, 0):
                 return True
         await take_focus(act, node)
-        return await keys.press(act, "right" if wanted else "left")
+        await keys.press(act, "right" if wanted else "left")
+        if not await read_back.meets(act, goal, 0) and await gets_focus(act, node, 0):
+            # In GTK the arrow keys go from one column to the next.
+            await keys.press(act, "plus" if wanted else "minus")
+        return True
 
     if read_back.is_already_met(act, goal):
         return goal

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 
-from deskhand.engine.act import gate
+from deskhand.engine.act import gate, making_room
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.find import windows
 from deskhand.engine.session.activity import Activity, persist
@@ -42,12 +42,8 @@ async def free_point(act: Act) -> Point:
     assert act.send.loan
     # As after a person's click, the window keeps the focus.
     act.send.loan.active = None
-    content = act.frame.content or act.frame.bounds
-    displays = await act.call.desktop.windows.displays()
-    parts = [part for it in displays if content and (part := it.bounds.overlap(content))]
-    if not parts:
+    if not (place := await making_room.on_screen(act, act.frame.content or act.frame.bounds)):
         raise act.fail("covered", "is not on the screen", "deskhand window snap center")
-    place = max(parts, key=lambda it: it.width * it.height)
     boxes = await asyncio.gather(*map(act.locate, filter(_answers_clicks, act.watch.now.nodes)))
     taken = [it.grown(*[_MARGIN] * 4) for it in boxes if it]
     for point in _from_the_middle(place.grown(*[-_MARGIN] * 4)):

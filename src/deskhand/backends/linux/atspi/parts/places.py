@@ -14,7 +14,7 @@ from deskhand.model.native import Draft, Frame, Node
 class AtspiGeometry(Geometry):
     async def locate(self, frame: Frame, node: Node) -> Rect | None:
         app, raw = handle(node)
-        if app.toolkit.misplaces_menus and raw.parent and raw.parent.role == Role.MENU:
+        if app.toolkit.loses_place(raw):
             hint = "use a plain click, or keys: deskhand press down enter"
             raise PlaceUnknownError("unsupported", "the app does not tell where this item is", hint)
         where, placement = await self._where(frame, node)

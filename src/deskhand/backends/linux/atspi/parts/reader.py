@@ -149,7 +149,9 @@ class AtspiReader(WindowReader, Reader):
         node = await finish(app, walk, top, scope, placed_in, popups, "focused" in frame.states)
         walk.note_cost()
         node.calls = app.gateway.calls - calls_before
-        node.siblings = sum(toplevels.is_window(it) for it in tops[:listed])
+        # A browser's bubble is listed as a window, and also inside the one that it is drawn in.
+        apart = (it for it in tops[:listed] if it is top or walk.is_new(it))
+        node.siblings = sum(map(toplevels.is_window, apart))
         return node
 
 
@@ -164,6 +166,8 @@ async def finish(
 ) -> Draft:
     """Read all that is below an object that has been described."""
     await walk.descend([top])
+    if walk.toolkit.tells_only_active_part and not top.parent:
+        await strays.add_content(app, walk, top)
     for popup in popups:
         # What is also in the window's own tree has been seen, and is not read twice.
         popup.floating, popup.parent = True, top

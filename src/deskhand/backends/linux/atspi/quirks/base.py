@@ -29,6 +29,8 @@ class Toolkit:
     # Whether it leaves its file chooser and print dialog to GTK, and whether it then omits them.
     borrows_gtk_dialogs = False
     omits_gtk_dialogs = False
+    # Whether a window lists nothing but the floating bar that has the focus.
+    tells_only_active_part = False
     # Whether it gives GTK's chooser buttons that GTK does not know for Open and Save.
     bypasses_chooser = False
     # Whether an element that is laid out as `display: contents` never has SHOWING.
@@ -138,6 +140,10 @@ class Toolkit:
 
     def omits_header(self, raw: Raw) -> bool:
         """Whether it is a cell whose place is given as if its table had no header."""
+        return False
+
+    def loses_place(self, raw: Raw) -> bool:
+        """Whether it is the item of a popup whose told place has nothing to do with its own."""
         return False
 
     def is_gone(self, raw: Raw) -> bool:

@@ -1,15 +1,16 @@
 """Chromium, and so Electron."""
 
-from deskhand.backends.linux.atspi.protocol import Role
+from deskhand.backends.linux.atspi.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.web import Web
 from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.model.native import Draft
 
 
 class Chromium(Web):
     picks = ("select",)
     dialog_guard = 0.5
     omits_gtk_dialogs = bypasses_chooser = True
-    miscounts_selections = True
+    miscounts_selections = tells_only_active_part = True
 
     def island(self, raw: Raw) -> Raw | None:
         # On a scaled screen a page counts pixels, and the browser around it scaled units.
@@ -17,6 +18,13 @@ class Chromium(Web):
         while page and (outer := page.ancestor(Role.DOCUMENT_WEB)):
             page = outer
         return page
+
+    def correct(self, raw: Raw, node: Draft) -> None:
+        super().correct(raw, node)
+        # While its window is active, a page's alert is all that the window tells of.
+        is_own = raw.role == Role.DIALOG and raw.parent and not raw.parent.parent
+        if is_own and raw.states & State.ACTIVE and raw.description:
+            node.states.add("modal")
 
     def is_leaf(self, raw: Raw) -> bool:
         return (raw.role == Role.STATIC and bool(raw.name)) or super().is_leaf(raw)

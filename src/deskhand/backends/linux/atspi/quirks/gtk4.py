@@ -90,6 +90,8 @@ class Gtk4(Toolkit):
         is_drop_down = (raw.parent.role, raw.role) == (Role.COMBO_BOX, Role.LIST_BOX)
         if raw.role == Role.MENU or is_drop_down or _POPOVER.fullmatch(raw.name):
             return True
+        if self.version < _PLAIN_NAMES_SINCE and not _WIDGET_CLASS.fullmatch(raw.name):
+            return False
         # From 4.12 on a popover has no name, and only its size gives it away.
         fit = raw.extents and not raw.floating and Placement.of_popup(raw.extents, popups, 0)
         return bool(fit and fit.scale == round(scale))

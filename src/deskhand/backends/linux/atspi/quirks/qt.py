@@ -44,6 +44,10 @@ class Qt(Toolkit):
             else super().visibility(raw)
         )
 
+    def loses_place(self, raw: Raw) -> bool:
+        # The options of a page's drop-down all have the place of the drop-down itself.
+        return raw.in_page and raw.role == Role.MENU_ITEM and bool(raw.ancestor(Role.COMBO_BOX))
+
     def is_leaf(self, raw: Raw) -> bool:
         if raw.in_page and raw.role == Role.LABEL and not raw.name:
             # A page's label may hold its field.
@@ -56,22 +60,20 @@ class Qt(Toolkit):
 
     def clips(self, raw: Raw) -> bool:
         # A scroll area has no role of its own, and its content claims SHOWING wherever it is.
-        return raw.role in (Role.FILLER, Role.TREE, Role.TABLE)
+        return raw.role in (Role.FILLER, Role.TREE, Role.TABLE) or _is_list_box(raw)
 
     def doubts(self, raw: Raw) -> bool:
-        # What a splitter has squeezed shut, and the header of a hidden column.
-        if raw.role in (Role.TEXT, Role.TABLE_COLUMN_HEADER):
-            return True
-        # And the list of a drop-down that has never been opened.
-        is_of_drop_down = raw.parent is not None and raw.parent.role == Role.COMBO_BOX
-        return (raw.role == Role.LIST and is_of_drop_down) or super().doubts(raw)
+        # What a layout has squeezed shut, the header of a hidden column, and the list of a
+        # drop-down that has never been opened.
+        is_list = raw.role in (Role.LIST, Role.TREE, Role.TABLE) and not raw.in_page
+        return is_list or raw.role in (Role.TEXT, Role.TABLE_COLUMN_HEADER) or super().doubts(raw)
 
     def may_park(self, raw: Raw) -> bool:
         # A dock whose tab is not the current one.
         return raw.role == Role.FRAME
 
     def role(self, raw: Raw) -> str:
-        if raw.role == Role.COMBO_BOX and raw.states & State.MULTISELECTABLE:
+        if _is_list_box(raw):
             return "list"
         if raw.role == Role.MENU_ITEM and raw.count:
             return "menu"
@@ -97,14 +99,18 @@ class Qt(Toolkit):
         elif node.role in ("menu", "menuitem"):
             # The shortcut follows the name, after a tab.
             node.name = tidy(raw.name.partition("\t")[0])
+            if self.loses_place(raw) and raw.states & State.SELECTED:
+                # That is how it marks the option that keys go to.
+                node.states.add("focused")
         elif [(it.role, it.count) for it in raw.children] == [(Role.DOCUMENT_WEB, 0)]:
             # QtWebEngine tells nothing of a page unless the app was started with its variable.
             node.role, node.parts = "canvas", []
         elif not raw.parent:
             _drop_focus_by_proxy(node)
-        if not raw.states & State.EXPANDABLE:
-            # A tree remembers that a row with nothing in it was expanded.
-            node.states -= {"expanded"} if raw.position else set()
+        if raw.position and (not raw.states & State.EXPANDABLE or raw.position[1]):
+            # A tree remembers that a row with nothing in it was expanded, and says of each cell
+            # what holds for its row.
+            node.states -= {"expanded", "collapsed"}
         if "<" in node.description:
             # Tooltips come as rich text.
             node.description = tidy(html.unescape(_TAG.sub(" ", node.description)))
@@ -115,6 +121,10 @@ class Qt(Toolkit):
 
     def text_length(self, text: str) -> int:
         return len(text.encode("utf-16-le")) // 2
+
+
+def _is_list_box(raw: Raw) -> bool:
+    return raw.role == Role.COMBO_BOX and bool(raw.states & State.MULTISELECTABLE)
 
 
 def _drop_focus_by_proxy(window: Draft) -> None:

@@ -6,6 +6,8 @@ from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.seam.reading import Pace
 from deskhand.model.native import Draft
 
+_LEAST_VIEW = 100
+
 
 class Swing(Toolkit):
     # Calls are handed to another thread, and events come back from it.
@@ -14,6 +16,12 @@ class Swing(Toolkit):
     has_cache = False
     accepting_button = 0
     misplaces_windows = misplaces_menus = True
+
+    def loses_place(self, raw: Raw) -> bool:
+        return raw.parent is not None and raw.parent.role == Role.MENU
+
+    def needs_place(self, raw: Raw) -> bool:
+        return _has_only_scroll_bars(raw)
 
     def role(self, raw: Raw) -> str:
         # An item that can be ticked has the role of its button.
@@ -30,3 +38,19 @@ class Swing(Toolkit):
         if node.role == "menu":
             # It calls an open menu checked.
             node.states.discard("checked")
+        if raw.extents and min(raw.extents.width, raw.extents.height) >= _LEAST_VIEW:
+            if _has_only_scroll_bars(raw) and all(it.role != "canvas" for it in node.walk_parts()):
+                node.role, node.parts = "canvas", []
+
+
+def _has_only_scroll_bars(raw: Raw) -> bool:
+    """What they scroll is a component of the app's own, which is in no tree."""
+    if raw.role != Role.PANEL or not raw.children:
+        return False
+    others, pending = set[int](), list(raw.children)
+    while pending and others <= {Role.SCROLL_BAR}:
+        if (part := pending.pop()).role in (Role.PANEL, Role.FILLER):
+            pending += part.children
+        else:
+            others.add(part.role)
+    return others == {Role.SCROLL_BAR}

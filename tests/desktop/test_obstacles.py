@@ -1,0 +1,118 @@
+"""What lies between the pointer or the keyboard and a target: popups, dialogs and edges."""
+
+import pytest
+
+from rig import until
+
+SAVE = "add(it := Gtk.Button(label='Save')); it.connect('clicked', lambda _: log('saved'))\n"
+
+
+def test_the_empty_list_of_a_drop_down_does_not_swallow_a_click(hand, open_case):
+    case = open_case("gtk3", SAVE + "add(Gtk.ComboBoxText.new_with_entry())")
+    assert hand("click", "role=combobox")["changed"]
+    hand("click", "Save", "--via", "input")
+    assert case.log == ["saved"]
+
+
+def test_a_popup_that_is_in_no_tree_does_not_swallow_a_click(hand, open_case):
+    case = open_case(
+        "qt",
+        """
+        popup = QWidget(w, Qt.WindowType.Popup); popup.setGeometry(900, 700, 120, 80)
+        popup.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+        add(QPushButton('Quick open', clicked=popup.show)); add(QCheckBox('Wrap', toggled=log))
+        """,
+    )
+    hand("click", "Quick open")
+    assert hand("check", "Wrap")["verified"]
+    assert case.log == [True]
+
+
+def test_keys_for_an_editor_do_not_go_to_the_field_of_an_open_popover(hand, open_case):
+    case = open_case(
+        "gtk4",
+        """
+        search = Gtk.Entry(); search.connect('changed', lambda it: log(it.get_text()))
+        add(Gtk.MenuButton(label='Open', popover=Gtk.Popover(child=search)))
+        add(editor := Gtk.TextView(height_request=200)); editor.grab_focus()
+        """,
+    )
+    editor = hand.one("role=textbox")["ref"]
+    hand("type", "a", "--into", editor)
+    hand("click", "Open")
+    assert hand("fill", editor, "tea", "--via", "input")["verified"]
+    assert case.log == []
+
+
+def test_a_dialog_of_the_app_is_moved_off_a_target(hand, open_case, desktop):
+    case = open_case(
+        "gtk3",
+        SAVE
+        + """
+def show():
+    tool = Gtk.Dialog(title='Tool', transient_for=w, default_width=500, default_height=400)
+    tool.show_all()
+on_signal(show)""",
+    )
+    save = hand.one("Save")["ref"]
+    case.signal()
+    desktop.window("^Tool")
+    hand("click", save, "--via", "input")
+    assert case.log == ["saved"]
+
+
+def test_a_window_is_pulled_onto_the_screen_for_a_target_beyond_its_edge(hand, open_case):
+    case = open_case("gtk3", "w.set_default_size(600, 100); box.props.halign = 1\n" + SAVE)
+    hand("window", "move", "--", "-400,100")
+    hand("click", "Save", "--via", "input")
+    assert case.log == ["saved"]
+
+
+def test_an_option_of_which_only_a_sliver_shows_is_scrolled_to(hand, open_case):
+    case = open_case(
+        "chromium",
+        "<label>Extras <select multiple size=3 onchange='log(value)'>"
+        "<option>Soil<option>Gloves<option>Twine<option>Stakes</select></label>",
+    )
+    assert hand("select", "Extras", "Stakes")["verified"]
+    assert case.log == ["Stakes"]
+
+
+def test_cancel_closes_a_tool_window_that_has_no_button_and_keeps_escape(hand, open_case, desktop):
+    case = open_case(
+        "gtk3",
+        """
+        tool = Gtk.Window(title='Tool', transient_for=w); tool.add(Gtk.Entry())
+        on_signal(tool.show_all); add(Gtk.Label(label='Drawing'))
+        """,
+    )
+    case.signal()
+    desktop.window("^Tool")
+    assert hand("dialog", "cancel")["verified"]
+    assert until(lambda: not desktop.ids("^Tool"))
+
+
+@pytest.mark.parametrize("toolkit", ["gtk3", "qt"])
+def test_a_slider_that_takes_no_focus_is_set_with_the_wheel(hand, open_case, toolkit):
+    body = {
+        "gtk3": "add(it := Gtk.Scale.new_with_range(0, 0, 10, 1)); it.set_can_focus(False)\n"
+        "it.set_increments(1, 1); it.connect('value-changed', lambda it: log(it.get_value()))",
+        "qt": "app.setWheelScrollLines(1); add(QSlider(Qt.Orientation.Horizontal, maximum=10, "
+        "focusPolicy=Qt.FocusPolicy.NoFocus, valueChanged=log))",
+    }
+    case = open_case(toolkit, body[toolkit])
+    assert hand("fill", "role=slider", "4", "--via", "input")["verified"]
+    assert case.log[-1] == 4
+
+
+def test_an_alert_blocks_its_page_in_a_window_that_is_not_active(hand, open_case, bystander):
+    case = open_case(
+        "chromium",
+        "<button onclick='alert(\"Sent\")'>Send</button><button onclick='log(1)'>Order</button>",
+    )
+    hand("click", "Send", "--expect", "OK")
+    bystander()
+    hand("wait", "Order")
+    hand.fails("blocked_by_dialog", "click", "Order")
+    hand("dialog", "accept")
+    assert case.log == []
