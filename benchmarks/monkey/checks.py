@@ -34,7 +34,10 @@ class Moment:
     @classmethod
     def now(cls, screen):
         things, order = tree_witness.read(), [screen.active(), *screen.stacking()]
-        return cls(things, screen.windows(), screen.picture(), screen.tooltips(), order)
+        windows, tooltips = screen.windows(), screen.tooltips()
+        tips = [it for it in things if tooltips and not it.parent and it.box([]) in tooltips]
+        things = [it for it in things if it.line()[-1] not in tips]
+        return cls(things, windows, screen.picture(), tooltips, order)
 
     def differences(self, other):
         ours, theirs = (

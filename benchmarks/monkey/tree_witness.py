@@ -154,9 +154,9 @@ class Thing:
         with contextlib.suppress(Unanswered):
             box = self._extents()
             if not self.is_gtk4:
-                return (
-                    _unscaled(box, self.line()[-1]._extents(), windows) if box.width > 0 else None
-                )
+                top = self.line()[-1]._extents()
+                floats = any(it.role in ("menu", "popup menu") for it in self.line()[1:])
+                return _unscaled(box, top, windows, floats) if box.width > 0 else None
             # GTK 4 counts from its window, and does not say where a popover is.
             homes = [it for it in windows if it.title == self.line()[-1].name]
             floats = any(it.role == "menu" or "Popover" in it.name for it in self.line())
@@ -182,8 +182,11 @@ class Thing:
         return None if is_kin or last.role not in CONTROLS else last
 
 
-def _unscaled(box, top, windows):
-    """Some Qt apps scale by the screen's resolution, and count in their own units."""
+def _unscaled(box, top, windows, floats):
+    """Some apps count in their own units, and some have lost track of where their window is."""
+    alike = [it.box for it in windows if it.box[2:] == top[2:]]
+    if len(alike) == 1 and not floats:
+        return box._replace(x=box.x + alike[0].x - top.x, y=box.y + alike[0].y - top.y)
     for window in windows if top.width > 0 else ():
         scale = window.box.width / top.width
         if scale > 1.02 and all(

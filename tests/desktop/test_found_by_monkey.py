@@ -261,10 +261,11 @@ def test_a_tab_beyond_the_end_of_its_bar_is_selected(hand, open_case):
         """
         add(tabs := QTabWidget(maximumWidth=200))
         [tabs.addTab(QTextEdit(), f'Shell number {it}') for it in range(8)]
-        tabs.currentChanged.connect(log)
+        tabs.currentChanged.connect(log); tabs.setTabEnabled(1, False)
         """,
     )
     assert hand("select", "role=tablist", "Shell number 7")["verified"]
+    hand.fails("no_effect", "select", "role=tablist", "Shell number 1")
     assert case.log == [7]
 
 
@@ -504,4 +505,88 @@ def test_a_page_is_still_read_while_the_bar_for_searching_has_the_focus(hand, op
     case = open_case("chromium", "<button onclick='log(1)'>Order</button>")
     assert hand("press", "ctrl+f", "--expect", "role=textbox name=Find")["diff"]["removed"] == []
     hand("click", "Order")
+    assert case.log == [1]
+
+
+def test_the_name_of_a_drop_down_with_no_choice_is_not_its_value(hand, open_case):
+    open_case(
+        "qt",
+        """
+        for name, options, at in ('Size', [], -1), ('Kind', ['a'], -1), ('Colour', ['red'], 0):
+            add(it := QComboBox(accessibleName=name)); it.addItems(options); it.setCurrentIndex(at)
+        """,
+    )
+    found = [(it["name"], it["value"]) for it in hand("find", "role=combobox")["elements"]]
+    assert found[:2] == [("Size", ""), ("Kind", "")]
+    assert found[2][1] == "red"
+
+
+def test_words_that_a_style_sheet_adds_are_read_over_devtools(hand, open_case):
+    open_case(
+        "devtools",
+        r"""<style>p.due::before {content: "Overdue: \"" attr(data-days) "\" "}
+        p.due::after {content: "\f101"} b::after {content: " €" / "euros"}</style>
+        <p class=due data-days=3>Rent</p><b>12</b>""",
+    )
+    assert hand("text", "role=document")["text"].split() == [
+        *("Overdue:", '"3"', "Rent", "12", "€", "Loaded")
+    ]
+
+
+@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4"])
+def test_a_place_in_a_sidebar_is_opened_and_not_only_marked(hand, open_case, toolkit):
+    case = open_case(
+        toolkit,
+        """
+        add(places := Gtk.ListBox())
+        for it in 'Recent', 'Home': places.insert(Gtk.Label(label=it), -1)
+        places.connect('row-activated', lambda _, row: log(row.get_index()))
+        """,
+    )
+    assert hand("select", "role=list", "Home")["verified"]
+    assert case.log == [1]
+
+
+def test_a_tick_in_a_popover_of_one_box_is_untold(hand, open_case):
+    open_case(
+        "gtk3",
+        """
+        popover, rows = Gtk.Popover(), Gtk.Box(orientation=1); w.set_default_size(300, 300)
+        rows.add(Gtk.ModelButton(text='Copy'))
+        rows.add(Gtk.ModelButton(text='Size', role=1, active=True))
+        popover.add(rows); rows.show_all(); add(Gtk.MenuButton(label='Options', popover=popover))
+        """,
+    )
+    hand("click", "Options", "--expect", "Size")
+    hand.fails("unsupported", "check", "Size")
+
+
+def test_a_fill_outlasts_the_return_of_a_focus_that_was_owed(hand, open_case, bystander):
+    open_case(
+        "gtk3",
+        """
+        add(zoom := Gtk.Entry(text='100%')); add(Gtk.Button(label='Menu'))
+        zoom.connect('focus-out-event', lambda *_: zoom.set_text('100%'))
+        """,
+    )
+    bystander()
+    hand("hover", "Menu")
+    assert hand("fill", "role=textbox", "50%")["verified"]
+    hand("wait", "--stable")
+    assert hand.one("role=textbox")["value"] == "50%"
+
+
+def test_a_menu_is_hit_in_a_window_whose_place_qt_has_lost(hand, open_case, desktop):
+    case = open_case(
+        "qt",
+        """
+        add(bar := QMenuBar()); menu = bar.addMenu('Edit'); w.resize(300, 200)
+        for it in range(6): menu.addAction(f'Item {it}', lambda it=it: log(it))
+        on_signal(lambda: (w.setWindowFlag(Qt.WindowType.FramelessWindowHint), w.show()))
+        """,
+    )
+    hand("window", "move", "20,30")
+    case.signal()
+    hand("grab", "Case")
+    hand("menu", "Edit > Item 1", "--via", "input")
     assert case.log == [1]

@@ -116,3 +116,33 @@ def test_an_alert_blocks_its_page_in_a_window_that_is_not_active(hand, open_case
     hand.fails("blocked_by_dialog", "click", "Order")
     hand("dialog", "accept")
     assert case.log == []
+
+
+def test_a_tooltip_over_a_target_is_made_to_go(hand, open_case, desktop):
+    case = open_case(
+        "gtk3",
+        "add(Gtk.Button(label='Open', tooltip_text='\\n'.join(['A long explanation'] * 9)))\n"
+        + "add(Gtk.Label(label='', height_request=30))\n"
+        + SAVE
+        + "it.props.halign = 3; it.props.width_request = 20",
+    )
+    shown = desktop.run("xdotool", "search", "--onlyvisible", "--name", "").split()
+    hand("hover", "Open")
+    assert until(
+        lambda: desktop.run("xdotool", "search", "--onlyvisible", "--name", "").split() != shown
+    )
+    hand("click", "Save", "--via", "input")
+    assert case.log == ["saved"]
+
+
+def test_a_context_menu_is_closed_before_a_menu_of_the_bar_opens(hand, open_case):
+    open_case(
+        "gtk3",
+        """
+        bar, top, menu = Gtk.MenuBar(), Gtk.MenuItem(label='Go'), Gtk.Menu()
+        menu.add(Gtk.MenuItem(label='Home')); top.set_submenu(menu); bar.add(top); add(bar)
+        add(Gtk.Entry())
+        """,
+    )
+    hand("right-click", "role=textbox", "--expect", "Paste")
+    hand("click", "Go", "--expect", "Home", "--expect-gone", "Paste")

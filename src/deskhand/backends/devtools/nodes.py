@@ -131,9 +131,10 @@ class Maker:
     def _node(self, record: Json, holder: str, floating: bool) -> Draft:
         """`holder` is the role of the nearest table, list or menu around it."""
         number = record["number"]
+        # What is hidden from assistive technology is not the element that it was.
+        key = SOURCE, self._document.serial, -number if record.get("mute") else number
         node = Draft(
-            # What is hidden from assistive technology is not the element that it was.
-            (SOURCE, self._document.serial, -number if record.get("mute") else number),
+            (key, record["side"]) if "side" in record else key,
             "generic",
             omitted=record.get("omitted", 0),
             id=record.get("id"),

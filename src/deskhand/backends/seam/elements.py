@@ -113,6 +113,13 @@ class Controls:
     async def opens_menu(self, button: Node) -> bool:
         return button.has_popup
 
+    def is_chosen_by_click(self, item: Node) -> bool:
+        """Whether a call that selects it does less than a click, or more.
+
+        In a table the call only adds to the selection, or raises the window to move it.
+        """
+        return item.position is not None
+
     def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
         """Which of a dialog's row of buttons accepts it, if the toolkit has a convention."""
         return None

@@ -20,7 +20,7 @@ _MOVING_LIMIT = 2.0
 _MOST_TESTED = 5
 _MOST_CLEARINGS = 4
 _NOTCH = 100.0
-_LEAST_TILE = 40
+_LEAST_TILE, _LEAST_ARROW = 40, 12
 _OWN_CONTROLS = roles.CONTROLS - roles.ITEMS
 
 
@@ -95,8 +95,9 @@ async def _choose(act: Act, node: Node, place: Rect) -> Point | None:
                 raise
             if point != points[:_MOST_TESTED][-1]:
                 continue
-            if not await making_room.push_aside(act, point):
-                raise
+            for _ in range(_MOST_CLEARINGS):
+                if not await making_room.push_aside(act, point):
+                    break
             await reach.uncover(act, point)
         hit = await geometry.hit(act.frame, node, point) if node.native else Hit.UNKNOWN
         if hit in (Hit.TARGET, Hit.UNKNOWN):
@@ -143,9 +144,10 @@ async def _candidates(act: Act, node: Node, place: Rect, pieces: list[Rect]) -> 
 
 
 def _beside(place: Rect, field: Rect) -> Rect:
-    """The wider side, which has the arrow. A frame may lie above and below the field."""
+    """The side that has the arrow. An icon may come before the field, and a frame lie around it."""
     column = Rect(field.x, place.y, field.width, place.height)
-    return max(place.without(column), key=lambda it: it.width, default=place)
+    sides = place.without(column)
+    return max(sides, key=lambda it: (min(it.width, _LEAST_ARROW), it.x), default=place)
 
 
 def _popups_over(act: Act, node: Node, place: Rect) -> list[Rect]:

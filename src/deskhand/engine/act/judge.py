@@ -53,7 +53,7 @@ def verdict(goal: Goal, seen: Seen) -> Verdict:
         case goals.Each():
             return _worst(verdict(it, seen) for it in goal.goals)
         case goals.Answered():
-            return _answered(seen)
+            return _answered(goal, seen)
         case goals.WindowIs(state, on):
             is_so = seen.window is not None and (state in seen.window.states) == on
             return _either(is_so, f"refused to be {state}" if on else f"is still {state}")
@@ -79,9 +79,10 @@ def verdict(goal: Goal, seen: Seen) -> Verdict:
         case goals.HoldsNumber():
             return _holds_number(goal, node)
         case goals.Chose(_, option):
-            return _either(
-                plain(node.value or "") == plain(option), f"did not change to {quote(option)}"
-            )
+            is_so = plain(node.value or "") == plain(option)
+            if seen.has_new_dialog and not is_so:
+                return Unverifiable("a dialog has opened")
+            return _either(is_so, f"did not change to {quote(option)}")
         case goals.HasState():
             return _has_state(goal, node, seen)
         case goals.AllSelected():
@@ -320,10 +321,12 @@ def _has_taken_its_number(node: Node, before: Node) -> bool:
     return agrees(node) is not False or agrees(before) is False
 
 
-def _answered(seen: Seen) -> Verdict:
+def _answered(goal: goals.Answered, seen: Seen) -> Verdict:
     if seen.has_new_dialog:
         # It may ask for more, or say that the app could not do what was answered.
         return Unverifiable("another dialog has opened")
+    if seen.node and seen.node.name != goal.node.name:
+        return Unverifiable(f"the dialog has gone on to {quote(seen.node.name)}", True)
     return _either(seen.node is None, "is still open")
 
 

@@ -38,11 +38,23 @@ async def dismiss_tooltip(act: Act, point: Point) -> None:
         await act.watch.settle(has_gone)
 
 
+async def is_only_shown(act: Act) -> bool:
+    """Whether the popups are known to take no input, as a tooltip takes none."""
+    device = act.call.desktop.input
+    is_listed = any(it.floating for it in act.watch.now.nodes)
+    return not is_listed and isinstance(device, TellsGrabs) and not await device.is_grabbed()
+
+
 def may_have_opened(node: Node) -> bool:
     """Whether a menu that is open may be its own, which a press on it closes."""
-    return node.role == "menu" or (
+    return _is_of_open_bar(node) or (
         node.role == "button" and bool(node.states & {"checked", "expanded"})
     )
+
+
+def _is_of_open_bar(node: Node) -> bool:
+    """A bar goes from one of its menus to another by itself."""
+    return node.role == "menu" and any(it.floating for it in (node.parent or node).walk())
 
 
 async def _close_popover(act: Act, node: Node) -> None:
@@ -71,7 +83,7 @@ def _may_show_suggestions(act: Act, node: Node) -> bool:
 
 async def _close_popups(act: Act, node: Node, *, for_pointer: bool) -> None:
     """A click beside an open menu would only close it, and one under it would choose from it."""
-    if node.role in ("menu", "combobox") or node.floating:
+    if node.role == "combobox" or node.floating or _is_of_open_bar(node):
         return
     if may_be_in_popup(act, node) and not _has_menu(act):
         return

@@ -98,9 +98,11 @@ async def _perform(
                     verdict = await _run(act, action)
                 await act.watch.texts.has_changed()
                 await act.watch.paint.finish()
+                had_borrowed = act.send.loan or call.session.lender.in_debt
                 await _return_input(act, keeps_focus)
             await _look_for_paint(act, verdict)
-            verdict = await _once_focus_is_back(act, verdict)
+            if had_borrowed and verdict == Verified() and not keeps_focus:
+                verdict = await _once_focus_is_back(act)
             await expectations.prove(act, baseline)
         except DeskhandError as error:
             if error.delivered == "no":
@@ -198,7 +200,7 @@ async def _run(act: Act, action: Action) -> Verdict:
     if act.has_target and (action.edits or action.sends_keys or action.places_focus):
         await open_menus.close(act, editor_of(act.node))
     if action.commits and (action.presses or action.sends_keys or action.places_focus):
-        await commit.focus_edited_fields(act)
+        await commit.focus_edited_fields(act, for_keys=action.sends_keys)
     try:
         goal = await action.run(act)
     except DeskhandError as error:
@@ -242,6 +244,8 @@ async def _return_input(act: Act, keeps_focus: bool) -> None:
     lender, loan = act.call.session.lender, act.send.loan
     if loan:
         loan.extended = loan.extended or keeps_focus or _opened_something(act)
+    elif keeps_focus:
+        return
     elif lender.in_debt and not act.frame.popups and not _opened_something(act):
         # Borrowing and giving back at once settles what an earlier action still owes.
         with contextlib.suppress(DeskhandError):
@@ -252,19 +256,21 @@ async def _return_input(act: Act, keeps_focus: bool) -> None:
             await lender.return_focus(act.watch.before.frames, act.frame)
 
 
-async def _once_focus_is_back(act: Act, verdict: Verdict) -> Verdict:
+async def _once_focus_is_back(act: Act) -> Verdict:
     """Some fields put their old text back when their window loses the focus."""
-    loan = act.send.loan
-    is_back = loan and not loan.extended and loan.active and loan.active.pid != act.frame.pid
-    for goal, _, count in act.read_backs[-1:] if is_back and verdict == Verified() else ():
-        if isinstance(goal, HoldsText | GainedText) and count == act.delivery.count:
-            await act.call.desktop.windows.responds(act.frame, STALL_LIMIT.get())
-            await act.watch.hold_still(act.delivery.pace.quiet)
-            if isinstance(verdict := await read_back.now(act, goal), Missed):
-                if read_back.last_seen(act).text == goal.old:
-                    raise _UndoneError
-                message = f"{act.describe(goal.node)} did not keep the text once the focus was gone"
-                raise DeskhandError("no_effect", message, "deskhand window focus, and try again")
+    goal, _, count = act.read_backs[-1] if act.read_backs else (None, None, 0)
+    if not isinstance(goal, HoldsText | GainedText) or count != act.delivery.count:
+        return Verified()
+    frames = await act.call.session.frames()
+    if any(it.key == act.frame.key and "focused" in it.states for it in frames):
+        return Verified()
+    await act.call.desktop.windows.responds(act.frame, STALL_LIMIT.get())
+    await act.watch.hold_still(act.delivery.pace.quiet)
+    if isinstance(verdict := await read_back.now(act, goal), Missed):
+        if isinstance(goal, HoldsText) or read_back.last_seen(act).text == goal.old:
+            raise _UndoneError
+        message = f"{act.describe(goal.node)} did not keep the text once the focus was gone"
+        raise DeskhandError("no_effect", message, "deskhand window focus, and try again")
     return verdict
 
 

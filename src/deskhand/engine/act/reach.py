@@ -28,10 +28,13 @@ async def uncover(act: Act, point: Point) -> None:
             cover = f"the window {act.call.refs.of_window(top)}" if top else "something else"
             raise DeskhandError("covered", f"{cover} is on top at {point}", "deskhand windows")
 
-    await act.send.device()
+    device = await act.send.device()
     try:
         await on_top()
     except DeskhandError:
+        if not device.holding and not await act.call.desktop.windows.at(point):
+            # A tooltip goes when the pointer leaves what it is about.
+            await device.move(point)
         await act.send.bring_forward(even_if_active=True)
         await persist(act.watch.activity, on_top, _RAISE_LIMIT, "covered")
 

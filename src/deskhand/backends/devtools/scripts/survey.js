@@ -114,6 +114,17 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
     return {number: numberOf(node), role: "text", name: text, box, away: isEmpty(cut(box, clips.flow))};
   }
 
+  // Words that a style sheet puts before or after an element. The glyph of an icon is no word.
+  function ofStyle(element, side, record, {mute, unseen}) {
+    const {content, display} = getComputedStyle(element, `::${side}`);
+    if (mute || unseen || !content.includes('"') || display === "none") return [];
+    const [shown] = content.replace(/url\(".*?"\)/g, "").split(/(?<=") \/ /);
+    const name = [...shown.matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(it => it[1]).join("")
+      .replace(/\\([0-9a-f]{1,6}) ?|\\(.)/gi, (_, code, sign) => sign ?? String.fromCodePoint(parseInt(code, 16)));
+    const {number, box, away} = record;
+    return /[\p{L}\p{N}\p{Sc}]/u.test(name) ? [{number, side, role: "text", name, box, away}] : [];
+  }
+
   function ofElement(element, around) {
     const tag = element.localName;
     if (UNSEEN.has(tag) || element.inert === true) return null;
@@ -190,6 +201,10 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
       const part = inRun ? ofText(child, around) : ofElement(child, around);
       if (part?.away && onScreen) omitted += part.mute || (part.box && isEmpty(part.box) && !part.omitted) ? 0 : 1;
       else if (part) parts.push(part);
+    }
+    if (!(record.away && onScreen)) {
+      parts.unshift(...ofStyle(element, "before", record, around));
+      parts.push(...ofStyle(element, "after", record, around));
     }
     if (parts.length) record.parts = parts;
     if (omitted) record.omitted = omitted;

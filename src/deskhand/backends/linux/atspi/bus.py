@@ -63,6 +63,8 @@ class App:
     is_crowded: bool = False
     # What was lately found to have very many children.
     long: deque[Ref] = field(default_factory=lambda: deque(maxlen=_RECENT))
+    # Drop-downs, each with a name that was found to be one of its options.
+    options: deque[tuple[Ref, str]] = field(default_factory=lambda: deque(maxlen=_RECENT * 8))
     # What last said that it had the focus, while anyone was listening.
     focus: Ref | None = None
     last_selection: tuple[Ref, list[int]] | None = None

@@ -1,4 +1,4 @@
-"""Windows, editors and other parts that are nobody's children, and are known only from their events."""
+"""Windows and their parts that are nobody's children, and are known only from earlier news."""
 
 from deskhand.backends.linux.atspi import extents, grids, protocol
 from deskhand.backends.linux.atspi.bus import App
@@ -25,9 +25,9 @@ async def windows(app: App, walk: Walk, activated: list[Ref], listed: list[Raw])
 
 async def add_content(app: App, walk: Walk, window: Raw) -> None:
     """While a bar for searching has the focus, it is all that its window lists."""
-    if not window.children or (first := window.children[0]).role != Role.PANEL:
+    if not window.children or (first := window.children[0]).role not in (Role.PANEL, Role.FRAME):
         return
-    if not first.name:
+    if first.role == Role.PANEL:
         app.contents = {it: app.contents[it] for it in app.tops.values() if it in app.contents}
         app.contents[window.ref] = first.ref
     elif known := app.contents.get(window.ref):

@@ -160,8 +160,7 @@ async def _select_item(act: Act, option: Node, holder: Node) -> Goal:
     await scrolling.reveal(act, option, must=False)
 
     async def by_call() -> bool:
-        # In a table the call only adds to the selection, or raises the window to move it.
-        if option.position and act.send.may_point:
+        if act.send.may_point and act.call.of(option).controls.is_chosen_by_click(option):
             return False
         if await act.send.by_call(option, lambda it: it.select(option)):
             return True
@@ -169,7 +168,8 @@ async def _select_item(act: Act, option: Node, holder: Node) -> Goal:
 
     by_pointer = partial(pointer.tap_or_select, act, option)
     await read_back.pursue(act, goal, by_call, by_pointer, repeatable=True)
-    if not option.selectable and act.delivery.route and await act.watch.has_changed():
+    is_plain_row = not option.selectable and option.role != "tab"
+    if is_plain_row and act.delivery.route and await act.watch.has_changed():
         # Such a row opens something when it is clicked.
         if isinstance(await read_back.now(act, goal), Missed):
             return goals.Untellable("it was clicked, since its list has no selection")

@@ -21,7 +21,7 @@ async def enter(act: Act, field: Node) -> None:
         owed.append(field.key)
 
 
-async def focus_edited_fields(act: Act) -> None:
+async def focus_edited_fields(act: Act, *, for_keys: bool = False) -> None:
     owed = act.call.session.unfocused_edits.get(act.frame.key)
     if not owed or not act.send.may_input or act.frame.popups:
         return
@@ -44,5 +44,7 @@ async def focus_edited_fields(act: Act) -> None:
         await leaving.check_no_objection(act)
         act.call.session.edit = Edit(act.frame.key, field.key)
     if back and back.key != due[-1].key and back.role in roles.CONTROLS:
-        await focus.take_focus(act, back)
+        # A tab takes the focus only from a click.
+        if for_keys or back.role != "tab":
+            await focus.take_focus(act, back)
     await act.watch.look()

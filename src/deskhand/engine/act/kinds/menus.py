@@ -58,7 +58,7 @@ async def choose(act: Act, path: Sequence[str]) -> Goal:
         raise
     # The menu goes first, and only then does the app begin on what was chosen.
     if not await act.watch.has_changed():
-        await act.watch.settle()
+        await _read_tick(act, path, item)
     return NoGoal()
 
 

@@ -6,7 +6,6 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from deskhand.backends.seam.elements import Actor
 from deskhand.backends.seam.input import Button, Direction, Input
 from deskhand.engine.act import gate, goals, motion, open_menus, reach, scrolling
 from deskhand.engine.act.attempt import Act
@@ -25,7 +24,7 @@ _SMOOTH_PAUSE = 0.04
 _STILL = 0.06
 _SLIDE = 0.1
 _STILL_LIMIT = 1.5
-_MOST_PANES = 5
+_MOST_PANES, _MOST_SHIFTS = 5, 100
 
 
 async def activate(act: Act, node: Node) -> bool:
@@ -47,19 +46,35 @@ async def activate(act: Act, node: Node) -> bool:
 
 
 async def tap_or_select(act: Act, item: Node) -> bool:
-    """It may be under a dialog of the app, or beyond the end of a bar of tabs."""
+    """It may be under something, or beyond the end of a bar of tabs."""
+    for _ in range(_MOST_SHIFTS):
+        try:
+            return await tap(act, item)
+        except DeskhandError as error:
+            if error.code not in ("covered", "no_effect"):
+                raise
+            if await act.send.by_call(item, lambda it: it.select(item)):
+                return True
+            if item.role != "tab" or not await _shift_tabs(act, item):
+                raise
+    return await tap(act, item)
 
-    async def select(actor: Actor) -> bool:
-        return await actor.select(item) or (
-            item.role == "tab" and await actor.perform(item, "press")
-        )
 
-    try:
-        return await tap(act, item)
-    except DeskhandError as error:
-        if error.code not in ("covered", "no_effect") or not await act.send.by_call(item, select):
-            raise
-    return True
+async def _shift_tabs(act: Act, tab: Node) -> bool:
+    """By one of the two arrows of their bar. Says whether they have moved."""
+    bar = tab.parent
+    ends = [it for it in bar.children if it.role == "button"][-2:] if bar else []
+    where = partial(act.call.of(tab).geometry.box, act.frame)
+    if not bar or len(ends) < 2 or not (was := await where(tab)) or not (view := await where(bar)):
+        return False
+    is_later = was.center.x + was.center.y > view.center.x + view.center.y
+
+    async def has_moved() -> bool:
+        return await where(tab) != was
+
+    with act.delivery.preparing():
+        await tap(act, ends[is_later])
+    return await act.watch.settle(has_moved)
 
 
 async def tap(

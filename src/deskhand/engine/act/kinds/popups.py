@@ -4,7 +4,7 @@ import contextlib
 from functools import partial
 
 from deskhand.backends.seam.reading import Reach
-from deskhand.engine.act import keys
+from deskhand.engine.act import keys, open_menus
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.kinds import pointer
 from deskhand.engine.act.scene import Scene
@@ -46,7 +46,14 @@ async def open_popup(act: Act, opener: Node) -> list[Node]:
         choices = own or choices
         return any("offscreen" not in choice.states for choice in choices)
 
-    is_open = await act.watch.settle(opened, _OPEN_LIMIT, Reach.SCROLLED)
+    if opener.floating and opener.role == "menu" and act.send.may_input:
+        if not await act.watch.settle(opened, reach=Reach.SCROLLED):
+            # In GTK 3 a quick click may only highlight the item.
+            if (now := await act.watch.current(opener)) and "focused" in now.states:
+                with act.delivery.preparing():
+                    await keys.press(act, "right")
+    is_open = bool(choices) and await opened()
+    is_open = is_open or await act.watch.settle(opened, _OPEN_LIMIT, Reach.SCROLLED)
     if not is_open and opener.role == "button" and opener.checkable:
         fresh = await act.watch.current(opener)
         if fresh and ("checked" in fresh.states) != ("checked" in opener.states):
@@ -70,15 +77,25 @@ async def close_popups(act: Act) -> None:
         for _ in range(_DEEPEST):
             await act.watch.look()
             here = act.watch.now
-            if not act.frame.popups and not any(_left_open(it, act.view) for it in here.nodes):
+            is_open = act.frame.popups or any(_left_open(it, act.view) for it in here.nodes)
+            if not is_open or (act.frame.popups and await open_menus.is_only_shown(act)):
                 return
             await keys.press(act, "escape")
-            await act.watch.settle(partial(differs, act, act.watch.scene))
+            # Another Escape before this one has worked would go to the window, and may close it.
+            has_worked = _lacks if act.frame.popups else differs
+            if not await act.watch.settle(partial(has_worked, act, act.watch.scene), _OPEN_LIMIT):
+                break
     act.delivery.advance("yes")
 
 
 async def are_closed(act: Act) -> bool:
     return not act.frame.popups
+
+
+async def _lacks(act: Act, last: Scene) -> bool:
+    """Whether one of the popups has gone."""
+    view = last.views.get(act.frame.key)
+    return not view or len(act.frame.popups) < len(view.frame.popups)
 
 
 async def differs(act: Act, last: Scene) -> bool:

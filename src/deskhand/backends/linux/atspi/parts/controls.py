@@ -51,6 +51,11 @@ class AtspiControls(Controls):
             action = await app.gateway.one(raw.ref, protocol.ACTION_NAME, 0)
         return button.has_popup or action == "ShowMenu"
 
+    def is_chosen_by_click(self, item: Node) -> bool:
+        app, raw = handle(item)
+        is_opened = app.toolkit.opens_rows_by_click and raw.role == Role.LIST_ITEM
+        return is_opened or super().is_chosen_by_click(item)
+
     def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
         app, _ = handle(buttons[0])
         index = app.toolkit.accepting_button

@@ -87,4 +87,12 @@ class AtspiGeometry(Geometry):
     ) -> tuple[Whereabouts, Placement | None]:
         with while_alive():
             where = await Whereabouts.of(*handle(node))
-        return where, Placement.around(where.top, where.top_extents, frame)
+        placement = Placement.around(where.top, where.top_extents, frame)
+        app, raw = handle(node)
+        if placement and (menu := raw.floating and raw.ancestor(Role.POPUP_MENU)):
+            # An app that has lost track of its window's place still knows where it put a menu.
+            with while_alive():
+                (told,) = await extents.as_told(app.gateway, app.toolkit, [menu.ref])
+            if told in frame.popups and placement.to_screen(told) not in frame.popups:
+                return where, Placement(0, 0, 1, 0)
+        return where, placement

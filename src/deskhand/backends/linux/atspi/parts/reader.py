@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from deskhand.backends.linux.atspi import (
     details,
+    drop_downs,
     grids,
     nameless,
     owners,
@@ -177,6 +178,8 @@ async def finish(
     if is_active:
         await strays.add_editor(app, walk)
     await details.complete(app.gateway, walk.toolkit, walk.kept, scope)
+    if walk.toolkit.hides_choice:
+        await drop_downs.mark_unchosen(app, walk.kept)
     await nameless.infer(app, walk.toolkit, walk.kept)
     return Maker(app, walk.toolkit, frame).node(top)
 

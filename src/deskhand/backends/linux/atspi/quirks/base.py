@@ -94,6 +94,8 @@ class Toolkit:
     orphans_popups = False
     # Whether a combo box is named after its choice, in place of its label.
     names_combo_by_value = False
+    # Whether that name is all that tells of the choice.
+    hides_choice = False
     # For so many seconds its own dialogs drop presses, against clicks meant for what was there.
     dialog_guard = 0.0
     # Whether the button that accepts a dialog comes last (-1) or first (0); None if neither.
@@ -120,6 +122,8 @@ class Toolkit:
     sets_numbers = True
     selects = True
     selects_rows = True
+    # Whether apps hear of a click on a list's row, and not of its being selected.
+    opens_rows_by_click = False
     # The actions that choose an option of a closed drop-down, where `selects` does not hold.
     picks: tuple[str, ...] = ()
     focuses = True

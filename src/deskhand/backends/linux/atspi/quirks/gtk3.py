@@ -18,6 +18,7 @@ _CHOOSER_PARTS = frozenset(
     }
 )
 _X_RANGE, _TALLEST_SCREEN = 1 << 16, 8192
+_OF_MENUS = (Role.PUSH_BUTTON, Role.CHECK_BOX, Role.RADIO_BUTTON)
 _HIDERS = (Role.PAGE_TAB, Role.TOGGLE_BUTTON, Role.COMBO_BOX, Role.MENU)
 
 
@@ -31,6 +32,7 @@ class Gtk3(Toolkit):
     lists_slowly = True
     # AddRowSelection takes its row for the index of a cell, and so selects another row.
     selects_rows = False
+    opens_rows_by_click = True
 
     def visibility(self, raw: Raw) -> Visibility:
         if raw.states & State.SHOWING:
@@ -60,6 +62,9 @@ class Gtk3(Toolkit):
 
     def has_no_place(self, raw: Raw) -> bool:
         return raw.away and bool(raw.position or not raw.states & State.SHOWING)
+
+    def needs_place(self, raw: Raw) -> bool:
+        return raw.role in _OF_MENUS and _is_in_popovers_box(raw)
 
     def is_leaf(self, raw: Raw) -> bool:
         # A button's label and icon say nothing that its name does not.
@@ -109,8 +114,17 @@ class Gtk3(Toolkit):
             node.states.discard("focused")
 
 
+def _is_in_popovers_box(raw: Raw) -> bool:
+    return bool(raw.parent and raw.parent.parent and _is_popover(raw.parent.parent))
+
+
 def _is_in_popover_menu(raw: Raw) -> bool:
-    """That is a popover around a stack of boxes. Other popovers hold ordinary check boxes."""
+    """That is a popover around a stack of boxes, or around one box of rows that are all alike."""
+    if raw.parent and raw.extents and _is_in_popovers_box(raw):
+        buttons = (it.extents for it in raw.parent.children if it.role == Role.PUSH_BUTTON)
+        size = raw.extents.width, raw.extents.height
+        # An ordinary check box is lower than an ordinary button.
+        return any(it and (it.width, it.height) == size for it in buttons)
     page = raw.parent
     while page and page.parent and page.parent.role == Role.FILLER:
         page = page.parent

@@ -41,6 +41,7 @@ class Gtk4(Toolkit):
     makes_up_names = True
     accepting_button = -1
     focuses = False
+    opens_rows_by_click = True
     expands = ("listitem.toggle-expand",)
     relates_menus = True
     # Coloured text crashes it.

@@ -24,7 +24,7 @@ class Qt(Toolkit):
     orphans_popups = True
     # The item is triggered, but its menu stays open.
     presses_open_menus = False
-    names_combo_by_value = True
+    names_combo_by_value = hides_choice = True
     accepting_button = 0
     pastes_keep_format = counts_terminal_cells = True
     # Toggle changes a check box without its `clicked` signal, which is what most apps listen to,
