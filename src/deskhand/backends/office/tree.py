@@ -1,19 +1,24 @@
 """Wraps a tree, and puts into it the sheets that LibreOffice itself tells of."""
 
+import asyncio
+import contextlib
 from contextlib import AbstractContextManager
+from typing import Any
 
 from deskhand.backends.office.cells import SheetActor, SheetFacts, SheetGeometry
 from deskhand.backends.office.instances import LibreOffice
-from deskhand.backends.office.workbook import SOURCE, OfficeWorkbook
+from deskhand.backends.office.workbook import SOURCE, OfficeWorkbook, view_of
 from deskhand.backends.seam.reading import Scope, WindowReader
 from deskhand.backends.seam.tree import Source, Tree
 from deskhand.backends.seam.waiting import Wake
+from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Draft, Frame
 
 
 class OfficeTree(WindowReader):
     def __init__(self, inner: Tree, office: LibreOffice) -> None:
         self._tree, self._inner, self._office = inner, inner.windows, office
+        self._last_sheet: object = None
 
     def as_tree(self) -> Tree:
         facts = SheetFacts()
@@ -29,18 +34,30 @@ class OfficeTree(WindowReader):
     async def read(self, frame: Frame, scope: Scope) -> Draft | None:
         if not self._office.may_reach(frame):
             return await self._inner.read(frame, scope)
-        root = await self._inner.read(frame, scope._replace(sheets=False))
+        reading = self._inner.read(frame, scope._replace(sheets=False))
+        if frame.key == self._last_sheet:
+            root, view = await asyncio.gather(reading, self._early_view(frame))
+        else:
+            root, view = await reading, None
         drafts = list(root.walk_parts()) if root else []
         holder = next((it for it in drafts if any(part.gap == "sheet" for part in it.parts)), None)
         if not holder:
             return root
         table = next(it for it in holder.parts if it.gap == "sheet")
         link = await self._office.link(frame)
-        if not link or not (book := await OfficeWorkbook.open(link, frame, table.frozen())):
+        if not link or not (view := view or await view_of(link, frame)):
             return await self._inner.read(frame, scope)
+        book, self._last_sheet = OfficeWorkbook(link, frame, table.frozen(), view), frame.key
         focused = [it for it in drafts if "focused" in it.states]
         book.has_focus = not focused
         # The formula bar has the focus for as long as a cell is being edited.
         book.is_editing = any("multiline" in it.states for it in focused)
         holder.parts[holder.parts.index(table)] = book.table()
         return root
+
+    async def _early_view(self, frame: Frame) -> dict[str, Any] | None:
+        """It is asked for beside the tree, before it is known that the sheet is still there."""
+        with contextlib.suppress(DeskhandError):
+            if link := await self._office.link(frame):
+                return await view_of(link, frame)
+        return None

@@ -13,6 +13,11 @@ from deskhand.model.native import Draft, Frame, Node
 SOURCE = "office"
 
 
+async def view_of(link: Link, frame: Frame) -> dict[str, Any] | None:
+    view: dict[str, Any] | None = await link.ask("view", book=(frame.id, frame.title))
+    return view
+
+
 class OfficeWorkbook:
     """It is what the nodes of its sheet keep in `native`."""
 
@@ -24,14 +29,11 @@ class OfficeWorkbook:
         self._link, self._frame, self._view = link, frame, view
         self.sheet: str = view["sheet"]
 
-    @classmethod
-    async def open(cls, link: Link, frame: Frame, native: Node) -> "OfficeWorkbook | None":
-        view = await link.ask("view", book=(frame.id, frame.title))
-        return cls(link, frame, native, view) if view else None
-
     async def again(self) -> "OfficeWorkbook | None":
-        if fresh := await self.open(self._link, self._frame, self.native):
-            fresh.has_focus = self.has_focus
+        if not (view := await view_of(self._link, self._frame)):
+            return None
+        fresh = OfficeWorkbook(self._link, self._frame, self.native, view)
+        fresh.has_focus = self.has_focus
         return fresh
 
     def table(self) -> Draft:

@@ -22,7 +22,7 @@ from deskhand.model.native import NATIVE, Frame, Node
 # How long an app that never rests is waited for, and one that is opening a window.
 _RESTLESS_LIMIT = 0.6
 _WINDOW_LIMIT = 2.5
-_POLL = 0.05
+_POLL, _LULL = 0.05, 0.003
 # Once patience has run out: how much longer an app that is still at work is waited for.
 _WORK_LIMIT = 1.5
 _WORK_POLL, _IDLE_LOOKS = 0.003, 2
@@ -141,7 +141,7 @@ class Observer:
             # A reading that begins before the app's events have come would have to be made again.
             activity.last_event = max(activity.last_event, began)
             await activity.rest(pace.quiet, time.monotonic() + min(self._look_time, _POLL))
-        has_idled = not patience
+        has_idled, may_hurry = not patience, True
         while True:
             events, last = activity.events, self.scene
             await self.look(reach)
@@ -163,6 +163,11 @@ class Observer:
                         return False
                     if was_working:
                         continue
+                if activity.events != events and may_hurry and self._look_time < pace.quiet / 2:
+                    # This reading is outdated already, and the next fits into the wait for rest.
+                    may_hurry = False
+                    await activity.rest(_LULL, now + self._look_time)
+                    continue
                 # Rest is judged after the reading, so that the two share their time.
                 activity.last_event = max(activity.last_event, began)
                 limit = restless_at or patient_until + _RESTLESS_LIMIT

@@ -85,7 +85,7 @@ async def _close_popups(act: Act, node: Node, *, for_pointer: bool) -> None:
     """A click beside an open menu would only close it, and one under it would choose from it."""
     if node.role == "combobox" or node.floating or _is_of_open_bar(node):
         return
-    if may_be_in_popup(act, node) and not _has_menu(act):
+    if act.frame.popups and not _has_menu(act) and await _seems_in_popup(act, node):
         return
 
     async def is_open() -> bool:
@@ -113,6 +113,13 @@ async def _close_popups(act: Act, node: Node, *, for_pointer: bool) -> None:
             break
     if await is_open():
         raise _behind(act, node, "menu")
+
+
+async def _seems_in_popup(act: Act, node: Node) -> bool:
+    if not may_be_in_popup(act, node) or node.shares_text or node.area:
+        return False
+    place = await act.locate(node)
+    return not place or any(it.overlap(place) for it in act.frame.popups)
 
 
 def may_be_in_popup(act: Act, node: Node) -> bool:

@@ -20,6 +20,7 @@ from deskhand.model.native import Node
 from deskhand.model.quoting import quote
 
 _LIMIT = 2.0
+_LOOKING = 0.25
 _LISTING_LIMIT = 5.0
 _MOST_FILES = 200
 
@@ -76,7 +77,8 @@ async def choose(act: Act, paths: Sequence[str]) -> Goal:
         message = f"{quote(path)} exists, and this chooser would replace it without asking"
         hint = "deskhand dialog accept to replace it, or deskhand dialog file OTHER"
         raise DeskhandError("blocked_by_dialog", message, hint, dialog=act.call.window(act.frame))
-    await _confirm(act, dialog)
+    if not await _press_once_enabled(act, dialog):
+        await _confirm(act, dialog)
     goal = goals.Answered(dialog)
     if os.path.isdir(path) and not _checks_paths(act, dialog):
         if await read_back.meets(act, goal):
@@ -156,9 +158,26 @@ def _checks_paths(act: Act, dialog: Node) -> bool:
     return act.call.of(dialog).controls.checks_paths(dialog)
 
 
+async def _press_once_enabled(act: Act, dialog: Node) -> bool:
+    """GTK 3 enables its button once it has looked at the path. Enter would act only later."""
+    if not dialog.native or not act.call.of(dialog).controls.names_file_first(dialog):
+        return False
+    if not _checks_paths(act, dialog) or not (
+        button := dialogs.plain_accepting(act.watch.now.root)
+    ):
+        return False
+
+    async def is_enabled() -> bool:
+        return bool((now := await act.watch.current(button)) and "disabled" not in now.states)
+
+    if not await act.watch.activity.until(is_enabled, _LOOKING):
+        return False
+    return await act.send.by_call(button, lambda it: it.press(button), presses=True)
+
+
 async def _confirm(act: Act, dialog: Node) -> None:
     # A chooser looks at the path in the background, and ignores a confirmation until it has.
-    await act.watch.hold_still(0.25)
+    await act.watch.hold_still(_LOOKING)
     # In Chromium's chooser, Enter presses Cancel or nothing.
     if act.send.may_input and _checks_paths(act, dialog):
         await keys.press(act, "enter")
@@ -211,7 +230,7 @@ async def _listed(act: Act, folder: str, names: Sequence[str]) -> dict[str, Node
         slack = sum(it.endswith(".desktop") for it in held) + len(held) // 50
         return len(files.keys() - held) <= slack
 
-    await act.watch.hold_still(0.25)
+    await act.watch.hold_still(_LOOKING)
     if not await act.watch.settle(has_listed, _LISTING_LIMIT, Reach.EVERYTHING):
         why = f"hides, filters out or does not tell of what is needed in {quote(folder)}"
         raise act.fail("not_found", why, "deskhand dialog file PATH", candidates=[])

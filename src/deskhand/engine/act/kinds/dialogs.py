@@ -92,14 +92,18 @@ def _starting(buttons: list[Node], words: frozenset[str]) -> list[Node]:
     return [it for it in buttons if any(f"{_word(it)} ".startswith(f"{word} ") for word in words)]
 
 
-def accepting(act: Act, dialog: Node) -> Node:
-    buttons = _answers(dialog)
-    named = _called(buttons, ACCEPTING)
+def plain_accepting(dialog: Node) -> Node | None:
+    """The one button that has a usual word for it."""
+    named = _called(_answers(dialog), ACCEPTING)
     if len(named) > 1:
-        named = [button for button in named if _word(button) == "ok"] or named
-    if len(named) == 1:
-        return named[0]
-    if not named:
+        named = [button for button in named if _word(button) == "ok"]
+    return named[0] if len(named) == 1 else None
+
+
+def accepting(act: Act, dialog: Node) -> Node:
+    if button := plain_accepting(dialog):
+        return button
+    if not _called(buttons := _answers(dialog), ACCEPTING):
         declining = _called(buttons, CANCELLING | REFUSING) + _starting(buttons, DISCARDING)
         rest = [button for button in buttons if button not in declining]
         # A notice has one button. A question has one for going on, beside one for not doing so.
