@@ -35,6 +35,7 @@ class OfficeTree(WindowReader):
         if not self._office.may_reach(frame):
             return await self._inner.read(frame, scope)
         reading = self._inner.read(frame, scope._replace(sheets=False))
+        root: Draft | None
         if frame.key == self._last_sheet:
             root, view = await asyncio.gather(reading, self._early_view(frame))
         else:
