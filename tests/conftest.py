@@ -205,3 +205,20 @@ def bystander(desktop):
         return lambda: typed.read_text() if typed.exists() else ""
 
     return start
+
+
+@pytest.fixture
+def show_tooltip(desktop, hand):
+    """Point at a control until its tooltip shows. Take this before an app is opened."""
+    # In the middle of the screen, where it starts, the pointer would be over the app.
+    desktop.run("xdotool", "mousemove", "1", "1")
+
+    def shown():
+        return set(desktop.run("xdotool", "search", "--onlyvisible", "--name", "").split())
+
+    def show(target):
+        before = shown()
+        hand("hover", target)
+        assert until(lambda: shown() - before)
+
+    return show

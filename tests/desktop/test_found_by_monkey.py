@@ -229,7 +229,7 @@ def test_a_change_that_only_pixels_show_is_a_change(hand, open_case):
     assert done["painted"]["width"] >= 290
 
 
-def test_a_tooltip_does_not_keep_a_window_from_the_focus(hand, open_case, desktop, bystander):
+def test_a_tooltip_does_not_keep_a_window_from_the_focus(hand, open_case, show_tooltip, bystander):
     case = open_case(
         "gtk4",
         """
@@ -237,13 +237,7 @@ def test_a_tooltip_does_not_keep_a_window_from_the_focus(hand, open_case, deskto
         add(it := Gtk.Entry()); it.connect('changed', lambda it: log(it.get_text()))
         """,
     )
-    shown = desktop.run("xdotool", "search", "--onlyvisible", "--name", "").split()
-    hand("hover", "Folder")
-    # GTK 4 starts a tooltip at a move within the control, and not as the pointer enters.
-    desktop.run("xdotool", "mousemove_relative", "2", "0")
-    assert until(
-        lambda: desktop.run("xdotool", "search", "--onlyvisible", "--name", "").split() != shown
-    )
+    show_tooltip("Folder")
     bystander()
     assert hand("type", "x", "--into", "role=textbox")["verified"]
     assert case.log == ["x"]

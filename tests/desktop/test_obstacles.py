@@ -118,7 +118,7 @@ def test_an_alert_blocks_its_page_in_a_window_that_is_not_active(hand, open_case
     assert case.log == []
 
 
-def test_a_tooltip_over_a_target_is_made_to_go(hand, open_case, desktop):
+def test_a_tooltip_over_a_target_is_made_to_go(hand, open_case, show_tooltip):
     case = open_case(
         "gtk3",
         "add(Gtk.Button(label='Open', tooltip_text='\\n'.join(['A long explanation'] * 9)))\n"
@@ -126,11 +126,7 @@ def test_a_tooltip_over_a_target_is_made_to_go(hand, open_case, desktop):
         + SAVE
         + "it.props.halign = 3; it.props.width_request = 20",
     )
-    shown = desktop.run("xdotool", "search", "--onlyvisible", "--name", "").split()
-    hand("hover", "Open")
-    assert until(
-        lambda: desktop.run("xdotool", "search", "--onlyvisible", "--name", "").split() != shown
-    )
+    show_tooltip("Open")
     hand("click", "Save", "--via", "input")
     assert case.log == ["saved"]
 

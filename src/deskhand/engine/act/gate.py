@@ -3,12 +3,14 @@
 import asyncio
 import contextlib
 import time
+from functools import partial
 from typing import NamedTuple
 
 from deskhand.backends.seam.elements import Bearing, Hit
 from deskhand.engine.act import making_room, open_menus, reach, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.pictures import ink
+from deskhand.engine.session.activity import persist
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
@@ -58,7 +60,9 @@ async def point_on(act: Act, node: Node) -> Point:
 
 async def _at_rest(act: Act, node: Node) -> _Aim:
     deadline = time.monotonic() + _MOVING_LIMIT
-    place = await _place(act, node, may_move=True)
+    # An app that has just started may still be laying its window out.
+    first = partial(_place, act, node, may_move=True)
+    place = await persist(act.watch.activity, first, act.send.usual_pace.patience, "covered")
     while True:
         looked_at = time.monotonic()
         aim = _Aim(place, await _choose(act, node, place))

@@ -53,7 +53,10 @@ class AtspiControls(Controls):
 
     def is_chosen_by_click(self, item: Node) -> bool:
         app, raw = handle(item)
-        is_opened = app.toolkit.opens_rows_by_click and raw.role == Role.LIST_ITEM
+        # A view of a model, which goes by its selection, is right inside what scrolls it.
+        holder = raw.parent and raw.parent.parent
+        is_in_box = raw.role == Role.LIST_ITEM and holder and holder.role != Role.SCROLL_PANE
+        is_opened = app.toolkit.opens_rows_by_click and bool(is_in_box)
         return is_opened or super().is_chosen_by_click(item)
 
     def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
