@@ -39,6 +39,7 @@ _TEXTS = {
     "sums.py": "def total(prices):\n    return sum(prices)\n\n\nprint(total([1, 2]))\n",
     "Documents/draft.txt": _NOTES.replace("pears", "plums"),
     **{f"Documents/letter {it}.txt": _NOTES for it in range(12)},
+    "Desktop/list.txt": _NOTES,
     "Documents/Taxes/receipts.csv": "what,price\nlamp,12\n",
     "words.po": 'msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset=UTF-8\\n"\n'
     '"Language: de\\n"\n\nmsgid "Open"\nmsgstr "Offen"\n\nmsgid "Window"\nmsgstr ""\n',

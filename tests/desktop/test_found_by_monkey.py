@@ -584,3 +584,22 @@ def test_a_menu_is_hit_in_a_window_whose_place_qt_has_lost(hand, open_case, desk
     hand("grab", "Case")
     hand("menu", "Edit > Item 1", "--via", "input")
     assert case.log == [1]
+
+
+def test_a_menu_that_is_filled_as_it_opens_is_opened_each_time(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        add(bar := Gtk.MenuBar()); openings = []
+        def fill(top):
+            menu = top.get_submenu(); menu.foreach(menu.remove); openings.append(top)
+            menu.add(item := Gtk.MenuItem(label='All', visible=True))
+            item.connect('activate', lambda _, number=len(openings): log(number))
+        for name in 'File', 'Edit', 'View':
+            bar.add(top := Gtk.MenuItem(label=name, submenu=Gtk.Menu()))
+            top.connect('select', fill)
+        """,
+    )
+    for _ in range(2):
+        hand("menu", "Edit > All")
+    assert case.log == [1, 2]

@@ -12,6 +12,7 @@ from urllib.parse import unquote_to_bytes, urlsplit
 from msgspec import Struct
 
 from deskhand.backends.seam.clipboard import TEXT, Clipboard
+from deskhand.backends.seam.waiting import in_time
 from deskhand.client import MOST_INPUT
 from deskhand.commands.core import lines
 from deskhand.commands.core.declare import Arg, command
@@ -169,7 +170,7 @@ async def copy(call: Call) -> Content:
         async with _clipboard(call).watch() as copied:
             await keys.press_clipboard_key(act, "c")
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(copied.wait(), call.options.timeout_or(_COPY_LIMIT))
+                await in_time(copied.wait(), call.options.timeout_or(_COPY_LIMIT))
         if not copied.is_set():
             raise DeskhandError(
                 "no_effect", "the app copied nothing; is anything selected?", "deskhand select-all"

@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 
 from deskhand import client
+from deskhand.backends.seam.waiting import in_time
 from deskhand.daemon.transport import is_own_user, listen
 
 _CHECK_EVERY = 0.5
@@ -58,7 +59,7 @@ async def _run(socket: Path) -> None:
     )
     print("ready", flush=True)
     try:
-        await asyncio.wait_for(store.was_told.wait(), _FIRST_WORD_LIMIT)
+        await in_time(store.was_told.wait(), _FIRST_WORD_LIMIT)
         while socket.exists() and store.is_needed():
             await asyncio.sleep(_CHECK_EVERY)
     finally:

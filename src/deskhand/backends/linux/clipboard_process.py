@@ -11,6 +11,7 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Mapping, Sequence
 
+from deskhand.backends.seam.waiting import in_time
 from deskhand.model.errors import DeskhandError
 
 # Asks clipboard managers to leave something out of their history.
@@ -65,7 +66,7 @@ async def start_owner(
         with contextlib.closing(orders), contextlib.suppress(OSError):
             orders.write_eof()
             # It hangs up once the old content is back.
-            await asyncio.wait_for(reports.read(), _OWNER_LIMIT)
+            await in_time(reports.read(), _OWNER_LIMIT)
 
 
 async def _until_owned(reports: asyncio.StreamReader, lend: bool) -> None:

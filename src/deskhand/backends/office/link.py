@@ -9,7 +9,7 @@ import msgspec
 import psutil
 
 from deskhand.backends.office import bindings
-from deskhand.backends.seam.waiting import STALL_LIMIT
+from deskhand.backends.seam.waiting import STALL_LIMIT, in_time
 from deskhand.model.errors import Delivered, DeskhandError
 
 # The helper's own Python must find this package, and none of the daemon's others before its own.
@@ -82,7 +82,7 @@ class Link:
         async with self._lock:
             self.end()
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._process.wait(), STALL_LIMIT.get())
+            await in_time(self._process.wait(), STALL_LIMIT.get())
 
     async def _exchange(self, operation: str, arguments: object, if_silent: Delivered) -> Any:
         assert self._process.stdin and self._process.stdout

@@ -40,7 +40,8 @@ async def press(act: Act, *chords: Chord | str, force: bool = False) -> bool:
 
 
 async def press_chords(act: Act, chords: Sequence[Chord], force: bool) -> None:
-    act.watch.moves_focus = "focused" in act.frame.states or any(it.key == "tab" for it in chords)
+    shows_focus = "focused" in act.frame.states or bool(act.frame.popups)
+    act.watch.moves_focus = shows_focus or any(it.key == "tab" for it in chords)
     await press(act, *chords, force=force)
 
 

@@ -29,9 +29,9 @@ async def pull_in(act: Act, place: Rect) -> bool:
 
 
 async def push_aside(act: Act, point: Point) -> bool:
-    """Move a dialog of the same app, which always stays above its owner, off a point."""
+    """Move a dialog or a toolbox of the same app, which always stays on top, off a point."""
     top = await act.call.desktop.windows.at(point)
-    if not top or top.key == act.frame.key or not top.is_dialog or "modal" in top.states:
+    if not top or top.key == act.frame.key or "modal" in top.states:
         return False
     if not top.pid or top.pid != act.frame.pid or not (bounds := top.bounds):
         return False

@@ -68,6 +68,8 @@ class App:
     # What last said that it had the focus, while anyone was listening.
     focus: Ref | None = None
     last_selection: tuple[Ref, list[int]] | None = None
+    # Whether its menus have been seen empty, and so are filled each time that they are opened.
+    makes_menus_late: bool = False
     # Whether its file chooser looks at a path before it closes.
     checks_paths: bool = True
     # What had the focus, and was seen to be no list's editor.

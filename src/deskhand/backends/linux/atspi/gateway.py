@@ -10,7 +10,7 @@ from typing import Any
 from deskhand.backends.linux.atspi import protocol
 from deskhand.backends.linux.atspi.protocol import Ref
 from deskhand.backends.linux.atspi.wire import CLOSED, Method, Refusal, Wire
-from deskhand.backends.seam.waiting import STALL_LIMIT
+from deskhand.backends.seam.waiting import STALL_LIMIT, in_time
 from deskhand.model.errors import Delivered, DeskhandError
 
 Call = tuple[Ref, Method, *tuple[Any, ...]]
@@ -127,7 +127,7 @@ class Gateway:
                 # answer to the next one shows that this one is running.
                 barrier = (ref[0], protocol.ROOT, protocol.GET_ROLE, ())
                 self._shared.send(*barrier, lambda _: answered(True))
-            return await asyncio.wait_for(taken, STALL_LIMIT.get())
+            return await in_time(taken, STALL_LIMIT.get())
         except TimeoutError:
             raise self._unresponsive("unknown") from None
         finally:

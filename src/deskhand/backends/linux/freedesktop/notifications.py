@@ -13,7 +13,7 @@ from dbus_fast.aio import MessageBus
 
 from deskhand.backends.linux.freedesktop.bus import DBUS, Remote, SessionBus, call, connect
 from deskhand.backends.listeners import Listeners
-from deskhand.backends.seam.waiting import Wake
+from deskhand.backends.seam.waiting import Wake, in_time
 from deskhand.model.errors import DeskhandError
 from deskhand.model.shell import Notification, NotificationAction
 
@@ -75,7 +75,7 @@ class FreedesktopNotifications:
         try:
             await self._bus.call(DBUS, "GetId")
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(passed.wait(), 1)
+                await in_time(passed.wait(), 1)
         finally:
             if passed in self._barriers:
                 self._barriers.remove(passed)

@@ -9,6 +9,7 @@ from deskhand.backends.linux.wayland import selection
 from deskhand.backends.linux.wayland.clipboard_connection import connect
 from deskhand.backends.linux.wayland.selection import Selection
 from deskhand.backends.seam.clipboard import TEXT
+from deskhand.backends.seam.waiting import in_time
 from deskhand.model.native import Frame
 
 _OWNER_MODULE = "deskhand.backends.linux.wayland.clipboard_owner"
@@ -61,7 +62,7 @@ class WaylandClipboard:
 
             async def is_read(seconds: float) -> bool:
                 with contextlib.suppress(TimeoutError):
-                    return bool(await asyncio.wait_for(reports.readline(), seconds))
+                    return bool(await in_time(reports.readline(), seconds))
                 return False
 
             for _ in range(2 * len(offer)):

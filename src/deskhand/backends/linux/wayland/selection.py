@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from deskhand.backends.listeners import Listeners
+from deskhand.backends.seam.waiting import in_time
 from deskhand.model.errors import DeskhandError, check_size
 
 _MOST_BYTES = 256 << 20
@@ -40,7 +41,7 @@ async def read(selection: Selection, type: str) -> bytes | None:
         lambda: asyncio.StreamReaderProtocol(reader), os.fdopen(pipe, "rb", 0)
     )
     try:
-        while chunk := await asyncio.wait_for(reader.read(1 << 20), _SILENCE_LIMIT):
+        while chunk := await in_time(reader.read(1 << 20), _SILENCE_LIMIT):
             content += chunk
             check_size("the clipboard", len(content), _MOST_BYTES, "bytes")
     except TimeoutError:

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from deskhand.backends.linux.sandboxes import peer_pid
-from deskhand.backends.seam.waiting import STALL_LIMIT
+from deskhand.backends.seam.waiting import STALL_LIMIT, in_time
 from deskhand.model.errors import DeskhandError
 
 # What to do with an object's events, by their numbers: the arguments, and who takes them.
@@ -134,7 +134,7 @@ class Wire:
     async def answer(self, future: asyncio.Future[Any]) -> Any:
         self._waiting.add(future)
         try:
-            return await asyncio.wait_for(future, STALL_LIMIT.get())
+            return await in_time(future, STALL_LIMIT.get())
         except TimeoutError:
             why = "the compositor is not answering"
             raise DeskhandError("app_unresponsive", why, "try again", delivered="unknown") from None

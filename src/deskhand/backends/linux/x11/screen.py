@@ -15,6 +15,7 @@ from deskhand.backends.linux.x11 import marks, stack
 from deskhand.backends.linux.x11.connection import Connection
 from deskhand.backends.linux.x11.windows import X11Windows
 from deskhand.backends.seam.screen import Comparison, Layer
+from deskhand.backends.seam.waiting import in_time
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame
@@ -137,7 +138,7 @@ class X11Screen:
 
         await x.run(ask)
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(has_drawn.wait(), _REDRAW_LIMIT)
+            await in_time(has_drawn.wait(), _REDRAW_LIMIT)
             await asyncio.sleep(_RESTLESS_LIMIT)
         return has_drawn.is_set()
 

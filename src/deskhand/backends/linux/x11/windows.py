@@ -16,7 +16,7 @@ from deskhand.backends.linux.x11 import monitors
 from deskhand.backends.linux.x11.clients import STATES, Clients
 from deskhand.backends.linux.x11.connection import Connection
 from deskhand.backends.listeners import Listeners
-from deskhand.backends.seam.waiting import Wake
+from deskhand.backends.seam.waiting import Wake, in_time
 from deskhand.backends.seam.windows import Pose
 from deskhand.model.elements import Display
 from deskhand.model.errors import DeskhandError
@@ -84,7 +84,7 @@ class X11Windows:
             if not await self._x.run(lambda: self._ping(frame, stamp)):
                 return None
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(answered.wait(), within)
+                await in_time(answered.wait(), within)
             return answered.is_set()
         finally:
             del self._pings[stamp]
@@ -163,7 +163,7 @@ class X11Windows:
                 if self._x.loop.time() > deadline:
                     return False
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(stirred.wait(), _POLL)
+                    await in_time(stirred.wait(), _POLL)
                 stirred.clear()
         return True
 

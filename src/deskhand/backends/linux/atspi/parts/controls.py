@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from deskhand.backends.linux.atspi import own_actions, protocol
+from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.gateway import while_alive
 from deskhand.backends.linux.atspi.nodes import Maker, handle
 from deskhand.backends.linux.atspi.protocol import Role, State
@@ -30,6 +31,8 @@ class AtspiControls(Controls):
             return []
         walk = Walk(app, Reach.EVERYTHING)
         with while_alive():
+            if await _is_made_when_opened(app, raw):
+                return []
             children = await walk.children_of([_unread(raw)])
             # A drop-down, and a menu in Qt, holds one list, and that holds the options.
             lists = [child for child in children if child.role in _LISTS]
@@ -76,6 +79,18 @@ class AtspiControls(Controls):
     def path_keys(self, chooser: Node, is_folder: bool) -> Sequence[str]:
         # While it shows recent files, GTK's chooser takes no folder's path.
         return ("alt+home", "ctrl+l") if is_folder else ("ctrl+l",)
+
+
+async def _is_made_when_opened(app: App, menu: Raw) -> bool:
+    """What is left in such a menu may belong to a view that has gone, and crash its app."""
+    if menu.role != Role.MENU or not menu.parent or menu.parent.role != Role.MENU_BAR:
+        return False
+    if not app.makes_menus_late:
+        menus = (it for it in menu.parent.children if it.role == Role.MENU)
+        counts = await app.gateway.ask([(it.ref, protocol.CHILD_COUNT) for it in menus])
+        # One empty menu may be a list of windows or of recent files.
+        app.makes_menus_late = counts.count(0) > 1
+    return app.makes_menus_late
 
 
 def _unread(raw: Raw) -> Raw:

@@ -8,7 +8,7 @@ from dbus_fast.aio import MessageBus
 
 from deskhand.backends.linux.freedesktop import bus
 from deskhand.backends.linux.freedesktop.bus import Remote
-from deskhand.backends.seam.waiting import STALL_LIMIT
+from deskhand.backends.seam.waiting import STALL_LIMIT, in_time
 from deskhand.model.errors import DeskhandError
 
 MUTTER = "org.gnome.Mutter.RemoteDesktop"
@@ -49,7 +49,7 @@ class RemoteSession:
     async def descriptor(self, member: str, signature: str, *body: Any) -> int | None:
         message = Message(*self.remote, member, signature=signature, body=list(body))
         try:
-            reply = await asyncio.wait_for(self.link.call(message), STALL_LIMIT.get())
+            reply = await in_time(self.link.call(message), STALL_LIMIT.get())
         except (OSError, EOFError):
             raise DeskhandError("app_unresponsive", "GNOME is not answering", "try again") from None
         return reply.unix_fds[0] if reply and reply.unix_fds else None

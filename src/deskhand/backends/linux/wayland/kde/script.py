@@ -22,7 +22,7 @@ from deskhand.backends.linux.wayland.tops import PORTALS, program_name
 from deskhand.backends.linux.wayland.wire import Wire
 from deskhand.backends.linux.wayland.xwayland import Xwayland
 from deskhand.backends.listeners import Listeners
-from deskhand.backends.seam.waiting import STALL_LIMIT
+from deskhand.backends.seam.waiting import STALL_LIMIT, in_time
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point, Rect
 
@@ -110,7 +110,7 @@ class Script:
             await self._bus.call(_SCRIPTING, "loadScript", "ss", file.name, name)
             # The number that a script is given may be another's too, so it is not run by that.
             await self._bus.call(_SCRIPTING, "start")
-            await asyncio.wait_for(self._is_held.wait(), STALL_LIMIT.get())
+            await in_time(self._is_held.wait(), STALL_LIMIT.get())
 
     async def _request(self, name: str, *values: Any) -> Any:
         number = next(self._numbers)

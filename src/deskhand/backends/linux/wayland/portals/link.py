@@ -10,6 +10,7 @@ from dbus_fast.aio import MessageBus
 
 from deskhand.backends.linux.freedesktop import bus
 from deskhand.backends.linux.freedesktop.bus import Remote
+from deskhand.backends.seam.waiting import in_time
 from deskhand.model.errors import DeskhandError
 
 _NAME, _PATH = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
@@ -50,7 +51,7 @@ class Link:
         try:
             if not await self.call(portal, member, signature, *values):
                 raise _failure(portal)
-            code, results = await asyncio.wait_for(response, seconds)
+            code, results = await in_time(response, seconds)
         except TimeoutError:
             message = "the desktop asked the user for consent, and got no answer"
             raise DeskhandError("permission", message, GRANT) from None
