@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import re
 from typing import NamedTuple
 
@@ -149,12 +150,21 @@ class Thing:
         kind = _WINDOW if self.is_gtk4 else _SCREEN
         return Box(*map(int, self.accessible.call("Component.GetExtents", "u", kind)))
 
+    def _is_gtk_widget(self):
+        line = itertools.takewhile(lambda it: it.role != "root pane", self.line())
+        return any("toolkit" in it.accessible.call("Accessible.GetAttributes") for it in line)
+
     def box(self, windows):
         """On the screen; None where that cannot be told."""
         with contextlib.suppress(Unanswered):
             box = self._extents()
             if not self.is_gtk4:
                 top = self.line()[-1]._extents()
+                # LibreOffice's own widgets count from a place that leaves out the menu bar.
+                for pane in (it for it in self.line()[1:-1] if it.role == "root pane"):
+                    told, true = pane._extents(), pane.parent._extents()
+                    if told[2:] == true[2:] and not self._is_gtk_widget():
+                        box = box._replace(x=box.x + true.x - told.x, y=box.y + true.y - told.y)
                 floats = any(it.role in ("menu", "popup menu") for it in self.line()[1:])
                 return _unscaled(box, top, windows, floats) if box.width > 0 else None
             # GTK 4 counts from its window, and does not say where a popover is.

@@ -603,3 +603,10 @@ def test_a_menu_that_is_filled_as_it_opens_is_opened_each_time(hand, open_case):
     for _ in range(2):
         hand("menu", "Edit > All")
     assert case.log == [1, 2]
+
+
+def test_the_formula_bar_of_calc_is_typed_into(hand, desktop, open_file):
+    open_file("soffice", documents.ledger(desktop.home, 5))
+    hand("type", "s", "--into", "role=textbox name='Input line'", "--timeout", "30s")
+    hand("press", "enter")
+    assert hand("get", "value", "cell=A1")["value"] == "Items"

@@ -70,7 +70,7 @@ async def pursue(act: Act, goal: Goal, *routes: Route, repeatable: bool = False)
         is_last = not repeatable or route is routes[-1] or not act.send.may_input
         if await meets(act, goal, GOAL_LIMIT if is_last else 0) or is_last:
             break
-        if act.watch.scene.since(last_seen):
+        if act.watch.scene.contents != last_seen.contents:
             break
     return goal
 

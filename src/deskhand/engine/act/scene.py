@@ -50,6 +50,11 @@ class Scene:
         others = (it for it in self.frames if it.key not in self.views and self._is_related(it))
         return {it.key: self._call.on_screen(View(it, None, Scope())) for it in others}
 
+    @property
+    def contents(self) -> list[object]:
+        """All that it shows, but for where the focus is."""
+        return [(it.ref, diff.content(it)) for each in self.elements.values() for it in each]
+
     def give_refs(self) -> None:
         """While every window is still there to be asked."""
         _ = self.elements, self.bare

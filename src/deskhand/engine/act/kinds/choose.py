@@ -190,7 +190,7 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
             if await read_back.meets(act, goal, _CALL_PATIENCE):
                 return goal
     try:
-        await pointer.tap(act, await _opened_option(act, node, name, [*offers], headings))
+        await pointer.tap(act, option := await _opened_option(act, node, name, [*offers], headings))
     except DeskhandError:
         await popups.close_popups(act)
         raise
@@ -199,6 +199,11 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
         return goals.Earlier(goal, await form_fields.read(act, node))
     if not await read_back.meets(act, goal):
         await popups.close_popups(act)
+        now = read_back.last_seen(act).node
+        options = option.parent.children if option.parent else ()
+        if node.editable and now and now.value not in (node.value, *(it.name for it in options)):
+            # A suggestion may be named otherwise than what it stands for, as a page's title is.
+            return goals.Untellable(f"it now holds {quote(now.value or '', 200)}")
     return goal
 
 

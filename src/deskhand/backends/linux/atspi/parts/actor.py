@@ -136,7 +136,7 @@ class AtspiActor(Actor):
             with while_alive():
                 end = await app.gateway.one(raw.ref, protocol.CHARACTER_COUNT)
             return await _deliver(app, raw.ref, protocol.SET_CARET, end or 0)
-        return app.toolkit.focuses and await _deliver(app, raw.ref, protocol.GRAB_FOCUS)
+        return app.toolkit.takes_focus(raw) and await _deliver(app, raw.ref, protocol.GRAB_FOCUS)
 
     async def reveal(self, node: Node) -> bool:
         app, raw = handle(node)

@@ -74,7 +74,8 @@ class AtspiReader(WindowReader, Reader):
                 row, column = old.position
                 raws = await grids.at(app.gateway, old.parent, [row], range(column, column + 1))
             else:
-                raws = [Raw(old.ref, old.parent, old.index)]
+                top = app.toolkit.context_of(old)
+                raws = [Raw(top.ref, top.parent, top.index)]
             await walk.describe(raws)
             for raw in raws:
                 if raw.states & State.DEFUNCT:

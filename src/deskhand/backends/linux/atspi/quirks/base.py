@@ -126,7 +126,6 @@ class Toolkit:
     opens_rows_by_click = False
     # The actions that choose an option of a closed drop-down, where `selects` does not hold.
     picks: tuple[str, ...] = ()
-    focuses = True
     scrolls_to = False
     presses_closed_menus = True
     presses_open_menus = True
@@ -149,6 +148,14 @@ class Toolkit:
     def loses_place(self, raw: Raw) -> bool:
         """Whether it is the item of a popup whose told place has nothing to do with its own."""
         return False
+
+    def context_of(self, raw: Raw) -> Raw:
+        """What must be read again to know how it is now."""
+        return raw
+
+    def takes_focus(self, raw: Raw) -> bool:
+        """By a call."""
+        return True
 
     def is_gone(self, raw: Raw) -> bool:
         return bool(raw.states & State.DEFUNCT)

@@ -40,7 +40,6 @@ class Gtk4(Toolkit):
     untold_padding = 18
     makes_up_names = True
     accepting_button = -1
-    focuses = False
     opens_rows_by_click = True
     expands = ("listitem.toggle-expand",)
     relates_menus = True
@@ -51,6 +50,9 @@ class Gtk4(Toolkit):
     def visibility(self, raw: Raw) -> Visibility:
         # 4.8 never sets SHOWING, and later versions set it on what is scrolled away.
         return Visibility.SHOWN if raw.states & State.VISIBLE else Visibility.HIDDEN
+
+    def takes_focus(self, raw: Raw) -> bool:
+        return False
 
     def keeps_stale_places(self) -> bool:
         # Later versions drop such objects from the tree, and their hit test denies even the

@@ -33,6 +33,13 @@ class LibreOffice(Gtk3):
     def is_gone(self, raw: Raw) -> bool:
         return not _is_formula_bar(raw) and super().is_gone(raw)
 
+    def context_of(self, raw: Raw) -> Raw:
+        # Only the buttons beside the formula bar tell that it has the focus.
+        return (_is_formula_line(raw) and raw.ancestor(Role.TOOL_BAR)) or raw
+
+    def takes_focus(self, raw: Raw) -> bool:
+        return not _is_formula_line(raw)
+
     def visibility(self, raw: Raw) -> Visibility:
         # Of the panes of a frozen sheet, only the one that was last in use claims to show.
         is_pane = raw.parent and raw.parent.role == Role.DOCUMENT_SPREADSHEET
@@ -72,7 +79,7 @@ class LibreOffice(Gtk3):
 
     def correct(self, raw: Raw, node: Draft) -> None:
         super().correct(raw, node)
-        if raw.role == Role.PARAGRAPH and raw.parent and _is_formula_bar(raw.parent):
+        if raw.parent and _is_formula_line(raw):
             node.name = tidy(raw.parent.name)
             # It claims the focus whenever its text has been set.
             node.states -= {"readonly", "focused"}
@@ -150,6 +157,10 @@ def _join_panes(scroller: Draft) -> None:
 
 def _holds_paragraphs(raw: Raw) -> bool:
     return raw.role == Role.TABLE_CELL and raw.ancestor(*_OF_PARAGRAPHS) is not None
+
+
+def _is_formula_line(raw: Raw) -> bool:
+    return raw.role == Role.PARAGRAPH and raw.parent is not None and _is_formula_bar(raw.parent)
 
 
 def _is_formula_bar(raw: Raw) -> bool:

@@ -35,6 +35,9 @@ class Swing(Toolkit):
             node.takes_input = raw.role == Role.POPUP_MENU
             # That is how it marks the item that keys go to.
             node.states |= {"focused"} if raw.states & (State.ARMED | State.SELECTED) else set()
+        if raw.position and raw.parent:
+            # A cell is made anew each time that it is asked for.
+            node.key = (raw.parent.ref, raw.position, node.name)
         if node.role == "menu":
             # It calls an open menu checked.
             node.states.discard("checked")
