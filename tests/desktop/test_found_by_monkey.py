@@ -5,7 +5,7 @@ from pathlib import Path
 import monkey
 import pytest
 
-from rig import documents, until
+from rig import browsers, documents, until
 
 POPOVER = """
     group, menu = Gio.SimpleActionGroup(), Gio.Menu()
@@ -610,3 +610,14 @@ def test_the_formula_bar_of_calc_is_typed_into(hand, desktop, open_file):
     hand("type", "s", "--into", "role=textbox name='Input line'", "--timeout", "30s")
     hand("press", "enter")
     assert hand("get", "value", "cell=A1")["value"] == "Items"
+
+
+def test_a_page_whose_tree_has_not_come_is_not_taken_for_empty(hand, desktop):
+    rows = "".join(f"<tr><td>Order {it}<td><input value={it}>" for it in range(3000))
+    (page := desktop.home / "slow.html").write_text(f"<title>Slow</title><table>{rows}</table>")
+    browser = browsers.chromium(desktop, page.as_uri())
+    hand("wait", "--window", "Slow", "--timeout", "60s")
+    hand("grab", "Slow")
+    found = hand.tries("find", "role=table", "--first")
+    assert found["ok"] or "has told nothing" in found["error"]["message"]
+    browser.kill()

@@ -13,9 +13,10 @@ from deskhand.model.geometry import Rect
 
 NATIVE = "native"
 # A list that makes its rows only as they are shown; a spreadsheet; a document that tells only the
-# paragraphs on screen; what is nested too deeply to be read; and a field that tells its value only
-# while it is being edited; and a menu that counts items which it does not give.
-GapKind = Literal["lazy", "sheet", "paged", "deep", "field", "lost"]
+# paragraphs on screen; what is nested too deeply to be read; a field that tells its value only
+# while it is being edited; a menu that counts items which it does not give; and a page whose tree
+# has not come.
+GapKind = Literal["lazy", "sheet", "paged", "deep", "field", "lost", "pending"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,7 @@ _NOTES = {
     "that are not on screen were not read: deskhand doctor",
     "deep": "what is inside {0} is nested too deeply to be read: deskhand screenshot --of {0}",
     "lost": "{} has more items than its app tells of: deskhand screenshot",
+    "pending": "a page has told nothing of itself yet: deskhand wait --stable",
     "unread": "the far rows of a long list were not read: deskhand find --in {} TEXT",
     "no tree": "{} publishes no accessibility tree: deskhand snapshot --ocr",
     "pixels": "{} was read from its pixels, which may miss or misspell text: deskhand screenshot",

@@ -11,6 +11,7 @@ from deskhand.engine.find.finder import Finder
 from deskhand.engine.session.activity import POLL, Activity, persist
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree import diff
+from deskhand.engine.tree.view import View
 from deskhand.engine.wait.census import Census
 from deskhand.model.durations import format_duration
 from deskhand.model.elements import Diff, Element, Window
@@ -100,13 +101,13 @@ async def for_rest(call: Call, idle: float, *, despite_clocks: bool = False) -> 
             events = activity.events
             finder = await Finder.begin(call, activity=activity)
             try:
-                now = call.on_screen(await finder.look(finder.front(), Scope()))
+                now = call.on_screen(view := await finder.look(finder.front(), Scope()))
             except DeskhandError as error:
                 if error.code != "app_unresponsive" or time.monotonic() >= deadline:
                     raise
                 last = None
                 continue
-            if (changes := diff.compare(last or [], now)) or last is None:
+            if (changes := diff.compare(last or [], now)) or last is None or _loads(call, view):
                 since = time.monotonic()
                 steady_since = steady_since if _is_ticking(changes) else since
             last = now
@@ -117,6 +118,12 @@ async def for_rest(call: Call, idle: float, *, despite_clocks: bool = False) -> 
                 return left <= 0
             if await activity.after(events, min(left, POLL)):
                 await asyncio.sleep(min(left, POLL) / 4)
+
+
+def _loads(call: Call, view: View) -> bool:
+    is_working, pid = call.desktop.is_working, view.frame.pid
+    is_pending = any(it.kind == "pending" for it in view.gaps)
+    return bool(is_pending and is_working and pid and is_working(pid))
 
 
 def _is_ticking(changes: Diff) -> bool:

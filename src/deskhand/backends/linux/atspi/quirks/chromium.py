@@ -25,6 +25,15 @@ class Chromium(Web):
         is_own = raw.role == Role.DIALOG and raw.parent and not raw.parent.parent
         if is_own and raw.states & State.ACTIVE and raw.description:
             node.states.add("modal")
+        if self.needs_place(raw) and not raw.extents:
+            # It stands in for the page, for seconds if that is large.
+            node.gap = "pending"
+
+    def needs_place(self, raw: Raw) -> bool:
+        return raw.role == Role.DOCUMENT_WEB and not raw.name and raw.count == 0
+
+    def doubts(self, raw: Raw) -> bool:
+        return super().doubts(raw) and (raw.role != Role.DOCUMENT_WEB or bool(raw.name))
 
     def is_leaf(self, raw: Raw) -> bool:
         return (raw.role == Role.STATIC and bool(raw.name)) or super().is_leaf(raw)
