@@ -93,6 +93,22 @@ def test_text_on_a_page(hand, open_case, browser):
     assert verified or browser != "firefox"
 
 
+@pytest.mark.parametrize("browser", WEB)
+def test_a_slow_editor_gets_each_replacement_in_its_place(hand, open_case, browser):
+    case = open_case(
+        browser,
+        """<div contenteditable role=textbox aria-label=Rich oninput=log(textContent)
+        onkeydown="for (const end = Date.now() + 40; Date.now() < end;);"
+        ><b>ten euros</b> or <a href=#>two euros</a> or <a href=#>six euros</a></div>""",
+    )
+    hand("replace", "euros", "pounds", "--all")
+    assert until(
+        lambda: (
+            case.log[-1].split() == ["ten", "pounds", "or", "two", "pounds", "or", "six", "pounds"]
+        )
+    )
+
+
 def test_only_whole_words_are_replaced(desktop, hand, open_file, save):
     (path := desktop.home / "bill.py").write_text("sum(sum_tax, subsum, sum2, sum\u0301) + sum")
     open_file("mousepad", path)

@@ -6,7 +6,7 @@ from itertools import groupby
 from os.path import commonprefix
 
 from deskhand.backends.seam.documents import Body, Change
-from deskhand.engine.act import goals, judge, keys, read_back
+from deskhand.engine.act import goals, keys, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import fill, leaving, selecting, writing
@@ -58,10 +58,12 @@ async def change(
         return goals.Reads(node, text)
     changes = [_trimmed(text, it) for it in changes] if trims else changes
     goal = goals.Reads(node, _applied(text, changes))
+    made: list[Change] = []
     if selecting.is_comment(node):
         await selecting.enter_comment(act, node)
     elif keyed := await body.needing_keys(changes):
         await _in_comments(act, node, body, keyed)
+        made += keyed
         if not (changes := [it for it in changes if it not in keyed]):
             return goal
     whole = Span(changes[0].span.start, changes[-1].span.end)
@@ -86,29 +88,43 @@ async def change(
         if await act.send.by_route(body.route, node, lambda: body.replace(changes)):
             return goal
     await act.send.device()
-    for span, new in reversed(changes):
-        from_inside = span.end - span.start > 1 and _goes_inside(body, Change(span, new))
-        first = Span(span.start, span.start + 1)
-        with act.delivery.preparing():
-            selection = await (
-                selecting.select(act, node, body, first, "after")
-                if from_inside
-                else selecting.select(act, node, body, span)
-            )
-            if isinstance(await read_back.settled(act, selection), judge.Missed):
-                return selection
-        if not new:
-            await keys.press(act, "backspace")
-        elif not is_plain and _WORDS.fullmatch(new) and not leaving.is_native(node):
-            # A paste would turn the spaces around it into no-break ones.
-            await keys.send_text(act, new)
-        else:
-            await writing.send_pasted(act, new)
-        if from_inside:
-            rest = selecting.steps_over(text[first.end : span.end])
-            back = ["left"] * selecting.steps_over(new)
-            await keys.press(act, *["delete"] * rest, *back, "backspace")
+    for each in reversed(changes):
+        if missed := await _by_keys(act, node, body, each, is_plain):
+            return missed
+        made.append(each)
+        if each is not changes[0]:
+            # The call that selects the next one would overtake keys that are still on their way.
+            so_far = goals.Reads(node, _applied(text, sorted(made)))
+            if not await read_back.meets(act, so_far):
+                return so_far
     return goal
+
+
+async def _by_keys(act: Act, node: Node, body: Body, change: Change, is_plain: bool) -> Goal | None:
+    """Gives the goal of the selection, if that could not be made."""
+    span, new = change
+    from_inside = span.end - span.start > 1 and _goes_inside(body, change)
+    first = Span(span.start, span.start + 1)
+    with act.delivery.preparing():
+        selection = await (
+            selecting.select(act, node, body, first, "after")
+            if from_inside
+            else selecting.select(act, node, body, span)
+        )
+        if not await read_back.meets(act, selection):
+            return selection
+    if not new:
+        await keys.press(act, "backspace")
+    elif not is_plain and _WORDS.fullmatch(new) and not leaving.is_native(node):
+        # A paste would turn the spaces around it into no-break ones.
+        await keys.send_text(act, new)
+    else:
+        await writing.send_pasted(act, new)
+    if from_inside:
+        rest = selecting.steps_over(body.text[first.end : span.end])
+        back = ["left"] * selecting.steps_over(new)
+        await keys.press(act, *["delete"] * rest, *back, "backspace")
+    return None
 
 
 def _goes_inside(body: Body, change: Change) -> bool:
