@@ -265,9 +265,9 @@ def test_a_tab_beyond_the_end_of_its_bar_is_selected(hand, open_case):
 
 def test_a_tile_in_a_sidebar_of_libreoffice_is_hit(hand, desktop, open_file):
     open_file("soffice", documents.deck(desktop.home))
-    changed = hand("click", "role=listitem name='Title Only'", "--timeout", "30s")["diff"][
-        "changed"
-    ]
+    hand("wait", tile := "role=listitem name='Title Only'", "--timeout", "30s")
+    hand("wait", "--stable")
+    changed = hand("click", tile)["diff"]["changed"]
     assert [it["name"] for it in changed if "selected" in it["states"]] == ["Title Only"]
 
 

@@ -142,3 +142,52 @@ def test_a_context_menu_is_closed_before_a_menu_of_the_bar_opens(hand, open_case
     )
     hand("right-click", "role=textbox", "--expect", "Paste")
     hand("click", "Go", "--expect", "Home", "--expect-gone", "Paste")
+
+
+def test_a_target_that_is_rebuilt_as_its_window_comes_forward_is_found_again(
+    hand, open_case, bystander
+):
+    case = open_case(
+        "gtk3",
+        SAVE
+        + """
+def rebuild(*_):
+    it.destroy(); add(new := Gtk.Button(label='Save', visible=True))
+    new.connect('clicked', lambda _: log('saved by the new one')); w.disconnect_by_func(rebuild)
+on_signal(lambda: w.connect('focus-in-event', rebuild))""",
+    )
+    bystander()
+    case.signal()
+    hand("click", "Save", "--via", "input", "--window", f"id={case.xid}")
+    assert case.log == ["saved by the new one"]
+
+
+def test_scrolling_to_a_row_is_not_taken_for_the_effect_of_choosing_it(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        rows, said = Gtk.ListBox(selection_mode=0), Gtk.Label(label='Nothing')
+        [rows.add(Gtk.Label(label=f'Row {it}')) for it in range(60)]
+        def chosen(_, row):
+            log(row.get_index())
+            if row.get_index() == 3: said.set_text('Opened')
+        rows.connect('row-activated', chosen)
+        add(Gtk.ScrolledWindow(child=rows, height_request=150)); add(said)
+        """,
+    )
+    assert hand("select", "role=list", "Row 3")["verified"] is None
+    hand.fails("no_effect", "select", "role=list", "Row 50")
+    assert case.log == [3, 50]
+
+
+def test_a_suggestion_may_fill_its_field_with_other_text_than_its_name(hand, open_case):
+    open_case(
+        "qt",
+        """
+        add(it := QComboBox(editable=True)); it.addItems(['Start', 'News', 'Mail'])
+        it.activated.connect(lambda at: it.setEditText(['', 'news.example', 'Start'][at]))
+        """,
+    )
+    hand.fails("no_effect", "select", "role=combobox", "Mail")
+    chosen = hand("select", "role=combobox", "News")
+    assert (chosen["verified"], chosen["target"]["value"]) == (None, "news.example")

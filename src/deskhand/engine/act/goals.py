@@ -29,6 +29,8 @@ class Seen:
     entered: Sequence[Sequence[str]] = ()
     shown: Sequence[Sequence[str]] = ()
     items: tuple[Node | None, ...] = ()
+    # All that the app's windows show.
+    contents: Sequence[object] = ()
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,17 @@ class HoldsNumber:
 class Chose:
     node: Node
     option: str
+    # Of a field's suggestions, which may fill it with other text than their names: all of those.
+    suggestions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Picked:
+    """A row that does not claim to be selectable is selected, or has opened something."""
+
+    node: Node
+    # What the windows showed with the row in view.
+    contents: Sequence[object]
 
 
 @dataclass(frozen=True)
@@ -168,6 +181,7 @@ ElementGoal = (
     | CellShows
     | HoldsNumber
     | Chose
+    | Picked
     | HasState
     | AllSelected
     | InView

@@ -78,11 +78,12 @@ def verdict(goal: Goal, seen: Seen) -> Verdict:
             return _chose_only(goal, node, seen)
         case goals.HoldsNumber():
             return _holds_number(goal, node)
-        case goals.Chose(_, option):
-            is_so = plain(node.value or "") == plain(option)
-            if seen.has_new_dialog and not is_so:
-                return Unverifiable("a dialog has opened")
-            return _either(is_so, f"did not change to {quote(option)}")
+        case goals.Chose():
+            return _chose(goal, node, seen)
+        case goals.Picked():
+            if not _is_selected(node) and seen.contents != goal.contents:
+                return Unverifiable("it was clicked, since its list has no selection")
+            return _either(_is_selected(node), "was not selected")
         case goals.HasState():
             return _has_state(goal, node, seen)
         case goals.AllSelected():
@@ -133,6 +134,16 @@ def _either(is_met: bool, otherwise: str) -> Verdict:
 def _is_selected(item: Node) -> bool:
     cells = item.children if item.role == "row" else ()
     return any("selected" in it.states for it in (item, *cells))
+
+
+def _chose(goal: goals.Chose, node: Node, seen: Seen) -> Verdict:
+    if plain(value := node.value or "") == plain(goal.option):
+        return Verified()
+    if seen.has_new_dialog:
+        return Unverifiable("a dialog has opened")
+    if goal.suggestions and value not in ("", goal.node.value, *goal.suggestions):
+        return Unverifiable(f"it now holds {quote(value, _SHOWN)}")
+    return Missed(f"did not change to {quote(goal.option)}")
 
 
 def _has_state(goal: goals.HasState, node: Node, seen: Seen) -> Verdict:

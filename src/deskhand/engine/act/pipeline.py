@@ -25,7 +25,7 @@ from deskhand.engine.act.kinds.focus import editor_of
 from deskhand.engine.act.passwords import Written
 from deskhand.engine.act.scene import Scene
 from deskhand.engine.find import paging, windows
-from deskhand.engine.find.finder import Finder, Found, blocked
+from deskhand.engine.find.finder import Finder, Found, blocked, refreshed
 from deskhand.engine.session.activity import Activity, persist
 from deskhand.engine.session.call import Call
 from deskhand.engine.session.options import TARGET_WAIT
@@ -35,6 +35,8 @@ from deskhand.model.geometry import Point
 from deskhand.model.native import Node
 from deskhand.model.quoting import quote
 from deskhand.model.selectors import Target
+
+_MOST_TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -63,15 +65,23 @@ class _UndoneError(Exception):
     """The field has put its old text back, now that its window has lost the focus."""
 
 
+class _RebuiltError(Exception):
+    """The app has put a new object in the target's place, before anything was done to it."""
+
+
 async def perform(call: Call, target: Target | None, action: Action) -> Outcome:
-    try:
-        return await _perform(call, target, action, keeps_focus=False)
-    except _UndoneError:
-        return await _perform(call, target, action, keeps_focus=True)
+    keeps_focus, tries = False, _MOST_TRIES
+    while True:
+        try:
+            return await _perform(call, target, action, keeps_focus, tries := tries - 1)
+        except _UndoneError:
+            keeps_focus = True
+        except _RebuiltError:
+            call.note("the app has rebuilt the target")
 
 
 async def _perform(
-    call: Call, target: Target | None, action: Action, *, keeps_focus: bool
+    call: Call, target: Target | None, action: Action, keeps_focus: bool, tries_left: int
 ) -> Outcome:
     async with contextlib.AsyncExitStack() as ending:
         activity = ending.enter_context(Activity(call.desktop))
@@ -102,20 +112,30 @@ async def _perform(
                 await _return_input(act, keeps_focus)
             await _look_for_paint(act, verdict)
             if had_borrowed and verdict == Verified() and not keeps_focus:
-                verdict = await _once_focus_is_back(act)
+                verdict = await _once_focus_is_back(act) or verdict
             await expectations.prove(act, baseline)
         except DeskhandError as error:
             if error.delivered == "no":
                 error.delivered = act.delivery.state
-            if act.delivery.count and error.code in ("no_effect", "covered", "unsupported"):
-                # What led up to it may have closed a menu, or taken the focus from a field.
+            if error.code in ("no_effect", "covered", "unsupported"):
                 with contextlib.suppress(DeskhandError):
-                    await act.watch.look()
+                    if tries_left > 0 and error.delivered == "no" and await _was_rebuilt(act):
+                        raise _RebuiltError from None
+                    if act.delivery.count:
+                        # What led up to it may have closed a menu, or taken a field's focus.
+                        await act.watch.look()
             if act.watch.scene is not act.watch.before:
                 error.details["diff"] = outcome.report(act)
             raise
         changes = outcome.report(act) if action.reports else Diff()
         return outcome.of(act, verdict, changes, earlier, target is not None)
+
+
+async def _was_rebuilt(act: Act) -> bool:
+    if not act.has_target or not act.node.native or await refreshed(act.call, act.node):
+        return False
+    await act.watch.look()
+    return await act.watch.current(act.node) is not None
 
 
 async def _wait_for_target(
@@ -256,14 +276,14 @@ async def _return_input(act: Act, keeps_focus: bool) -> None:
             await lender.return_focus(act.watch.before.frames, act.frame)
 
 
-async def _once_focus_is_back(act: Act) -> Verdict:
+async def _once_focus_is_back(act: Act) -> Verdict | None:
     """Some fields put their old text back when their window loses the focus."""
     goal, _, count = act.read_backs[-1] if act.read_backs else (None, None, 0)
     if not isinstance(goal, HoldsText | GainedText) or count != act.delivery.count:
-        return Verified()
+        return None
     frames = await act.call.session.frames()
     if any(it.key == act.frame.key and "focused" in it.states for it in frames):
-        return Verified()
+        return None
     await act.call.desktop.windows.responds(act.frame, STALL_LIMIT.get())
     await act.watch.hold_still(act.delivery.pace.quiet)
     if isinstance(verdict := await read_back.now(act, goal), Missed):

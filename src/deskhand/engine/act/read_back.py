@@ -119,6 +119,8 @@ async def _see(act: Act, goal: Goal) -> Seen:
         return Seen(node, entered=await book.entered(goal.area), shown=await book.read(goal.area))
     if isinstance(goal, goals.AtEnd):
         return Seen(goal.node, scrolled=await act.call.of(goal.node).geometry.scrolled(goal.node))
+    if isinstance(goal, goals.Picked):
+        return Seen(node, contents=watch.scene.contents)
     if isinstance(goal, goals.ChoseOnly):
         return Seen(node, items=tuple([await watch.current(it) for it in goal.items]))
     if node and has_looked and isinstance(goal, goals.HasState) and goal.state == "focused":

@@ -9,7 +9,7 @@ from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import pointer, popups, writing
 from deskhand.engine.act.kinds.choose import one_named
-from deskhand.engine.act.kinds.focus import editor_of, take_focus
+from deskhand.engine.act.kinds.focus import take_focus, takes_text
 from deskhand.engine.tree import pruning
 from deskhand.model import roles
 from deskhand.model.blocks import MOST_CELLS
@@ -72,7 +72,7 @@ async def _in_table(act: Act, text: str, secret: bool, *, must_choose: bool = Fa
     if not editor:
         raise act.fail("read_only", "cannot be edited")
     try:
-        if editor.role == "combobox" and not editor.editable and editor_of(editor) is editor:
+        if editor.role == "combobox" and not takes_text(editor):
             text = await _choose(act, editor, text)
         elif must_choose and editor.role != "combobox":
             raise act.fail("unsupported", "has nothing to choose from", "deskhand fill")

@@ -8,9 +8,8 @@ from deskhand.backends.seam.reading import Reach
 from deskhand.engine.act import goals, keys, read_back, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal, NoGoal
-from deskhand.engine.act.judge import Missed
 from deskhand.engine.act.kinds import form_fields, pointer, popups, toggle, writing
-from deskhand.engine.act.kinds.focus import editor_of, return_to_filled, take_focus
+from deskhand.engine.act.kinds.focus import editor_of, return_to_filled, take_focus, takes_text
 from deskhand.engine.content.tables import is_header
 from deskhand.engine.find import paging
 from deskhand.engine.tree.view import View
@@ -151,13 +150,16 @@ async def _select_all_items(act: Act) -> Goal:
 
 
 async def _select_item(act: Act, option: Node, holder: Node) -> Goal:
-    goal = goals.HasState(option, "selected")
+    goal: Goal = goals.HasState(option, "selected")
     chosen = [it for it in holder.walk() if "selected" in it.states]
     if option in chosen and all(it is option or it is option.parent for it in chosen):
         return goal
     if chosen == [option.parent]:
         return goals.HasState(chosen[0], "selected")
-    await scrolling.reveal(act, option, must=False)
+    is_plain_row = not option.selectable and option.role != "tab"
+    await scrolling.reveal(act, option, must=is_plain_row and act.send.may_point)
+    if is_plain_row:
+        goal = goals.Picked(option, act.watch.scene.contents)
 
     async def by_call() -> bool:
         if act.send.may_point and act.call.of(option).controls.is_chosen_by_click(option):
@@ -167,13 +169,7 @@ async def _select_item(act: Act, option: Node, holder: Node) -> Goal:
         return await act.send.by_call(option, lambda it: it.press(option), presses=True)
 
     by_pointer = partial(pointer.tap_or_select, act, option)
-    await read_back.pursue(act, goal, by_call, by_pointer, repeatable=True)
-    is_plain_row = not option.selectable and option.role != "tab"
-    if is_plain_row and act.delivery.route and await act.watch.has_changed():
-        # Such a row opens something when it is clicked.
-        if isinstance(await read_back.now(act, goal), Missed):
-            return goals.Untellable("it was clicked, since its list has no selection")
-    return goal
+    return await read_back.pursue(act, goal, by_call, by_pointer, repeatable=True)
 
 
 async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
@@ -197,13 +193,10 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
     if node.gap == "field":
         await act.watch.settle(partial(popups.are_closed, act))
         return goals.Earlier(goal, await form_fields.read(act, node))
+    if takes_text(node) and option.parent:
+        goal = goals.Chose(node, name, tuple(it.name for it in option.parent.children))
     if not await read_back.meets(act, goal):
         await popups.close_popups(act)
-        now = read_back.last_seen(act).node
-        options = option.parent.children if option.parent else ()
-        if node.editable and now and now.value not in (node.value, *(it.name for it in options)):
-            # A suggestion may be named otherwise than what it stands for, as a page's title is.
-            return goals.Untellable(f"it now holds {quote(now.value or '', 200)}")
     return goal
 
 

@@ -4,7 +4,7 @@ from deskhand.engine.act import goals, keys, read_back, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import cells, choose, commit, form_fields, number_fields, writing
-from deskhand.engine.act.kinds.focus import editor_of, take_focus
+from deskhand.engine.act.kinds.focus import editor_of, take_focus, takes_text
 from deskhand.engine.session.state import Edit
 from deskhand.model import numbers, roles
 from deskhand.model.keys import END_OF_TEXT, START_OF_TEXT
@@ -27,7 +27,7 @@ async def fill(act: Act, text: str, secret: bool = False) -> Goal:
         return await cells.fill(act, text, secret)
     if node.role == "slider" or (node.role == "spinbutton" and numbers.readings(text)):
         goal = await number_fields.fill(act, text)
-    elif node.role == "combobox" and editor_of(node) is node and not node.editable:
+    elif node.role == "combobox" and not takes_text(node):
         goal = await choose.select(act, text)
     else:
         goal = await fill_text(act, editor_of(node), text, secret)

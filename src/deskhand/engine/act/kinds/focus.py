@@ -25,6 +25,10 @@ def editor_of(node: Node) -> Node:
     return next(inner, node)
 
 
+def takes_text(combobox: Node) -> bool:
+    return combobox.editable or editor_of(combobox) is not combobox
+
+
 async def take_focus(act: Act, node: Node) -> bool:
     """Make sure that keys will go to the node. Says whether it had the focus already."""
     with act.delivery.preparing():
