@@ -248,7 +248,9 @@ def completeness(case, screen):
     text = case.data["text"].casefold()
     known = set(text.split())
     picture = case.before.picture.copy()
-    for box in case.before.tooltips:
+    above = case.before.order[1:]
+    above = above[above.index(window.id) + 1 :] if window.id in above else []
+    for box in (*case.before.tooltips, *(it.box for it in case.before.windows if it.id in above)):
         picture.paste("white", box.corners())
     seen = screen_witness.words_in(picture.crop(window.box.corners()))
     long = {it.casefold() for it in seen if len(it) > 3}

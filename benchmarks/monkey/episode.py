@@ -27,9 +27,9 @@ _CRASHES = {signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGILL, signal
 _HANG = 60
 # The share of steps that use a ref from before the last step.
 _UNLOOKED = 0.15
-# And of the others that follow at once. The rest wait until so long after the last step.
+# The share of the other steps that follow at once. The rest wait until so long after the last.
 _HURRIED, _CALM = 0.15, 1.5
-# And of those after which the user turns to another window.
+# The share of steps after which the user turns to another window.
 _INTERRUPTED = 0.04
 
 

@@ -1,5 +1,7 @@
 """File choosers that an app has borrowed, and several files at once."""
 
+import shutil
+
 import pytest
 
 from rig import Desktop, Hand, until
@@ -94,8 +96,10 @@ class WithPortals(Desktop):
 
 
 @pytest.mark.slow
-def test_the_portals_chooser(request):
-    desktop = WithPortals(XDG_CURRENT_DESKTOP="X-Generic")
+def test_the_portals_chooser(request, tmp_path):
+    # Of several that are installed, any might be taken.
+    shutil.copy("/usr/share/xdg-desktop-portal/portals/gtk.portal", tmp_path)
+    desktop = WithPortals(XDG_CURRENT_DESKTOP="X-Generic", XDG_DESKTOP_PORTAL_DIR=str(tmp_path))
     request.addfinalizer(desktop.close)
     desktop.env["GTK_USE_PORTAL"] = "1"
     hand, case, paths = Hand(desktop.env), Case(desktop, "gtk3", GTK), make_files(desktop)

@@ -62,8 +62,9 @@ def test_several_lines_and_clear(hand, work, form):
     form.stays(notes="", name=None)
 
 
-def test_a_row_far_down_a_list(hand, work, form):
-    assert hand("snapshot")["omitted"] > 0
+def test_a_row_far_down_a_list(hand, work, form, desktop):
+    # On a whole screen the list may have room for all its rows.
+    assert hand("snapshot")["omitted"] > 0 or desktop.needs_fullscreen
     hand("click", "Item 27")
     form.reaches(item="Item 27")
     work("list", "select", "Items", "Item 2")

@@ -527,6 +527,13 @@ def test_words_that_a_style_sheet_adds_are_read_over_devtools(hand, open_case):
     ]
 
 
+def test_numbers_that_a_style_sheet_counts_are_said_to_be_unread(hand, open_case):
+    style = "<style>h2 {counter-increment: part} h2::before {content: counter(part)}</style>"
+    open_case("devtools", style + "<h2>Scope</h2><p>Terms</p>")
+    assert not hand("text", "role=document")["complete"]
+    assert hand("text", "Terms")["complete"]
+
+
 @pytest.mark.parametrize("toolkit", ["gtk3", "gtk4"])
 def test_a_place_in_a_sidebar_is_opened_and_not_only_marked(hand, open_case, toolkit):
     case = open_case(

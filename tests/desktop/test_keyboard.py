@@ -132,3 +132,13 @@ def test_text_that_a_field_cuts_short_is_no_success_and_is_not_submitted(hand, o
 def test_a_slider_that_stops_short_is_no_success(hand, open_app):
     open_app("gtk3", "hostile")
     assert "it is at 60" in hand.fails("no_effect", "fill", "Capped", "100")["message"]
+
+
+@pytest.mark.slow
+def test_a_field_that_hides_its_focus_takes_all_of_a_text(hand, desktop):
+    hand("launch", "nautilus", desktop.home)
+    hand("press", "ctrl+f", "--expect", "role=textbox")
+    hand("type", "plum 42", "--into", "role=textbox")
+    assert desktop.window("plum 42")
+    assert "GtkLabel" not in hand.text("snapshot")
+    hand("quit", "nautilus", "--force")

@@ -135,3 +135,13 @@ def test_a_menu_button_is_one_button_while_its_menu_is_open(hand, open_app):
     open_app("gtk4", "gallery")
     hand("click", "role=button name=More", "--expect", "About")
     assert len(hand("find", "role=button name=More")["elements"]) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.x11_only
+def test_an_item_that_wxwidgets_disables_as_its_menu_opens_is_not_pressed(hand):
+    hand("launch", "poedit")
+    hand("menu", "File > New…", "--expect", "Cancel")
+    hand("dialog", "cancel")
+    hand.fails("disabled", "menu", "View > Show Sidebar")
+    hand("quit", "poedit", "--force")

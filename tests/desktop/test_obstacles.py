@@ -24,6 +24,7 @@ def test_a_popup_that_is_in_no_tree_does_not_swallow_a_click(hand, open_case):
         """,
     )
     hand("click", "Quick open")
+    assert not hand("text")["complete"]
     assert hand("check", "Wrap")["verified"]
     assert case.log == [True]
 

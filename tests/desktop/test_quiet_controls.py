@@ -261,3 +261,56 @@ def test_the_words_of_a_cell_stand_for_its_row(hand, open_case):
     hand.fails("not_found", "click", "cell=A2 >> Cancel")
     hand("click", "Mat >> Cancel")
     assert until(lambda: case.log) == ["Mat"]
+
+
+def test_a_change_in_a_dialog_that_is_open_beside_the_window_is_told(hand, open_case, desktop):
+    case = open_case(
+        "gtk3",
+        """
+        found = Gtk.Dialog(title='Matches', transient_for=w); count = Gtk.Label(label='None yet')
+        found.get_content_area().add(count); on_signal(found.show_all)
+        add(it := Gtk.Button(label='Next')); it.connect('clicked', lambda _: count.set_text('Two'))
+        """,
+    )
+    button = hand.one("Next")["ref"]
+    case.signal()
+    desktop.window("^Matches")
+    assert [it["name"] for it in hand("click", button)["diff"]["changed"]] == ["Two"]
+
+
+def test_a_change_of_a_target_that_stays_out_of_view_is_told(hand, open_case):
+    case = open_case(
+        "qt",
+        """
+        add(pane := QScrollArea()); inner = QWidget(); column = QVBoxLayout(inner)
+        column.addSpacing(2000); column.addWidget(QSpinBox(valueChanged=log)); pane.setWidget(inner)
+        add(QLabel('Below'))
+        """,
+    )
+    assert hand("fill", "role=spinbutton", 7, "--via", "api")["changed"]
+    assert case.log == [7]
+
+
+def test_a_number_in_the_middle_of_a_phrase_is_read(hand, open_case):
+    case = open_case(
+        "qt", "add(QSpinBox(prefix='will expire within ', suffix=' days', valueChanged=log))"
+    )
+    assert hand("fill", "role=spinbutton", 10)["verified"]
+    assert case.log == [10]
+
+
+def test_a_spin_button_that_shows_another_scale_is_not_held_to_its_own_range(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        import math
+        add(zoom := Gtk.SpinButton.new_with_range(-6, 8, 0.1)); add(Gtk.Entry())
+        zoom.connect('output', lambda it: it.set_text(f'{100 * 2 ** it.get_value():.0f}%') or True)
+        def entered(it, _):
+            log(it.get_text()); it.set_value(math.log2(float(it.get_text().rstrip('%')) / 100))
+        zoom.set_numeric(False); zoom.set_value(1)
+        zoom.connect('key-press-event', lambda it, key: key.keyval == 0xff09 and entered(it, key))
+        """,
+    )
+    hand.tries("fill", "role=spinbutton", 400)
+    assert case.log == ["400"]

@@ -160,6 +160,18 @@ def test_placeholders_are_filled(hand):
 
 
 @pytest.mark.slow
+def test_typing_into_placeholders_leaves_nothing_of_their_prompts(desktop, hand, open_file, save):
+    path = open_file("soffice", documents.deck(desktop.home))
+    hand("wait", tile := "role=listitem name='Title, Content'", "--timeout", "30s")
+    hand("click", tile, "--expect", "PresentationOutliner")
+    assert hand("type", "Plan", "--into", "value='Click to add Title'")["verified"]
+    assert hand("type", "Costs", "--into", "value='Click to add Text'")["verified"]
+    hand.fails("covered", "click", "value='Topic 1'")
+    assert hand("type", " more", "--into", "value='Topic 1'")["verified"]
+    assert documents.slides(save(path))[0] == ["Topic 1 more", "Plan", "Costs", "Remark 1"]
+
+
+@pytest.mark.slow
 def test_a_drop_down_and_a_split_button(desktop, hand, open_file, save):
     path = open_file("soffice", documents.report(desktop.home))
     hand("expand", "role=button name=Save", "--expect", "role=menuitem name=Save As")

@@ -170,3 +170,15 @@ def test_a_table_is_read_whole_after_a_row_and_a_column_are_inserted(desktop, ha
     assert hand("table")["rows"] == [["a1", "b1"], ["a2", "b2"], ["", ""], ["a3", "b3"]]
     hand("menu", "Table > Insert > Columns Before")
     assert hand("table")["rows"][::3] == [["", "a1", "b1"], ["", "a3", "b3"]]
+
+
+def test_keys_for_a_paragraph_do_not_go_to_a_toolbars_field(desktop, hand, open_file, save):
+    path = open_file("soffice", documents.report(desktop.home, 3, protected=False))
+    hand("focus", "role=combobox name='Font Name'")
+    hand("replace", "Between", "A-mid", "--in", "value=Between index=0", "--via", "input")
+    hand("focus", "role=combobox name='Font Name'")
+    hand("select-text", "Title")
+    hand("type", "Subject")
+    text = save(path).read_text()
+    assert "A-mid" in text
+    assert "Subject" in text

@@ -16,7 +16,7 @@ NATIVE = "native"
 # paragraphs on screen; what is nested too deeply to be read; a field that tells its value only
 # while it is being edited; a menu that counts items which it does not give; and a page whose tree
 # has not come.
-GapKind = Literal["lazy", "sheet", "paged", "deep", "field", "lost", "pending"]
+GapKind = Literal["lazy", "sheet", "paged", "deep", "field", "lost", "pending", "popup", "counted"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,8 @@ _SPACES = " '’\u00a0\u202f"
 _DIGITS = rf"(?:[0-9]+(?:(?:[.,]|[{_SPACES}](?=[0-9]{{3}}))[0-9]+)*\.?|[.,][0-9]+)"
 _BARE = re.compile(rf"([-+]?)({_DIGITS})([eE][-+]?[0-9]{{1,3}})?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:_[0-9]{2})*_[0-9]{3}|(?:_[0-9]{3})+)")
-# A currency before it, or a unit after.
-_DRESSED = re.compile(rf"(-?)[^0-9-]{{0,16}}?({_BARE.pattern})[^0-9]{{0,16}}")
+# A currency before it, a unit after, or a phrase around it.
+_DRESSED = re.compile(rf"(-?)[^0-9-]{{0,80}}?({_BARE.pattern})[^0-9]{{0,80}}")
 
 
 def readings(text: str) -> tuple[Decimal, ...]:

@@ -194,7 +194,7 @@ def _fold_text(node: Draft, record: Json) -> None:
     texts = sum(part.get("role") == "text" for part in parts)
     if node.name or record.get("mute") or "frame" in record:
         node.role = "generic"
-    elif texts == len(parts) == 1 and not node.omitted and not node.gap:
+    elif texts == len(parts) == 1 and not node.omitted and node.gap in (None, "counted"):
         (text,) = node.parts
         node.role, node.name, node.parts = "text", text.name, []
         node.states |= text.states

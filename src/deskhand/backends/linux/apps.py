@@ -18,6 +18,7 @@ from deskhand.backends import polling
 from deskhand.backends.devtools import endpoints
 from deskhand.backends.devtools.endpoints import is_chromium
 from deskhand.backends.launched import Launched, is_running, started_at
+from deskhand.backends.linux.libraries import loaded_by
 from deskhand.backends.linux.sandboxes import BRIDGES
 from deskhand.backends.seam.apps import Debugging, Vet
 from deskhand.model.errors import DeskhandError
@@ -46,10 +47,8 @@ _END_LIMIT = 2.0
 
 class Program(Launched):
     def lacks_tree(self, pid: int) -> bool:
-        with contextlib.suppress(OSError):
-            libraries = Path(f"/proc/{pid}/maps").read_text(errors="replace")
-            return bool(_BARE.search(libraries)) and not BRIDGES.search(libraries)
-        return False
+        libraries = loaded_by(pid)
+        return bool(_BARE.search(libraries)) and not BRIDGES.search(libraries)
 
 
 class LinuxApps:

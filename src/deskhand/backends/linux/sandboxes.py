@@ -8,9 +8,10 @@ import os
 import re
 import socket
 import struct
-from pathlib import Path
 
 import psutil
+
+from deskhand.backends.linux.libraries import loaded_by
 
 _FLATPAK_SOCKET = "/run/flatpak/at-spi-bus"
 _SOCKET_PATH = re.compile(r"unix:path=(/[^,;]+)")
@@ -47,9 +48,8 @@ def app_behind(pid: int) -> int:
         return pid
     for process in sorted(psutil.process_iter(["create_time"]), key=_age):
         with contextlib.suppress(OSError):
-            if proxy_of(process.pid) == pid:
-                if BRIDGES.search(Path(f"/proc/{process.pid}/maps").read_text(errors="replace")):
-                    return process.pid
+            if proxy_of(process.pid) == pid and BRIDGES.search(loaded_by(process.pid)):
+                return process.pid
     return pid
 
 

@@ -39,6 +39,9 @@ class OfficeBody(Body):
         span = self._own(span)
         return bool(await self._link.do("select", text=self._number, span=span, caret=caret))
 
+    async def take_focus(self) -> bool:
+        return bool(await self._link.do("take_focus", text=self._number))
+
     async def turn_to(self, span: Span) -> bool:
         return bool(await self._link.do("reveal", text=self._number, span=self._own(span)))
 

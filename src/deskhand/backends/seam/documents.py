@@ -54,6 +54,10 @@ class Body:
     async def select(self, span: Span, caret: Side | None = None) -> bool:
         return False
 
+    async def take_focus(self) -> bool:
+        """From a toolbar or a sidebar, which a selection leaves it with."""
+        return False
+
     async def turn_to(self, span: Span) -> bool:
         """Show the page or slide, so that its paragraphs become elements."""
         return False

@@ -120,6 +120,10 @@ class Controls:
         """
         return item.position is not None
 
+    def keys_to_edit(self, node: Node) -> Sequence[str]:
+        """Those that go to a document from its toolbars, or into a paragraph from its shape."""
+        return ()
+
     def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
         """Which of a dialog's row of buttons accepts it, if the toolkit has a convention."""
         return None

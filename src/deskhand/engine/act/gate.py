@@ -82,6 +82,9 @@ async def _place(act: Act, node: Node, *, may_move: bool = False) -> Rect:
         if not shown and may_move and await making_room.pull_in(act, place):
             return await _place(act, node)
         place = shown
+    elif not place and may_move and "offscreen" not in node.states:
+        if await scrolling.scroll_to(act, node, is_doubted=True):
+            return await _place(act, node)
     if not place:
         raise _covered(act, node, "is not on the screen")
     return place

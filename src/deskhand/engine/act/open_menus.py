@@ -40,9 +40,12 @@ async def dismiss_tooltip(act: Act, point: Point) -> None:
 
 async def is_only_shown(act: Act) -> bool:
     """Whether the popups are known to take no input, as a tooltip takes none."""
+    return not any(it.floating for it in act.watch.now.nodes) and await _is_grabbed(act) is False
+
+
+async def _is_grabbed(act: Act) -> bool | None:
     device = act.call.desktop.input
-    is_listed = any(it.floating for it in act.watch.now.nodes)
-    return not is_listed and isinstance(device, TellsGrabs) and not await device.is_grabbed()
+    return await device.is_grabbed() if isinstance(device, TellsGrabs) else None
 
 
 def may_have_opened(node: Node) -> bool:
@@ -92,8 +95,8 @@ async def _close_popups(act: Act, node: Node, *, for_pointer: bool) -> None:
         if not act.frame.popups or _has_menu(act):
             return bool(act.frame.popups)
         # It may be in no tree. Without a grab it takes nothing, and Escape would go to the window.
-        if isinstance(device := act.call.desktop.input, TellsGrabs):
-            return await device.is_grabbed()
+        if (is_grabbed := await _is_grabbed(act)) is not None:
+            return is_grabbed
         return for_pointer and any(it.floating for it in act.watch.now.nodes)
 
     if await is_open() and "focused" not in act.frame.states:

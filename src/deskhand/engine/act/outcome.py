@@ -55,7 +55,7 @@ def of(act: Act, verdict: Verdict, changes: Diff, earlier: Diff, names_target: b
         route=act.delivery.route,
         changed=bool(changes or watch.paint.painted)
         or watch.has_unlisted_change
-        or _has_new_password(act),
+        or _has_changed_unseen(act),
         settled=watch.settled and not watch.paint.is_restless,
         verified=True if isinstance(verdict, Verified) else None,
         diff=changes,
@@ -73,9 +73,12 @@ def _read_back(act: Act) -> tuple[Node, Node] | None:
     return None
 
 
-def _has_new_password(act: Act) -> bool:
-    pair = _read_back(act)
-    return pair is not None and "password" in pair[1].states and pair[0].length != pair[1].length
+def _has_changed_unseen(act: Act) -> bool:
+    """No diff shows a password, or an element that is scrolled away."""
+    if not act.delivery.route or not (pair := _read_back(act)):
+        return False
+    old, new = ((it.value, it.length, it.states - {"focused", "offscreen"}) for it in pair)
+    return old != new
 
 
 def _target(act: Act) -> Element:

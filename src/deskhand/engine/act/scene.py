@@ -5,9 +5,8 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from deskhand.backends.seam.reading import Scope
-from deskhand.engine.find.windows import front
+from deskhand.engine.find.windows import family, front
 from deskhand.engine.session.call import Call
-from deskhand.engine.session.state import owners
 from deskhand.engine.tree import diff
 from deskhand.engine.tree.view import View
 from deskhand.model.elements import Diff, Element
@@ -22,8 +21,9 @@ class Scene:
 
     @classmethod
     async def around(cls, call: Call, view: View, frames: list[Frame]) -> "Scene":
-        """A window, with those that it is a dialog of."""
-        others = [await call.session.look(it, view.scope) for it in owners(view.frame, frames)]
+        """A window, with its owners and the dialogs that are open beside them."""
+        kin = (it for it in family(view.frame, frames) if "minimized" not in it.states)
+        others = [await call.session.look(it, view.scope) for it in kin]
         return cls(call, frames, [view, *others])
 
     async def again(self, scope: Scope) -> "Scene":
@@ -70,7 +70,7 @@ class Scene:
             return False
         pid = first.frame.pid
         ours = [view for view in self.views.values() if view.frame.pid == pid]
-        if any(not view.has_tree or _is_blank(view, before) for view in ours):
+        if any(_is_blank(view, before) for view in ours):
             return True
         by_system = sum(it.pid == pid for it in self.frames) - sum(
             it.pid == pid for it in before.frames
@@ -106,4 +106,6 @@ class Scene:
 
 
 def _is_blank(view: View, before: Scene) -> bool:
-    return view.frame.key not in before.views and len(view.nodes) == 1
+    if old := before.views.get(view.frame.key):
+        return old.has_tree and not view.has_tree
+    return not view.has_tree or len(view.nodes) == 1

@@ -35,10 +35,10 @@ async def reveal(act: Act, node: Node, *, must: bool = True) -> None:
     await check_unchanged(act, node)
 
 
-async def scroll_to(act: Act, node: Node, *, must: bool = True) -> bool:
+async def scroll_to(act: Act, node: Node, *, must: bool = True, is_doubted: bool = False) -> bool:
     """Says whether there was any need to."""
     # The rows of a popup, and those at the edge of a pane, may claim to be in view.
-    is_doubted = (node.floating and bool(act.frame.popups)) or node.role in roles.ROWS
+    is_doubted |= (node.floating and bool(act.frame.popups)) or node.role in roles.ROWS
     if "offscreen" not in node.states and not (is_doubted and must and await _bearing(act, node)):
         return False
     notch = _USUAL_NOTCH

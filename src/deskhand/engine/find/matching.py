@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Callable, Collection, Sequence
 
-from deskhand.engine.tree.view import Gap, View
+from deskhand.engine.tree.view import OF_WORDS, Gap, View
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.names import folded, occurrences, plain
@@ -79,7 +79,7 @@ def foremost(view: View, found: list[Node], fits: Collection[str]) -> list[Node]
 def may_be_among(gap: Gap, step: Step) -> bool:
     """The rows of a list that were not read have the roles of those that were."""
     wanted = {value for key, value in step if key == "role"}
-    if gap.kind in ("painted", "field"):
+    if gap.kind in OF_WORDS:
         return not wanted and any(key == WORDS for key, _ in step)
     if gap.kind == "sheet":
         return wanted <= {"cell"}

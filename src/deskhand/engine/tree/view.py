@@ -24,11 +24,17 @@ _NOTES = {
     "that are not on screen were not read: deskhand doctor",
     "deep": "what is inside {0} is nested too deeply to be read: deskhand screenshot --of {0}",
     "lost": "{} has more items than its app tells of: deskhand screenshot",
+    "popup": "{} has a popup open that is in no tree: deskhand screenshot",
+    "counted": "the numbers that a page's style sheet counts were not read: deskhand screenshot",
     "pending": "a page has told nothing of itself yet: deskhand wait --stable",
     "unread": "the far rows of a long list were not read: deskhand find --in {} TEXT",
     "no tree": "{} publishes no accessibility tree: deskhand snapshot --ocr",
     "pixels": "{} was read from its pixels, which may miss or misspell text: deskhand screenshot",
 }
+
+
+# These hide words, and no elements that could be named, or could come or go.
+OF_WORDS = ("painted", "field", "popup", "counted")
 
 
 class Gap(NamedTuple):

@@ -4,7 +4,7 @@ from deskhand.backends.seam.reading import Reach
 from deskhand.engine.find import matching
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.session.call import Call
-from deskhand.engine.tree.view import View
+from deskhand.engine.tree.view import OF_WORDS, View
 from deskhand.model.elements import Element
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Frame, Node
@@ -29,8 +29,7 @@ class Census:
             check_app_lives(finder.frames, {pid for _, pid, _ in call.session.current})
             return []
         gaps = await finder.gaps(view, self._selector) if view.has_tree else view.gaps
-        # Pixels, and a value that no reading has, are no elements that could come or go.
-        gaps = [it for it in gaps if it.kind not in ("painted", "field")]
+        gaps = [it for it in gaps if it.kind not in OF_WORDS]
         if self._only_visible:
             nodes = [node for node in nodes if "offscreen" not in node.states]
         is_enough = self._only_visible or (not nodes and self._has_gone(call, view))

@@ -117,7 +117,10 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
   // Words that a style sheet puts before or after an element. The glyph of an icon is no word.
   function ofStyle(element, side, record, {mute, unseen}) {
     const {content, display} = getComputedStyle(element, `::${side}`);
-    if (mute || unseen || !content.includes('"') || display === "none") return [];
+    if (mute || unseen || display === "none") return [];
+    // No script is told what a counter stands at.
+    if (gaps && /(^| )counters?\(/.test(content)) record.gap = "counted";
+    if (!content.includes('"')) return [];
     const [shown] = content.replace(/url\(".*?"\)/g, "").split(/(?<=") \/ /);
     const name = [...shown.matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(it => it[1]).join("")
       .replace(/\\([0-9a-f]{1,6}) ?|\\(.)/gi, (_, code, sign) => sign ?? String.fromCodePoint(parseInt(code, 16)));

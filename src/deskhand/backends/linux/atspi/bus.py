@@ -17,7 +17,10 @@ from deskhand.backends.linux.atspi.gateway import Gateway
 from deskhand.backends.linux.atspi.protocol import Ref
 from deskhand.backends.linux.atspi.quirks import toolkit_for
 from deskhand.backends.linux.atspi.quirks.base import Toolkit
+from deskhand.backends.linux.atspi.quirks.gtk2 import Gtk2
+from deskhand.backends.linux.atspi.quirks.gtk3 import Gtk3
 from deskhand.backends.linux.atspi.wire import Method, Wire
+from deskhand.backends.linux.libraries import loaded_by
 from deskhand.backends.listeners import Listeners
 from deskhand.backends.seam.reading import Reach
 from deskhand.backends.seam.waiting import Wake
@@ -68,7 +71,7 @@ class App:
     # What last said that it had the focus, while anyone was listening.
     focus: Ref | None = None
     last_selection: tuple[Ref, list[int]] | None = None
-    # Whether its menus have been seen empty, and so are filled each time that they are opened.
+    # Whether its menus are filled, or their items enabled, each time that they are opened.
     makes_menus_late: bool = False
     # Whether its file chooser looks at a path before it closes.
     checks_paths: bool = True
@@ -181,6 +184,9 @@ class Bus:
         app = self._apps.setdefault(name, App(gateway, toolkit_for(*(a or "" for a in answers))))
         if app.gateway is not gateway:
             gateway.close()
+        elif type(app.toolkit) in (Gtk2, Gtk3):
+            # wxWidgets passes for GTK. An item that it has yet to disable may crash the app.
+            app.makes_menus_late = "/libwx_gtk" in loaded_by(self._pids.get(name))
         return app
 
     @contextlib.contextmanager

@@ -15,7 +15,7 @@ _TAKES_KEYS = State.FOCUSABLE | State.FOCUSED
 
 def may_be_one(raw: Raw, role: str, toolkit: Toolkit) -> bool:
     """Whether only its size is left to tell."""
-    if role not in _SILENT or raw.children or raw.omitted or raw.in_page or not raw.parent:
+    if role not in _SILENT or _has_content(raw) or raw.omitted or raw.in_page or not raw.parent:
         return False
     if raw.role == Role.DRAWING_AREA:
         return True
@@ -35,12 +35,27 @@ def may_be_one(raw: Raw, role: str, toolkit: Toolkit) -> bool:
 
 
 def is_one(raw: Raw, role: str, toolkit: Toolkit) -> bool:
-    if role not in _SILENT or raw.children:
+    if role not in _SILENT or _has_content(raw):
         return False
-    scrolls = raw.parent and raw.parent.role in _SCROLLING
-    if scrolls and raw.states & State.FOCUSABLE and role != "image" and not raw.count:
+    if _is_scrolled(raw) and raw.states & State.FOCUSABLE and role != "image" and not raw.count:
         # A scrolling view, such as one of icons.
         return True
-    least = _LEAST_AREA if raw.role == Role.DRAWING_AREA else _LEAST_PAINTED
+    # wxWidgets draws a list's rows in one part of what scrolls, and its header in another.
+    is_list = raw.states & State.FOCUSABLE and raw.parent and _is_scrolled(raw.parent)
+    least = _LEAST_AREA if raw.role == Role.DRAWING_AREA or is_list else _LEAST_PAINTED
     is_large = raw.extents and min(raw.extents.width, raw.extents.height) >= least
     return bool(is_large) and may_be_one(raw, role, toolkit)
+
+
+def _is_scrolled(raw: Raw) -> bool:
+    return raw.parent is not None and raw.parent.role in _SCROLLING
+
+
+def _has_content(raw: Raw) -> bool:
+    """A view may have a message of its own drawing over it."""
+    if raw.role != Role.FILLER or not raw.states & _TAKES_KEYS:
+        return bool(raw.children)
+    return any(
+        it.role != Role.FILLER or it.name or it.children or it.states & _TAKES_KEYS
+        for it in raw.children
+    )

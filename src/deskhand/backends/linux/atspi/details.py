@@ -47,8 +47,8 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
         is_related = raw.role == Role.MENU_ITEM and toolkit.relates_menus
         if is_related or (role in _LABELLED and (by_value or not raw.name)):
             labelled.append(raw)
-        is_inner_dialog = raw.role == Role.DIALOG and raw.parent
-        if raw.description is None and ((role in _DESCRIBED and nameless) or is_inner_dialog):
+        is_described = (role in _DESCRIBED and nameless) or toolkit.needs_description(raw)
+        if raw.description is None and is_described:
             described.append(raw)
         if canvases.may_be_one(raw, role, toolkit):
             blank.append(raw)
@@ -107,7 +107,7 @@ def _holds_prose(raw: Raw, role: str, toolkit: Toolkit) -> bool:
         is_in_pane = raw.role == Role.SECTION and raw.ancestor(*_PANES) is not None
         return role in _INLINE and (raw.in_page or role in _PROSE or is_in_pane)
     is_icon = raw.role == Role.ICON and role in roles.ITEMS
-    return (role in _PROSE or is_icon) and not raw.name and not raw.children
+    return (role in _PROSE or is_icon) and not toolkit.has_own_name(raw) and not raw.children
 
 
 async def _labels(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:

@@ -8,7 +8,7 @@ from deskhand.backends.linux.atspi.protocol import Role
 from deskhand.backends.linux.atspi.raw import Raw, is_object
 
 # Of a longer list, something is taken to be chosen.
-_MOST_OPTIONS = 100
+_MOST_OPTIONS = 2000
 
 
 async def mark_unchosen(app: App, raws: Sequence[Raw]) -> None:

@@ -125,7 +125,8 @@ async def _with_siblings(app: App, raw: Raw) -> dict[Ref, int]:
     assert raw.parent
     if not longlists.is_long(raw.parent.count, Reach.SCROLLED):
         siblings = await app.gateway.one(raw.parent.ref, protocol.GET_CHILDREN) or []
-        return {ref: index for index, ref in enumerate(siblings)}
+        indexes = {ref: index for index, ref in enumerate(siblings)}
+        return indexes | ({raw.ref: raw.index} if app.toolkit.remakes_items else {})
     shown = await longlists.by_place(app.gateway, app.toolkit, raw.parent)
     own = await app.gateway.one(raw.ref, protocol.GET_INDEX)
     return {ref: index for index, ref in shown} | ({} if own in (None, -1) else {raw.ref: own})

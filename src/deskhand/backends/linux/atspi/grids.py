@@ -83,7 +83,7 @@ async def cells(
         table.omitted += len(table.columns) - len(columns) if rows else 0
     else:
         table.columns = columns = await hiding.all_shown_columns(gateway, toolkit, table)
-    headed = range(HEADER_ROW, 0 if table.role != Role.LIST else HEADER_ROW)
+    headed = [HEADER_ROW] * (table.role != Role.LIST and not toolkit.shares_headers)
     found = await at(gateway, table, [*headed, *rows], columns)
     if len(rows) == table.grid[0] > _MOST_IN_VIEW and not toolkit.lists_hidden_cells:
         near, _ = await in_view(gateway, toolkit, table)

@@ -19,11 +19,12 @@ _INNER_WINDOWS = (Role.FRAME, Role.INTERNAL_FRAME, Role.WINDOW)
 
 async def in_window(app: App, raw: Raw, point: Point) -> Hit:
     """Toolkits' own hit tests take the first child that holds the point, not the one on top."""
-    if not app.toolkit.stacks_in_order:
+    slide = raw.ancestor(Role.DOCUMENT_PRESENTATION)
+    if not app.toolkit.stacks_in_order and not slide:
         return Hit.TARGET
     pairs: list[tuple[Raw, Raw]] = []
     target = raw
-    while (parent := raw.parent) and not raw.popover:
+    while (parent := raw.parent) and not raw.popover and raw is not slide:
         if not parent.grid and len(parent.children) <= _MOST_SIBLINGS:
             others = (it for it in parent.children if it.ref != raw.ref)
             pairs += ((raw, it) for it in others if _may_cover(it, raw))
@@ -55,6 +56,9 @@ async def _covers(
         inside = [own, *own.descendants()]
         answers = await app.gateway.ask([(it.ref, protocol.GET_STATE) for it in inside])
         return not any(state_bits(it) & (State.ACTIVE | State.FOCUSED) for it in answers)
+    if other.parent and other.parent.role == Role.DOCUMENT_PRESENTATION:
+        if other.states & State.OPAQUE or not other.children:
+            return True
     # A box that lies over others mostly lets clicks through, but for the controls in it.
     inside = [it for it in (other, *other.descendants()) if not it.away]
     controls = [it for it in inside if app.toolkit.role(it) in roles.CONTROLS - roles.ITEMS]

@@ -83,7 +83,8 @@ class Maker:
             # A viewer's form fields have their page's states, and tell no text.
             node.states.discard("focused")
             node.gap = "field" if role in roles.FIELDS and node.value is None else None
-        if not node.parts and canvases.is_one(raw, role, toolkit):
+        is_bare = all(it.role == "generic" for it in node.parts)
+        if is_bare and canvases.is_one(raw, role, toolkit):
             node.role = "canvas"
         elif role == "canvas" and not raw.in_page and not node.name:
             # One that tells what is on it only holds those things.

@@ -33,6 +33,7 @@ class State:
     MODAL = 1 << 16
     MULTI_LINE = 1 << 17
     MULTISELECTABLE = 1 << 18
+    OPAQUE = 1 << 19
     PRESSED = 1 << 20
     SELECTABLE = 1 << 22
     SELECTED = 1 << 23

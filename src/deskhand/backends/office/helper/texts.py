@@ -67,6 +67,10 @@ class Text:
         """As long as `string`."""
         return self.string
 
+    def take_focus(self) -> bool:
+        self.window.frame.ComponentWindow.setFocus()
+        return True
+
     def part_of(self, span: Span) -> Part:
         for part in self.parts:
             if part.start <= span[0] and span[1] <= part.end:

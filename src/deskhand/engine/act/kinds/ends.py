@@ -35,16 +35,22 @@ async def scroll(act: Act, point: Point | None, *, down: bool) -> Goal:
             is not None
         )
 
+    may_jump = not point
     while time.monotonic() < deadline:
         last, was = act.watch.scene, None if point else await geometry.scrolled(node)
         if was and judge.is_at_end(was._replace(slack=0), down):
             return goals.AtEnd(node, down)
-        if not point and await act.send.by_call(node, jump):
+        if has_jumped := may_jump and await act.send.by_call(node, jump):
             await act.watch.settle()
         else:
             await pointer.scroll(act, point, "down" if down else "up", _NOTCHES, False)
         has_moved = was is not None and was != await geometry.scrolled(node)
         act.watch.has_unlisted_change |= has_moved
-        if not has_moved and not act.watch.scene.since(last):
-            return goals.AtEnd(node, down) if was else goals.Untellable(_UNTOLD)
+        if has_moved or act.watch.scene.since(last):
+            continue
+        if not was:
+            return goals.Untellable(_UNTOLD)
+        if judge.is_at_end(was, down) or not (has_jumped and act.send.may_point):
+            return goals.AtEnd(node, down)
+        may_jump = False
     raise DeskhandError("timeout", "it was still scrolling", "try again to go on from here")

@@ -6,6 +6,7 @@ from deskhand.engine.act import goals, judge, keys, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import leaving, pointer
+from deskhand.engine.find import texts
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.keys import END_OF_TEXT, Chord
@@ -33,7 +34,7 @@ async def take_focus(act: Act, node: Node) -> bool:
     """Make sure that keys will go to the node. Says whether it had the focus already."""
     with act.delivery.preparing():
         had_it = await _ask_for_focus(act, node)
-    if had_it is None and await _hides_focus(act, node):
+    if had_it is None and await hides_focus(act, node):
         return False
     if had_it is None or not (had_it or await _stays(act, node)):
         why = "did not take the focus" if had_it is None else "lost the focus at once"
@@ -48,6 +49,7 @@ async def _ask_for_focus(act: Act, node: Node) -> bool | None:
     if await gets_focus(act, node, 0):
         return True
     await scrolling.reveal(act, node, must=False)
+    await enter_document(act, node)
     if await act.send.anyway(node, lambda it: it.focus(node)):
         if await gets_focus(act, node, _FOCUS_LIMIT):
             return False
@@ -57,7 +59,47 @@ async def _ask_for_focus(act: Act, node: Node) -> bool | None:
     return False if await gets_focus(act, node, _FOCUS_LIMIT) else None
 
 
-async def _hides_focus(act: Act, clicked: Node) -> bool:
+async def enter_document(act: Act, node: Node) -> None:
+    """Make keys go to a document, and to the shape that one of its paragraphs is in."""
+    if not (document := texts.around(node)).is_paged:
+        return
+    holder = act.watch.now.focused
+    if (
+        holder
+        and holder is not document
+        and document.key not in (it.key for it in holder.ancestors())
+    ):
+        body = (await act.watch.texts.before(act.view, document)).body
+        if not await act.send.by_route(body.route, document, body.take_focus):
+            if not await _by_keys_to_edit(act, document):
+                await act.send.anyway(document, lambda it: it.focus(document))
+    if node is not document and act.send.may_input:
+        await _open_shape(act, node)
+
+
+async def _open_shape(act: Act, paragraph: Node) -> None:
+    """A call that puts the caret into an empty placeholder would make text of its prompt."""
+    if not act.call.of(paragraph).controls.keys_to_edit(paragraph) or not (
+        shape := paragraph.whole
+    ):
+        return
+
+    async def is_open() -> bool:
+        fresh = await act.watch.current(shape)
+        return fresh is not None and any(map(judge.has_focus, fresh.parts))
+
+    await act.send.device()
+    if not await is_open() and await act.send.anyway(shape, lambda it: it.focus(shape)):
+        await _by_keys_to_edit(act, paragraph)
+        await act.watch.settle(is_open, _FOCUS_LIMIT)
+
+
+async def _by_keys_to_edit(act: Act, node: Node) -> bool:
+    chords = act.call.of(node).controls.keys_to_edit(node)
+    return bool(chords) and act.send.may_input and await keys.press(act, *chords)
+
+
+async def hides_focus(act: Act, clicked: Node) -> bool:
     """Some fields give the focus to a part of theirs that is in no tree, so that nothing has it."""
     if clicked.role != "textbox" or not leaving.is_native(clicked):
         return False

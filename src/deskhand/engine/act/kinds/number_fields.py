@@ -23,7 +23,8 @@ async def fill(act: Act, text: str) -> Goal:
     limits = await act.call.of(node).controls.limits(node)
     mark = numbers.decimal_mark(node.value or "", node.number)
     # Where the number is shown scaled, as a percentage may be, the limits are not its own.
-    scale = judge.scale_of(node) or 1
+    limits = limits if (known := judge.scale_of(node)) else None
+    scale = known or 1
     wanted = _wanted(act, text, mark, limits and (limits[0] * scale, limits[1] * scale))
     is_slider = node.role == "slider"
     slack = Decimal(str((limits[1] - limits[0]) / 100)) if limits and is_slider else Decimal(0)

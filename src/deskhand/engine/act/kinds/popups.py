@@ -37,13 +37,17 @@ async def open_popup(act: Act, opener: Node) -> list[Node]:
     with act.delivery.preparing():
         await (pointer.tap if act.send.may_point else pointer.activate)(act, _arrow_of(opener))
     choices: list[Node] = []
+    beside = opener.parent.children if opener.parent else ()
+    rivals = {it.key for it in beside if it.role == "menu" and it.key != opener.key}
 
     async def opened() -> bool:
         nonlocal choices
         choices = offered(act.watch.now, old)
         # While one drop-down is open, Qt says that the lists of all of them show.
         own = [it for it in choices if any(up.key == opener.key for up in it.ancestors())]
-        choices = own or choices
+        choices = own or [
+            it for it in choices if rivals.isdisjoint(up.key for up in it.ancestors())
+        ]
         return any("offscreen" not in choice.states for choice in choices)
 
     if opener.floating and opener.role == "menu" and act.send.may_input:

@@ -7,7 +7,7 @@ from deskhand.engine.act import goals, keys, reach, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import pointer
-from deskhand.engine.act.kinds.focus import editor_of, gets_focus, take_focus
+from deskhand.engine.act.kinds.focus import editor_of, enter_document, gets_focus, take_focus
 from deskhand.engine.content import bodies, phrases
 from deskhand.engine.find import texts
 from deskhand.model.documents import Span
@@ -158,9 +158,9 @@ async def _focus(act: Act, node: Node) -> None:
         else:
             with act.delivery.preparing():
                 await act.send.anyway(node, lambda it: it.focus(node))
-    elif node.is_paged and act.view.focused and texts.around(act.view.focused) is not node:
+    else:
         with act.delivery.preparing():
-            await act.send.anyway(node, lambda it: it.focus(node))
+            await enter_document(act, node)
 
 
 async def _by_pointer(act: Act, node: Node, body: Body, span: Span) -> bool:

@@ -9,6 +9,7 @@ from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds.focus import (
     editor_of,
+    hides_focus,
     just_filled,
     return_to_filled,
     take_focus_to_add,
@@ -89,16 +90,36 @@ async def type_into(
     singles = checked if is_secret else min(singles, checked)
     starts = [0, *range(1, singles), *range(max(singles, 1), checked, size)]
     last = await act.watch.current(field) if starts[1:] else None
+    if last and not judge.has_focus(last) and await hides_focus(act, last):
+        await _type_unseen(act, field, text, is_secret, delay)
+        return
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         if start:
             last = await _echo(act, field, last)
             # If the whole window has lost the focus, the keyboard itself will refuse.
             has_lost = not (last and judge.has_focus(last)) and await _is_active(act)
             if has_lost and (is_secret or not await _still_gets_keys(act, last or field)):
-                message = f"the app moved the focus out of {act.describe(field)} after {start} keys"
-                hint = "to type across several fields, use `focus` and then `type`"
-                raise DeskhandError("no_effect", message, hint, typed=start)
+                raise _has_lost_focus(act, field, start)
         await keys.send_text(act, text[start:end], delay, start)
+
+
+async def _type_unseen(
+    act: Act, field: Node, text: str, is_secret: bool, delay: float | None
+) -> None:
+    """Into a field that has the focus for as long as nothing else claims it."""
+    if is_secret:
+        why = "does not tell whether it has the focus, so a secret could go astray"
+        raise act.fail("unsupported", why, "deskhand screenshot, and then type with no --into")
+    for start in range(0, len(text), _SHORT_RUN):
+        if start and not await hides_focus(act, field):
+            raise _has_lost_focus(act, field, start)
+        await keys.send_text(act, text[start : start + _SHORT_RUN], delay, start)
+
+
+def _has_lost_focus(act: Act, field: Node, typed: int) -> DeskhandError:
+    message = f"the app moved the focus out of {act.describe(field)} after {typed} keys"
+    hint = "to type across several fields, use `focus` and then `type`"
+    return DeskhandError("no_effect", message, hint, typed=typed)
 
 
 async def _still_gets_keys(act: Act, field: Node) -> bool:

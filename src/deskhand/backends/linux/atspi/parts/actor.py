@@ -108,8 +108,9 @@ class AtspiActor(Actor):
     async def scroll_to_position(self, node: Node, position: float) -> bool:
         app, raw = handle(node)
         with while_alive():
-            if not (found := await scroll_bars.vertical(app.gateway, raw)):
-                return False
+            found = app.toolkit.sets_numbers and await scroll_bars.vertical(app.gateway, raw)
+        if not found:
+            return False
         bar, scrolled = found
         value = min(max(position, scrolled.least), scrolled.most)
         return await _deliver(app, bar, protocol.SET_VALUE, Variant("d", value))
@@ -136,6 +137,8 @@ class AtspiActor(Actor):
             with while_alive():
                 end = await app.gateway.one(raw.ref, protocol.CHARACTER_COUNT)
             return await _deliver(app, raw.ref, protocol.SET_CARET, end or 0)
+        if raw.role == Role.SPIN_BUTTON:
+            raw = next((it for it in raw.descendants() if it.role == Role.TEXT), raw)
         return app.toolkit.takes_focus(raw) and await _deliver(app, raw.ref, protocol.GRAB_FOCUS)
 
     async def reveal(self, node: Node) -> bool:
@@ -176,6 +179,8 @@ async def _do(app: App, ref: Ref, wanted: Sequence[str]) -> bool:
 
 async def _move_scroll_bars(app: App, pane: Raw, right: int, down: int) -> bool:
     """Scroll by setting the value of a pane's scroll bar, which counts pixels."""
+    if not app.toolkit.sets_numbers:
+        return False
     scroller = pane if pane.role == Role.SCROLL_PANE else pane.ancestor(Role.SCROLL_PANE)
     bars = [raw for raw in scroller.children if raw.role == Role.SCROLL_BAR] if scroller else []
     for bar in bars:

@@ -62,6 +62,10 @@ class AtspiControls(Controls):
         is_opened = app.toolkit.opens_rows_by_click and bool(is_in_box)
         return is_opened or super().is_chosen_by_click(item)
 
+    def keys_to_edit(self, node: Node) -> Sequence[str]:
+        app, raw = handle(node)
+        return app.toolkit.keys_to_edit(raw)
+
     def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
         app, _ = handle(buttons[0])
         index = app.toolkit.accepting_button

@@ -149,6 +149,8 @@ class AtspiReader(WindowReader, Reader):
             app.checks_paths = not any(it.toolkit.bypasses_chooser for it in kin)
         placed_in = frame if scope.bounds else None
         node = await finish(app, walk, top, scope, placed_in, popups, "focused" in frame.states)
+        if frame.popups and self.is_told_of_popups and not walk.toolkit.hides_popups:
+            node.gap = node.gap if any(it.floating for it in walk.kept) else "popup"
         walk.note_cost()
         node.calls = app.gateway.calls - calls_before
         # A browser's bubble is listed as a window, and also inside the one that it is drawn in.

@@ -33,6 +33,10 @@ class AtspiTables(Tables):
             own_rows = await hiding.shown_rows(app.gateway, app.toolkit, raw, rows, shown)
             own_columns = shown[columns.start : columns.stop]
             cells = await grids.at(app.gateway, raw, own_rows, own_columns)
+            for cell in cells if app.toolkit.shares_headers else ():
+                if cell.position and cell.position[0] == grids.HEADER_ROW:
+                    await app.gateway.one(raw.ref, protocol.COLUMN_HEADER, cell.position[1])
+                    await walk.describe([cell])
             await walk.describe(cells)
             for pane in raw.panes if len(cells) == 1 else ():
                 if not cells[0].states & State.SHOWING:

@@ -64,6 +64,10 @@ class Toolkit:
     stacks_in_order = True
     # Whether only the name of its action tells a switch or a tickable cell from others.
     hides_toggles = False
+    # Whether the item of a list or a tree is a new object each time that it is asked for.
+    remakes_items = False
+    # Whether one object stands for all of a table's headers, and tells of the last one asked for.
+    shares_headers = False
     # Whether lists have only the rows that are near the view, with nothing to say so.
     lazy_lists = False
     # Whether a scroll bar's greatest value may count the page that is in view.
@@ -172,6 +176,10 @@ class Toolkit:
         """Whether `correct` goes by its extents."""
         return False
 
+    def needs_description(self, raw: Raw) -> bool:
+        """Whether `correct` goes by that."""
+        return False
+
     def has_no_place(self, raw: Raw) -> bool:
         """Whether the states alone say that it would tell of no extents."""
         return False
@@ -187,6 +195,10 @@ class Toolkit:
     def is_only_layout(self, raw: Raw) -> bool:
         """Whether the object only arranges others, so that with none in it, it is empty room."""
         return raw.role in (Role.FILLER, Role.SCROLL_PANE, Role.VIEWPORT, Role.GROUPING)
+
+    def keys_to_edit(self, raw: Raw) -> tuple[str, ...]:
+        """See `Controls.keys_to_edit`."""
+        return ()
 
     def has_own_name(self, raw: Raw) -> bool:
         return bool(raw.name)

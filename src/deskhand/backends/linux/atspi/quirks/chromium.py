@@ -22,18 +22,28 @@ class Chromium(Web):
     def correct(self, raw: Raw, node: Draft) -> None:
         super().correct(raw, node)
         # While its window is active, a page's alert is all that the window tells of.
-        is_own = raw.role == Role.DIALOG and raw.parent and not raw.parent.parent
-        if is_own and raw.states & State.ACTIVE and raw.description:
+        if _is_own_dialog(raw) and raw.states & State.ACTIVE and raw.description:
             node.states.add("modal")
-        if self.needs_place(raw) and not raw.extents:
+        if _is_blank_page(raw) and not raw.extents:
             # It stands in for the page, for seconds if that is large.
             node.gap = "pending"
 
     def needs_place(self, raw: Raw) -> bool:
-        return raw.role == Role.DOCUMENT_WEB and not raw.name and raw.count == 0
+        return _is_blank_page(raw)
+
+    def needs_description(self, raw: Raw) -> bool:
+        return _is_own_dialog(raw)
 
     def doubts(self, raw: Raw) -> bool:
         return super().doubts(raw) and (raw.role != Role.DOCUMENT_WEB or bool(raw.name))
 
     def is_leaf(self, raw: Raw) -> bool:
         return (raw.role == Role.STATIC and bool(raw.name)) or super().is_leaf(raw)
+
+
+def _is_own_dialog(raw: Raw) -> bool:
+    return raw.role == Role.DIALOG and raw.parent is not None and not raw.parent.parent
+
+
+def _is_blank_page(raw: Raw) -> bool:
+    return raw.role == Role.DOCUMENT_WEB and not raw.name and raw.count == 0

@@ -20,6 +20,8 @@ _BOXES = frozenset({Role.PANEL, Role.FILLER, Role.GROUPING, Role.SCROLL_PANE})
 _STACKED_BARE = frozenset({Role.PUSH_BUTTON, Role.TOGGLE_BUTTON, Role.PAGE_TAB_LIST})
 _LABELLED = frozenset({"button", "checkbox", "radio", "switch", "tab", "menu", "menuitem", "link"})
 _POPOVER = re.compile(r"[A-Z]\w+Popover(Menu)?")
+# These tell of their column headers, and of no rows.
+_SILENT_VIEWS = ("GtkTreeView", "GtkIconView")
 _STOCK_NAMES = {("tablist", "Tab list"), ("group", "Tab")}
 # A list, and a grid, makes at least so many of its items at once.
 _LEAST_ROWS, _LEAST_TILES = 200, 30
@@ -117,13 +119,15 @@ class Gtk4(Toolkit):
             node.role = "switch"
         if node.role in _LABELLED and not raw.popover:
             node.name = self._plain_name(node, old)
-        elif old and node.role != "text" and _WIDGET_CLASS.fullmatch(node.name):
+        elif old and (node.role != "text" or raw.text == "") and _WIDGET_CLASS.fullmatch(node.name):
             node.name = ""
         if raw.role == Role.SCROLL_PANE and self.keeps_stale_places():
             # It lists them even where there is nothing to scroll.
             node.parts = [part for part in node.parts if part.role != "scrollbar"]
         if node.role in roles.COLLECTIONS and self._makes_rows_as_shown(raw, node):
             node.gap = "lazy"
+        if raw.name in _SILENT_VIEWS:
+            node.gap = "lost"
         if node.role == "row" or (node.role, node.name) in _STOCK_NAMES:
             node.name = ""
         if node.role == "group":

@@ -34,8 +34,15 @@ class LibreOffice(Gtk3):
         return not _is_formula_bar(raw) and super().is_gone(raw)
 
     def context_of(self, raw: Raw) -> Raw:
+        if raw.parent and _is_in_shape(raw):
+            return raw.parent
         # Only the buttons beside the formula bar tell that it has the focus.
         return (_is_formula_line(raw) and raw.ancestor(Role.TOOL_BAR)) or raw
+
+    def keys_to_edit(self, raw: Raw) -> tuple[str, ...]:
+        if raw.role in _OF_PARAGRAPHS:
+            return ("ctrl+f6",)
+        return ("f2",) if _is_in_shape(raw) else ()
 
     def takes_focus(self, raw: Raw) -> bool:
         return not _is_formula_line(raw)
@@ -86,6 +93,9 @@ class LibreOffice(Gtk3):
             node.states |= {"focused"} if _is_editing(raw.ancestor(Role.TOOL_BAR)) else set()
         elif raw.role in (Role.PARAGRAPH, Role.HEADING):
             node.shares_text = raw.ancestor(*_OF_PARAGRAPHS) is not None
+            if raw.parent and _is_in_shape(raw) and not _is_edited(raw.parent):
+                # It goes on claiming the focus when the editing is over.
+                node.states.discard("focused")
         elif _holds_paragraphs(raw):
             # Its name is only its address.
             node.name = ""
@@ -139,6 +149,16 @@ def _is_editing(bar: Raw | None) -> bool:
     """Then Cancel and Accept show, in place of the two buttons that come before them."""
     places = [it.index for it in bar.children if it.role in _BUTTONS] if bar else []
     return bool(places) and max(places) - min(places) >= len(places)
+
+
+def _is_in_shape(raw: Raw) -> bool:
+    if raw.role != Role.PARAGRAPH or not raw.parent or raw.parent.role != Role.PANEL:
+        return False
+    return raw.ancestor(Role.DOCUMENT_PRESENTATION) is not None
+
+
+def _is_edited(shape: Raw) -> bool:
+    return shape.states & (State.SELECTED | State.FOCUSED) == State.SELECTED
 
 
 def _join_panes(scroller: Draft) -> None:

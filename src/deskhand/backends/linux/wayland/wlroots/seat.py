@@ -4,9 +4,9 @@ import asyncio
 import contextlib
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from pathlib import Path
 
 from deskhand.backends.linux.i3_ipc import Ipc
+from deskhand.backends.linux.libraries import loaded_by
 from deskhand.backends.linux.wayland import layout
 from deskhand.backends.linux.wayland.devices import PLUG_IN_TIME
 from deskhand.backends.linux.wayland.input import AXES, BUTTONS, NOTCH
@@ -289,9 +289,7 @@ class VirtualSeat:
 
 def _is_chromium(pid: int | None) -> bool:
     """Electron apps too, and whether or not they publish a tree."""
-    with contextlib.suppress(OSError):
-        return "/resources.pak" in Path(f"/proc/{pid}/maps").read_text(errors="replace")
-    return False
+    return "/resources.pak" in loaded_by(pid)
 
 
 def _now() -> int:
