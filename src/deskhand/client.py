@@ -6,6 +6,7 @@ back. Anything else, such as there being no daemon yet, is left to `frontends.cl
 """
 
 import _socket
+import gc
 import marshal
 import os
 import sys
@@ -173,8 +174,12 @@ def main() -> int:
                 # Nothing is buffered, and tearing the interpreter down takes a millisecond or two.
                 os._exit(finish(*outcome[1:]))
             link.close()
+        # Imports make no garbage, and looking for some would add a fifth to their time.
+        gc.disable()
         from deskhand.frontends.cli import run
 
+        gc.freeze()
+        gc.enable()
         return run(argv, outcome[0])
     except KeyboardInterrupt:
         return 130

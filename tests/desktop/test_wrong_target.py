@@ -197,3 +197,19 @@ def test_the_focus_goes_round_a_list_that_would_select_a_row(hand, open_app):
     hand("click", "Count", "--via", "input")
     hand("fill", "Volume", "27", "--via", "input")
     form.stays(volume=27, item=None)
+
+
+@pytest.mark.parametrize("browser", ["firefox", "chromium"])
+def test_keys_after_a_selection_do_not_go_to_the_browsers_own_field(hand, open_case, browser):
+    case = open_case(
+        browser,
+        """<textarea aria-label=Notes oninput=log(value)>one two</textarea><p>Seeds sprout</p>""",
+    )
+    hand("press", "ctrl+l")
+    hand("select-text", "sprout", "--in", "role=document")
+    assert hand("clipboard", "copy")["text"] == "sprout"
+    hand("focus", "Notes")
+    hand("press", "ctrl+f", "--expect", "role=textbox name~=Find")
+    hand("select-text", "two", "--in", "Notes")
+    hand("type", "2")
+    assert until(lambda: case.log) == ["one 2"]

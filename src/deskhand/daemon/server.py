@@ -204,6 +204,7 @@ async def serve(place: Place, handle: Handler, announce: Callable[[], None]) -> 
     # A reading makes thousands of short-lived objects, and would set the collector off mid-way.
     gc.freeze()
     gc.set_threshold(50_000, 1, 1)
+    gc.enable()
     announce()
     endings = (told_to_stop.wait(), desktop.ended(), server.until_idle())
     await asyncio.wait(map(asyncio.ensure_future, endings), return_when=asyncio.FIRST_COMPLETED)

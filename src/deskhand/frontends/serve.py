@@ -1,5 +1,11 @@
 """The daemon's entry point: hands the server what answers its requests."""
 
+import gc
+
+if __name__ == "__main__":
+    # Until `serve` has frozen all that is imported, which is no garbage.
+    gc.disable()
+
 import asyncio
 import json
 import os

@@ -1,9 +1,10 @@
 """What an action sets out to do, and what is seen afterwards. Both are plain data for the judge."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
+
+from msgspec import Struct
 
 from deskhand.backends.seam.elements import Scrolled
 from deskhand.model.cells import Area
@@ -12,8 +13,7 @@ from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame, Node
 
 
-@dataclass(frozen=True)
-class Seen:
+class Seen(Struct, frozen=True):
     # The goal's element as it is now; None if it has gone.
     node: Node | None = None
     # Its whole value.
@@ -33,27 +33,23 @@ class Seen:
     contents: Sequence[object] = ()
 
 
-@dataclass(frozen=True)
-class NoGoal:
+class NoGoal(Struct, frozen=True):
     """A click or a key means whatever the app makes of it."""
 
 
-@dataclass(frozen=True)
-class Untellable:
+class Untellable(Struct, frozen=True):
     """There is a goal, and nothing to read it back from."""
 
     reason: str
 
 
-@dataclass(frozen=True)
-class HoldsText:
+class HoldsText(Struct, frozen=True):
     node: Node
     text: str
     old: str | None
 
 
-@dataclass(frozen=True)
-class GainedText:
+class GainedText(Struct, frozen=True):
     """The text was added at the caret, or in place of the selection."""
 
     node: Node
@@ -63,29 +59,25 @@ class GainedText:
     is_named: bool = False
 
 
-@dataclass(frozen=True)
-class Reads:
+class Reads(Struct, frozen=True):
     """The whole text of an editor or document is this."""
 
     node: Node
     text: str
 
 
-@dataclass(frozen=True)
-class Selects:
+class Selects(Struct, frozen=True):
     node: Node
     # None for any that is not empty.
     span: Span | None
 
 
-@dataclass(frozen=True)
-class CellShows:
+class CellShows(Struct, frozen=True):
     node: Node
     text: str
 
 
-@dataclass(frozen=True)
-class CellsHold:
+class CellsHold(Struct, frozen=True):
     """Each cell has taken its text. None stands for a formula that was filled down."""
 
     node: Node
@@ -93,37 +85,32 @@ class CellsHold:
     texts: Sequence[Sequence[str | None]]
 
 
-@dataclass(frozen=True)
-class ChoseOnly:
+class ChoseOnly(Struct, frozen=True):
     """Of a list's items, these and no others are selected."""
 
     node: Node
     items: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
-class Each:
+class Each(Struct, frozen=True):
     goals: "tuple[Earlier, ...]"
 
 
-@dataclass(frozen=True)
-class HoldsNumber:
+class HoldsNumber(Struct, frozen=True):
     node: Node
     number: Decimal
     # How far off a slider may stop.
     slack: Decimal = Decimal(0)
 
 
-@dataclass(frozen=True)
-class Chose:
+class Chose(Struct, frozen=True):
     node: Node
     option: str
     # Of a field's suggestions, which may fill it with other text than their names: all of those.
     suggestions: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Picked:
+class Picked(Struct, frozen=True):
     """A row that does not claim to be selectable is selected, or has opened something."""
 
     node: Node
@@ -131,46 +118,39 @@ class Picked:
     contents: Sequence[object]
 
 
-@dataclass(frozen=True)
-class HasState:
+class HasState(Struct, frozen=True):
     node: Node
     state: Literal["checked", "expanded", "selected", "focused"]
     on: bool = True
 
 
-@dataclass(frozen=True)
-class AllSelected:
+class AllSelected(Struct, frozen=True):
     node: Node
 
 
-@dataclass(frozen=True)
-class InView:
+class InView(Struct, frozen=True):
     node: Node
 
 
-@dataclass(frozen=True)
-class AtEnd:
+class AtEnd(Struct, frozen=True):
     """It is scrolled as far as it goes."""
 
     node: Node
     down: bool
 
 
-@dataclass(frozen=True)
-class Answered:
+class Answered(Struct, frozen=True):
     """A dialog has closed."""
 
     node: Node
 
 
-@dataclass(frozen=True)
-class WindowIs:
+class WindowIs(Struct, frozen=True):
     state: str
     on: bool = True
 
 
-@dataclass(frozen=True)
-class WindowAt:
+class WindowAt(Struct, frozen=True):
     bounds: Rect
     old: Rect | None
 
@@ -193,8 +173,7 @@ ElementGoal = (
 )
 
 
-@dataclass(frozen=True)
-class Earlier:
+class Earlier(Struct, frozen=True):
     """A goal that was read back before the last step, since Enter may empty the field."""
 
     goal: ElementGoal

@@ -1,10 +1,11 @@
 """The one place that says whether an action worked. It compares, and does nothing else."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import zip_longest
 from typing import assert_never
+
+from msgspec import Struct
 
 from deskhand.backends.seam.elements import Scrolled
 from deskhand.engine.act import comparing, goals
@@ -19,21 +20,18 @@ from deskhand.model.quoting import quote
 _SHOWN = 200
 
 
-@dataclass(frozen=True)
-class Verified:
+class Verified(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class Unverifiable:
+class Unverifiable(Struct, frozen=True):
     # Empty where there was no goal.
     reason: str
     # Whether it could as well be an app that has not finished.
     may_improve: bool = False
 
 
-@dataclass(frozen=True)
-class Missed:
+class Missed(Struct, frozen=True):
     # How things stand, said of the goal's element: "is still unchecked".
     seen: str
 

@@ -35,6 +35,9 @@ async def add_content(app: App, walk: Walk, window: Raw) -> None:
         if walk.is_new(content):
             window.children.insert(0, content)
             await walk.descend([content])
+            for raw in content.descendants():
+                # What had the focus before the bar goes on claiming it.
+                raw.states &= ~State.FOCUSED
     else:
         window.gap = "lost"
 

@@ -61,14 +61,10 @@ async def _ask_for_focus(act: Act, node: Node) -> bool | None:
 
 async def enter_document(act: Act, node: Node) -> None:
     """Make keys go to a document, and to the shape that one of its paragraphs is in."""
-    if not (document := texts.around(node)).is_paged:
+    if (document := texts.around(node)).role != "document":
         return
     holder = act.watch.now.focused
-    if (
-        holder
-        and holder is not document
-        and document.key not in (it.key for it in holder.ancestors())
-    ):
+    if holder and all(it.key != document.key for it in (holder, *holder.ancestors())):
         body = (await act.watch.texts.before(act.view, document)).body
         if not await act.send.by_route(body.route, document, body.take_focus):
             if not await _by_keys_to_edit(act, document):
@@ -168,9 +164,22 @@ async def focus(act: Act) -> Goal:
 async def gets_focus(act: Act, node: Node, seconds: float) -> bool:
     async def has_it() -> bool:
         fresh = await act.watch.current(node)
-        return fresh is not None and judge.has_focus(fresh)
+        return fresh is not None and judge.has_focus(fresh) and not await _is_outdone(act, node)
 
     return await act.watch.activity.until(has_it, seconds)
+
+
+async def _is_outdone(act: Act, node: Node) -> bool:
+    """A page's field goes on claiming the focus while Chromium's bar for searching has it."""
+    rival = act.watch.now.focused
+    if (
+        not rival
+        or rival.role != "textbox"
+        or leaving.is_native(node)
+        or not leaving.is_native(rival)
+    ):
+        return False
+    return bool((fresh := await act.watch.current(rival)) and judge.has_focus(fresh))
 
 
 async def _tab_to(act: Act, node: Node) -> bool:
