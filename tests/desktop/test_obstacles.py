@@ -192,3 +192,19 @@ def test_a_suggestion_may_fill_its_field_with_other_text_than_its_name(hand, ope
     hand.fails("no_effect", "select", "role=combobox", "Mail")
     chosen = hand("select", "role=combobox", "News")
     assert (chosen["verified"], chosen["target"]["value"]) == (None, "news.example")
+
+
+def test_an_option_under_the_arrow_of_a_scrolling_menu_is_chosen(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        add(it := Gtk.ComboBoxText()); [it.append_text(f'Tool {at}') for at in range(80)]
+        it.set_active(0); it.connect('changed', lambda it: log(it.get_active_text()))
+        """,
+    )
+    hand("click", "role=combobox", "--via", "input")
+    items = hand("find", "role=menuitem", "--limit", 80)["elements"]
+    middles = {it["name"]: it["bounds"]["y"] + it["bounds"]["height"] // 2 for it in items}
+    last = max((name for name, y in middles.items() if y < 1200), key=middles.get)
+    hand("click", f"name={last}", "--via", "input")
+    assert case.log == [last]

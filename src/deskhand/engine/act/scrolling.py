@@ -17,6 +17,7 @@ from deskhand.model.native import Node
 _MOST_SCROLLS = 40
 _MOST_NOTCHES = 2000
 _USUAL_NOTCH = 60.0
+_ARROW = 28
 # Scrolling is animated: an element is at rest when it is in one place at two looks this far apart.
 _FRAME = 0.035
 _SCROLL_LIMIT = 1.5
@@ -113,10 +114,21 @@ async def _bearing(act: Act, node: Node) -> Bearing | None:
         return bearing
     # A menu that is taller than the screen scrolls, though nothing in the tree says so.
     if node.floating and act.frame.popups and (place := await act.locate(node)):
-        popup = act.frame.popups[-1]
-        if not any(it.contains(place.center) for it in act.frame.popups):
+        home = next((it for it in reversed(act.frame.popups) if it.contains(place.center)), None)
+        if not home or await _is_under_arrow(act, node, place, home):
+            popup = home or act.frame.popups[-1]
             return Bearing(popup, 0, place.center.y - popup.center.y)
     return None
+
+
+async def _is_under_arrow(act: Act, item: Node, place: Rect, popup: Rect) -> bool:
+    """One covers each end of a menu that its items reach beyond."""
+    above, below = place.center.y - popup.y, popup.bottom - place.center.y
+    if item.role not in ("menu", "menuitem") or not item.parent or min(above, below) > _ARROW:
+        return False
+    end = item.parent.children[0 if above < below else -1]
+    box = await act.call.of(end).geometry.box(act.frame, end)
+    return bool(box and (box.y < popup.y if above < below else box.bottom > popup.bottom))
 
 
 async def _bearing_at_rest(act: Act, node: Node, start: Bearing | None) -> Bearing | None:
