@@ -314,3 +314,17 @@ def test_a_spin_button_that_shows_another_scale_is_not_held_to_its_own_range(han
     )
     hand.tries("fill", "role=spinbutton", 400)
     assert case.log == ["400"]
+
+
+def test_what_is_in_a_group_box_of_qt_is_named_and_reached(hand, open_case):
+    case = open_case(
+        "qt",
+        """
+        add(group := QGroupBox('Editor', checkable=True, toggled=log)); grid = QGridLayout(group)
+        for row, name in enumerate(('Font size:', 'Tab width:')):
+            grid.addWidget(QLabel(name), row, 0); grid.addWidget(QSpinBox(valueChanged=log), row, 1)
+        """,
+    )
+    assert hand("fill", "Tab width:", 8)["verified"]
+    assert hand("uncheck", "Editor")["verified"]
+    assert case.log == [8, False]

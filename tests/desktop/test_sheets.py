@@ -171,6 +171,20 @@ def test_typing_into_placeholders_leaves_nothing_of_their_prompts(desktop, hand,
     assert documents.slides(save(path))[0] == ["Topic 1 more", "Plan", "Costs", "Remark 1"]
 
 
+def test_words_behind_bullets_are_selected_and_typed_over(desktop, hand, open_file, save):
+    path = open_file("soffice", documents.deck(desktop.home))
+    hand("wait", tile := "role=listitem name='Title, Content'", "--timeout", "30s")
+    hand("wait", "--stable")
+    hand("click", tile, "--expect", "PresentationOutliner")
+    hand("fill", "PresentationOutliner", "One two\nThree four")
+    assert hand("select-text", "two")["verified"]
+    hand("type", "2")
+    hand("type", "s", "--into", "value~=four")
+    hand("press", "escape", "escape")
+    assert documents.slides(save(path))[0][-3:] == ["One 2", "Three fours", "Remark 1"]
+    assert re.search(r"<text:list-item>\s*<text:p[^>]*>One 2", path.read_text())
+
+
 @pytest.mark.slow
 def test_a_drop_down_and_a_split_button(desktop, hand, open_file, save):
     path = open_file("soffice", documents.report(desktop.home))

@@ -1,5 +1,7 @@
 """Swing's controls, in a window that a script makes with the BeanShell that comes with jEdit."""
 
+from pathlib import Path
+
 import pytest
 
 from rig import until
@@ -56,3 +58,11 @@ def test_swings_controls_are_read_and_worked(hand, desktop):
         "12|20|Blue|free|[JTree, food, bananas]|Song 35"
     )
     hand("window", "close")
+
+
+def test_java_on_a_virtual_desktop_keeps_to_that_desktops_home(headless, tmp_path):
+    headless("session", "open", "--virtual")
+    (note := tmp_path / "note.txt").write_text("")
+    headless("launch", "jedit", "--timeout", "120s", "--", "-nosplash", "-noserver", note)
+    home = Path(headless.env["HOME"])
+    assert until(lambda: list(home.glob(".local/share/deskhand/homes/*/.jedit")))

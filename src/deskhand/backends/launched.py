@@ -63,6 +63,9 @@ class Launched:
     def lacks_tree(self, pid: int) -> bool:
         return False
 
+    def publishes_late(self, pid: int) -> bool:
+        return False
+
     def exit_status(self) -> int | None:
         status = self._process.poll()
         if status == 0 and any(self.owns(pid) and is_running(pid) for pid in psutil.pids()):

@@ -60,7 +60,7 @@ async def batch(
     requests = [_request(call, *numbered) for numbered in enumerate(listed(steps), 1)]
     caller = replace(call.caller, read_input=None)
     answers: list[Answer] = []
-    before = {it.ref: it for shown in call.session.last_shown.values() for it in shown}
+    before = _last_shown(call)
     for request in requests:
         answers.append(answer := await execute(call.session, request, caller))
         call.log += answer.log
@@ -72,7 +72,9 @@ async def batch(
     if call.options.json:
         result = Steps([it.envelope() for it in answers])
     else:
-        result = Steps([], _told(answers, call.session.secrets.masked(before)))
+        result = Steps(
+            [], _told(answers, *map(call.session.secrets.masked, (before, _last_shown(call))))
+        )
     for number, answer in enumerate(answers, 1):
         if error := answer.error:
             acted = any(_has_acted(it) for it in answers if it is not answer)
@@ -87,7 +89,11 @@ async def batch(
     return result
 
 
-def _told(answers: list[Answer], before: dict[str, Element]) -> str:
+def _last_shown(call: Call) -> dict[str, Element]:
+    return {it.ref: it for shown in call.session.last_shown.values() for it in shown}
+
+
+def _told(answers: list[Answer], before: dict[str, Element], after: dict[str, Element]) -> str:
     """What each step says, less the diffs, and then those as one."""
     said, diffs = [], list[Diff | None]()
     for answer in answers:
@@ -99,7 +105,7 @@ def _told(answers: list[Answer], before: dict[str, Element]) -> str:
             settled = result.settled or answer is not answers[-1]
             answer.result = structs.replace(result, diff=Diff(), earlier=None, settled=settled)
         said.append(answer.text().removesuffix("\n"))
-    changes = fold((it for it in diffs if it is not None), before)
+    changes = fold((it for it in diffs if it is not None), before, after)
     return "\n".join([*filter(None, said), *lines.diff(changes)])
 
 

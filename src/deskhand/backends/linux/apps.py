@@ -50,6 +50,9 @@ class Program(Launched):
         libraries = loaded_by(pid)
         return bool(_BARE.search(libraries)) and not BRIDGES.search(libraries)
 
+    def publishes_late(self, pid: int) -> bool:
+        return "/libatk-wrapper" in loaded_by(pid)
+
 
 class LinuxApps:
     def __init__(self, folder: Path) -> None:

@@ -19,6 +19,9 @@ class Started(Protocol):
     def lacks_tree(self, pid: int) -> bool:
         """Whether it is known that a process of it will publish no tree, however long one waits."""
 
+    def publishes_late(self, pid: int) -> bool:
+        """Whether a process of it will publish a tree, perhaps seconds after its window."""
+
     def exit_status(self) -> int | None:
         """Set once it and all that it started have ended."""
 

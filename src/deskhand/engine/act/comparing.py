@@ -46,7 +46,7 @@ def reformatting(value: str, text: str) -> str | None:
         return "has changed its case"
     letters, their_letters = (re.sub(r"[\W\d_]", "", it).casefold() for it in (text, value))
     wanted, shown = numbers.shown(text)[:1], numbers.shown(value)
-    if wanted and shown:
+    if wanted and shown and "\n" not in text.strip():
         # "1,000" is no way to show one.
         fits = wanted[0] in shown and (wanted[0] in (shown[0], max(shown)) or wanted[0] % 1 != 0)
         is_alike = letters == their_letters or (not letters and len(their_letters) <= 4)

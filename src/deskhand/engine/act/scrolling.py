@@ -44,7 +44,7 @@ async def scroll_to(act: Act, node: Node, *, must: bool = True, is_doubted: bool
         return False
     notch = _USUAL_NOTCH
     bearing = await _bearing(act, node)
-    by_call = True
+    by_call, deadline = True, time.monotonic() + act.call.options.timeout_or()
     for _ in range(_MOST_SCROLLS):
         notches = 0
         if by_call and await act.send.anyway(node, lambda it: it.reveal(node)):
@@ -54,7 +54,7 @@ async def scroll_to(act: Act, node: Node, *, must: bool = True, is_doubted: bool
         else:
             break
         previous, bearing = bearing, await _bearing_at_rest(act, node, bearing)
-        if not bearing:
+        if not bearing or time.monotonic() > deadline:
             break
         moved = previous and abs(previous.down - bearing.down) + abs(previous.right - bearing.right)
         if moved and notches:

@@ -26,7 +26,7 @@ LAUNCH_TIMEOUT = 60.0
 # How long a window may take to appear after a launcher has handed over to a running app.
 _HANDOVER_LIMIT = 3.0
 # How long a window is given to publish a tree, and a tree to come to rest.
-_TREE_LIMIT = 1.5
+_TREE_LIMIT, _LATE_TREE_LIMIT = 1.5, 15.0
 _READY_LIMIT = 5.0
 # How long an app that has put an icon in the tray is given to show a window as well.
 _TRAY_LIMIT = 5.0
@@ -73,9 +73,10 @@ async def launch(
             call.note("its window is there")
             if background:
                 await _hand_back(call, frame, before)
-            bare = bool(frame.pid and started.lacks_tree(frame.pid))
             # A window that closes again was a splash screen.
-            if view := await _when_ready(call, activity, frame, deadline, bare):
+            if view := await _when_ready(
+                call, activity, frame, deadline, _tree_limit(started, frame)
+            ):
                 break
     remember(call, frame.pid, frame.app, os.path.basename(app).lower())
     if background and await _hand_back(call, frame, before):
@@ -220,8 +221,14 @@ def _failed(started: Started, why: str) -> DeskhandError:
     )
 
 
+def _tree_limit(started: Started, frame: Frame) -> float:
+    if frame.pid and started.lacks_tree(frame.pid):
+        return _REST
+    return _LATE_TREE_LIMIT if frame.pid and started.publishes_late(frame.pid) else _TREE_LIMIT
+
+
 async def _when_ready(
-    call: Call, activity: Activity, frame: Frame, deadline: float, bare: bool
+    call: Call, activity: Activity, frame: Frame, deadline: float, tree_limit: float
 ) -> View | None:
     began = since = time.monotonic()
     last: list[Element] = []
@@ -244,7 +251,7 @@ async def _when_ready(
         if diff.compare(last, elements):
             since = now
         last = elements
-        limit = _READY_LIMIT if view.has_tree else _REST if bare else _TREE_LIMIT
+        limit = _READY_LIMIT if view.has_tree else tree_limit
         # An app may load all through one reading, which then has the window's old title.
         is_late = asked_at > began + limit or now > deadline
         if is_late or (_is_ready(call, view) and now >= since + _REST):

@@ -49,7 +49,11 @@ def only(call: Call, view: View, found: Sequence[Node]) -> Node:
         return found[0]
     if not found:
         message = "no text has the focus, and there is no document here"
-        raise DeskhandError("not_found", message, "deskhand snapshot", candidates=[])
+        hint = "deskhand snapshot"
+        if any(it.role == "canvas" for it in view.nodes):
+            message += ", only a canvas"
+            hint = "deskhand screenshot, and then work it with keys and the app's own search"
+        raise DeskhandError("not_found", message, hint, candidates=[])
     shown = call.shown(view, found[:_MOST_LISTED])
     message = f"no text has the focus, and there are {len(found)} here; nothing was done"
     raise DeskhandError("ambiguous", message, f"name one, such as {shown[0].ref}", candidates=shown)

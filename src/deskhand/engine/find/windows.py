@@ -67,10 +67,13 @@ def chosen(call: Call, frames: list[Frame], *, acting: bool) -> Frame:
         policy.current().check_window(current[0])
         if frame := next((by_key[key] for key in current if key in by_key), None):
             return frame
+        kin = [it for it in frames if it.pid and it.pid == current[0][1]]
+        heir = call.window_ref(kin[-1]) if kin else None
         raise DeskhandError(
             "window_gone",
-            "the current window has closed",
-            "deskhand grab WINDOW",
+            "the current window has closed"
+            + (f"; its app has {heir} {quote(kin[-1].title)} open" if kin else ""),
+            f"deskhand grab {heir or 'WINDOW'}",
             candidates=[call.window(frame) for frame in frames],
         )
     active = next((frame for frame in frames if "focused" in frame.states), None)

@@ -79,21 +79,24 @@ def abridge(diff: Diff) -> Diff:
         # What went with its parent goes without saying.
         tops = [element for element in removed if element.parent not in gone]
         removed, left_out = tops[:_MOST_REMOVED], len(tops[_MOST_REMOVED:])
-    added, changed = _foremost(diff.added, _MOST_ADDED), _foremost(diff.changed, _MOST_CHANGED)
+    added = _foremost(diff.added, _MOST_ADDED)
+    # Whole toolbars are enabled and disabled as an edit begins and ends.
+    changed = _foremost(diff.changed, _MOST_CHANGED, "button")
     left_out += len(diff.added) - len(added) + len(diff.changed) - len(changed)
     lost = {it.ref: diff.lost[it.ref] for it in changed if it.ref in diff.lost}
     return Diff(added, removed, changed, left_out, diff.offsets, lost)
 
 
-def _foremost(elements: list[Element], most: int) -> list[Element]:
-    """The rows of lists, and what is in them, give way to everything else."""
+def _foremost(elements: list[Element], most: int, *lesser: str) -> list[Element]:
+    """The rows of lists, and what is in them, give way to all else. Then `lesser` roles do."""
     if len(elements) <= most:
         return elements
     in_rows: set[str | None] = set()
     for element in elements:
         if element.role in roles.ROWS or element.role == "cell" or element.parent in in_rows:
             in_rows.add(element.ref)
-    chosen = {it.ref for it in sorted(elements, key=lambda it: it.ref in in_rows)[:most]}
+    ranked = sorted(elements, key=lambda it: (it.ref in in_rows, it.role in lesser))
+    chosen = {it.ref for it in ranked[:most]}
     # No window goes unmentioned.
     chosen |= {it.ref for it in elements if it.role in ("window", "dialog")}
     return [element for element in elements if element.ref in chosen]

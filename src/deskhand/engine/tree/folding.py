@@ -9,8 +9,10 @@ from deskhand.model.documents import Line
 from deskhand.model.elements import Diff, Element
 
 
-def fold(diffs: Iterable[Diff], before: Mapping[str, Element]) -> Diff:
-    """`before` has, by ref, the elements that are known as they were at the start."""
+def fold(
+    diffs: Iterable[Diff], before: Mapping[str, Element], after: Mapping[str, Element]
+) -> Diff:
+    """`before` and `after` have, by ref, the elements that are known at the start and the end."""
     added, removed, changed = (dict[str, Element]() for _ in range(3))
     whole, moved = Diff(), set[str]()
     for step in diffs:
@@ -39,6 +41,9 @@ def fold(diffs: Iterable[Diff], before: Mapping[str, Element]) -> Diff:
         whole.lines = _lines(whole.lines, step.lines)
         whole.caret = step.caret or (None if step.lines else whole.caret)
         whole.omitted += step.omitted
+    for kept in (added, changed) if whole.omitted else ():
+        # An element's last change may be one that its step has only counted.
+        kept.update({ref: after[ref] for ref in kept if ref in after})
     for ref, it in list(changed.items()):
         if ref in before:
             net = compare([before[ref]], [it], first_focus=True)

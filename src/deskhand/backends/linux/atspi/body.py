@@ -44,6 +44,10 @@ class AtspiBody(Body):
             }
             if [0, 0] in selected.values():
                 return None
+        if self._toolkit.counts_bullet(self._raw) and (ends := selected.get(self._raw.ref)):
+            if (bullet := self._bullet_in(ends, carets.get(self._raw.ref, -1))) is None:
+                return None
+            selected[self._raw.ref] = [at - bullet for at in ends]
         edges, caret = [], None
         for start, run in zip(self.starts, self._runs, strict=False):
             if run.ref in selected:
@@ -67,6 +71,9 @@ class AtspiBody(Body):
         deliver = self._gateway.deliver
         with while_alive():
             await self._check(span)
+            if await self._has_bullet():
+                # No call reaches the end of such a paragraph. The caret is at its start by now.
+                return (span.start if caret == "before" else span.end) == 0
             if caret or span.start == span.end:
                 return await self._put_caret(*((last, end) if caret == "after" else (ref, start)))
             # A viewer would select from the line above.
@@ -108,6 +115,8 @@ class AtspiBody(Body):
         if not self._toolkit.sets_text or any(first != last for first, last in ends):
             return False
         with while_alive():
+            if await self._has_bullet():
+                return False
             for change in changes:
                 await self._check(change.span)
             if not await self._write(changes[-1]):
@@ -192,6 +201,21 @@ class AtspiBody(Body):
             holder, asked = self._app.last_selection
             return asked if (holder, asked[1]) == (ref, caret) else told
         return told if caret in told and caret not in true else true
+
+    async def _has_bullet(self) -> bool:
+        """Only the caret tells, which this puts at the start."""
+        ref = self._raw.ref
+        if not self._toolkit.counts_bullet(self._raw) or not await self._put_caret(ref, 0):
+            return False
+        size, _ = await self._gateway.one(ref, protocol.GET_SELECTION, 0) or (0, 0)
+        self._app.last_bullet = ref, size
+        return bool(size)
+
+    def _bullet_in(self, told: list[int], caret: int) -> int | None:
+        """The caret is at one end of the selection."""
+        sizes = [at - caret for at in told if at >= caret >= 0]
+        known = (it for it in sizes if (self._raw.ref, it) == self._app.last_bullet)
+        return sizes[0] if len(sizes) == 1 else next(known, None)
 
     async def _put_caret(self, ref: Ref, at: int) -> bool:
         is_taken = await self._gateway.deliver(ref, protocol.SET_CARET, at)

@@ -71,6 +71,8 @@ class App:
     # What last said that it had the focus, while anyone was listening.
     focus: Ref | None = None
     last_selection: tuple[Ref, list[int]] | None = None
+    # A paragraph, and the length that its bullet was found to have.
+    last_bullet: tuple[Ref, int] | None = None
     # Whether its menus are filled, or their items enabled, each time that they are opened.
     makes_menus_late: bool = False
     # Whether its file chooser looks at a path before it closes.

@@ -6,11 +6,10 @@ from deskhand.backends.linux.atspi import extents, hiding, longlists, protocol
 from deskhand.backends.linux.atspi.gateway import Gateway
 from deskhand.backends.linux.atspi.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
-from deskhand.backends.linux.atspi.raw import Raw, is_object, state_bits
+from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw, is_object, state_bits
 from deskhand.backends.seam.reading import Reach
 from deskhand.model.geometry import Rect
 
-HEADER_ROW = -1
 # Cells that are simply all read, by reach.
 _ALL_UP_TO = {Reach.SCREEN: 12, Reach.SCROLLED: 120, Reach.EVERYTHING: 250_000}
 _FEW_ROWS = _FEW_COLUMNS = 24

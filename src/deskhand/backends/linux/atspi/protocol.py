@@ -90,6 +90,7 @@ class Role:
     SEPARATOR = 50
     SLIDER = 51
     SPIN_BUTTON = 52
+    SPLIT_PANE = 53
     STATUS_BAR = 54
     TABLE = 55
     TABLE_CELL = 56

@@ -9,6 +9,7 @@ from deskhand.model.native import GapKind
 
 Told = tuple[int, int, int, int] | None
 
+HEADER_ROW = -1
 # Toolkits put what has no place at the smallest integer, or close to it.
 _NOWHERE = -(1 << 30)
 

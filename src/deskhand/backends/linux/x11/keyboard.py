@@ -2,11 +2,13 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
 
 from Xlib import X
 
+from deskhand.backends.linux.threads import is_working
 from deskhand.backends.linux.x11.connection import Connection
 from deskhand.backends.linux.x11.devices import unused_by_all
 from deskhand.backends.linux.x11.guard import Guard, Leftovers, undo
@@ -20,7 +22,7 @@ from deskhand.model.native import Frame
 
 # Keys sent between two checks of the focus, and of whether the app keeps up.
 _BURST = 24
-# What an app that cannot be asked is given to read a burst.
+# What an app that cannot be asked is given to read a burst, if it is idle by then.
 _BLIND_PAUSE = 0.05
 # How long a grab or a modifier that is somebody else's is waited for.
 _BUSY_LIMIT = 1.0
@@ -239,6 +241,9 @@ class Keyboard:
         answer = await self._windows.works_off(frame, STALL_LIMIT.get())
         if answer is None and self._guard.leftovers.lent:
             await asyncio.sleep(_BLIND_PAUSE)
+            deadline = time.monotonic() + STALL_LIMIT.get()
+            while frame.pid and is_working(frame.pid) and time.monotonic() < deadline:
+                await asyncio.sleep(_BLIND_PAUSE / 5)
         elif answer is False:
             raise DeskhandError(
                 "app_unresponsive", f"{frame.app} stopped reading keys", "deskhand snapshot"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from deskhand.backends.office.helper import formats
-from deskhand.backends.office.helper.common import each
+from deskhand.backends.office.helper.common import Remote, each
 from deskhand.backends.office.helper.texts import Span, Text
 
 
@@ -34,6 +34,14 @@ class Slides(Text):
         # A shape that is being edited would later put its own text back. This ends the editing.
         self.window.dispatch("SelectObject")
         return super().replace(changes)
+
+    def write(self, stretch: Remote, span: Span, new: str) -> None:
+        super().write(stretch, span, new)
+        part = self.part_of(span)
+        if part.start == part.end and part.anchor.ShapeType.endswith("OutlinerShape"):
+            # Typed text would have had the layout's bullets.
+            for paragraph in part.anchor.createEnumeration():
+                paragraph.NumberingLevel = 0
 
     def selection(self) -> Span | None:
         return None

@@ -127,6 +127,9 @@ async def take_focus_to_add(act: Act, field: Node) -> None:
         with act.delivery.preparing():
             if field.shares_text:
                 await act.send.anyway(field, lambda it: it.focus(field))
+                if act.call.of(field).controls.keys_to_edit(field):
+                    # Behind a bullet, that has put the caret one short of the end.
+                    await keys.press(act, "end")
             else:
                 await keys.press(act, END_OF_TEXT)
 

@@ -1,6 +1,7 @@
 """Selecting a phrase, or lines, inside a text."""
 
 import unicodedata
+from functools import partial
 
 from deskhand.backends.seam.documents import Body, Side
 from deskhand.engine.act import goals, keys, reach, read_back
@@ -90,13 +91,8 @@ async def select(act: Act, node: Node, body: Body, span: Span, caret: Side | Non
         return await select(
             act, paragraph, piece, Span(span.start - start, span.end - start), caret
         )
-    # Where a call cannot select from one paragraph into another, keys go on from the caret.
-    steps = steps_over(body.text[span.start : span.end][: 2 * _MOST_ARROWS])
-    if not caret and steps <= _MOST_ARROWS and _takes_keys(node, body) and act.send.may_input:
-        if await act.send.by_route(body.route, node, lambda: body.select(span, "before")):
-            if await read_back.meets(act, goals.Selects(node, Span(span.start, span.start))):
-                await keys.press(act, *["shift+right"] * steps)
-            return goal
+    if _takes_keys(node, body) and act.send.may_input and await _by_arrows(act, goal, body):
+        return goal
     if not caret and not _takes_keys(node, body) and act.send.may_point:
         if await _by_pointer(act, node, body, span):
             return goal
@@ -105,6 +101,25 @@ async def select(act: Act, node: Node, body: Body, span: Span, caret: Side | Non
         f"the app has no way to select that in {act.describe()}",
         "deskhand replace OLD NEW, or deskhand drag",
     )
+
+
+async def _by_arrows(act: Act, goal: goals.Selects, body: Body) -> bool:
+    """From where a call can put the caret: at the start of the stretch, or else of the text."""
+    assert goal.span
+    start, end = goal.span
+    for origin in dict.fromkeys((start, 0)):
+        if end - origin > _MOST_ARROWS:
+            break
+        there = Span(origin, origin)
+        if await act.send.by_route(body.route, goal.node, partial(body.select, there, "before")):
+            if await read_back.meets(act, goals.Selects(goal.node, there)):
+                passed, taken = (
+                    steps_over(body.text[origin:start]),
+                    steps_over(body.text[start:end]),
+                )
+                await keys.press(act, *["right"] * passed, *["shift+right"] * taken)
+            return True
+    return False
 
 
 async def paragraph_of(act: Act, document: Node, body: Body, span: Span) -> tuple[Node, Body, int]:

@@ -261,6 +261,9 @@ async def _goal(act: Act, field: Node | None, text: str) -> Goal:
 
 async def _writable_receiver(act: Act) -> Node | None:
     if act.has_target and act.node.role not in EDITABLE:
+        if act.node.role == "canvas":
+            hint = "click where the text is to go, and then deskhand type TEXT"
+            raise act.fail("unsupported", "tells of no text or caret", hint)
         raise act.fail("unsupported", "takes no text")
     if not (field := await _receiver(act)):
         return None

@@ -35,7 +35,7 @@ class AtspiActor(Actor):
         if raw.floating and not app.toolkit.presses_open_menus:
             return False
         await _wait_out_guard(app, raw)
-        return await _do(app, raw.ref, app.toolkit.presses.get(node.role, ()))
+        return await _do(app, raw.ref, app.toolkit.presses_of(raw, node.role))
 
     async def perform(self, node: Node, action: str) -> bool:
         app, raw = handle(node)

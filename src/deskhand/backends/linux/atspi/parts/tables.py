@@ -7,7 +7,7 @@ from deskhand.backends.linux.atspi.gateway import while_alive
 from deskhand.backends.linux.atspi.nodes import Maker, handle
 from deskhand.backends.linux.atspi.parts.reader import finish
 from deskhand.backends.linux.atspi.protocol import State
-from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw
 from deskhand.backends.linux.atspi.rows import fold_cell
 from deskhand.backends.linux.atspi.walk import Walk
 from deskhand.backends.seam.elements import Grid, Tables
@@ -34,7 +34,7 @@ class AtspiTables(Tables):
             own_columns = shown[columns.start : columns.stop]
             cells = await grids.at(app.gateway, raw, own_rows, own_columns)
             for cell in cells if app.toolkit.shares_headers else ():
-                if cell.position and cell.position[0] == grids.HEADER_ROW:
+                if cell.position and cell.position[0] == HEADER_ROW:
                     await app.gateway.one(raw.ref, protocol.COLUMN_HEADER, cell.position[1])
                     await walk.describe([cell])
             await walk.describe(cells)

@@ -8,6 +8,7 @@ from deskhand.backends.linux.atspi.protocol import SCREEN_COORDINATES, Role, Sta
 from deskhand.backends.linux.atspi.raw import Raw, Told, rect_of
 from deskhand.backends.linux.atspi.vocabulary import ROLE_NAMES
 from deskhand.backends.seam.reading import Pace
+from deskhand.model import roles
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Draft
 
@@ -141,6 +142,9 @@ class Toolkit:
         """The quirks that hold for one window, if `varies_by_window`."""
         return self
 
+    def presses_of(self, raw: Raw, role: str) -> tuple[str, ...]:
+        return self.presses.get(role, ())
+
     def keeps_stale_places(self) -> bool:
         """Whether what is no longer drawn gives its last place, and only a hit test tells."""
         return False
@@ -195,6 +199,10 @@ class Toolkit:
     def is_only_layout(self, raw: Raw) -> bool:
         """Whether the object only arranges others, so that with none in it, it is empty room."""
         return raw.role in (Role.FILLER, Role.SCROLL_PANE, Role.VIEWPORT, Role.GROUPING)
+
+    def counts_bullet(self, raw: Raw) -> bool:
+        """Whether offsets count a paragraph's bullet, which its text and its caret leave out."""
+        return False
 
     def keys_to_edit(self, raw: Raw) -> tuple[str, ...]:
         """See `Controls.keys_to_edit`."""
@@ -255,3 +263,12 @@ class Toolkit:
     def text_length(self, text: str) -> int:
         """The length that InsertText wants."""
         return len(text.encode())
+
+
+def give_focus_to_field(window: Draft) -> None:
+    """Where both a field and a button claim it."""
+    focused = [it for it in window.walk_parts() if "focused" in it.states and not it.floating]
+    if any(it.role in roles.FIELDS for it in focused):
+        for node in focused:
+            if node.role == "button":
+                node.states.discard("focused")

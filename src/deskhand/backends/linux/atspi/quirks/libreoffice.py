@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from deskhand.backends.linux.atspi.protocol import Role, State
-from deskhand.backends.linux.atspi.quirks.base import Visibility
+from deskhand.backends.linux.atspi.quirks.base import Visibility, give_focus_to_field
 from deskhand.backends.linux.atspi.quirks.gtk3 import Gtk3
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.linux.atspi.rows import in_rows
@@ -38,6 +38,9 @@ class LibreOffice(Gtk3):
             return raw.parent
         # Only the buttons beside the formula bar tell that it has the focus.
         return (_is_formula_line(raw) and raw.ancestor(Role.TOOL_BAR)) or raw
+
+    def counts_bullet(self, raw: Raw) -> bool:
+        return _is_in_shape(raw)
 
     def keys_to_edit(self, raw: Raw) -> tuple[str, ...]:
         if raw.role in _OF_PARAGRAPHS:
@@ -102,6 +105,9 @@ class LibreOffice(Gtk3):
         elif raw.role == Role.TABLE and not raw.grid and raw.ancestor(Role.DOCUMENT_TEXT):
             _set_positions(node.parts)
             node.parts = in_rows(node.parts)
+        elif not raw.parent:
+            # A toolbar's button claims the focus from its last use on.
+            give_focus_to_field(node)
         elif raw.role == Role.SCROLL_PANE:
             _join_panes(node)
         elif _is_drop_down(raw):
@@ -131,7 +137,7 @@ def _is_drop_down(raw: Raw) -> bool:
 def _correct_drop_down(raw: Raw, node: Draft) -> None:
     # In a toolbar, a panel around it has the name.
     named = next((it for it in _above(raw) if it.name), None)
-    is_item = named and named.role == Role.PANEL and raw.ancestor(Role.TOOL_BAR)
+    is_item = named and named.role == Role.PANEL and named.ancestor(Role.TOOL_BAR)
     node.name = tidy(raw.label or (named.name if named and is_item else ""))
     button = node.parts[-1]
     node.states = (node.states - {"disabled"}) | (button.states & {"disabled"})

@@ -5,9 +5,9 @@ import re
 from typing import ClassVar
 
 from deskhand.backends.linux.atspi.protocol import Role, State
-from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
+from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility, give_focus_to_field
 from deskhand.backends.linux.atspi.raw import Raw
-from deskhand.backends.linux.atspi.vocabulary import tidy
+from deskhand.backends.linux.atspi.vocabulary import ROLE_NAMES, tidy
 from deskhand.backends.seam.reading import Pace
 from deskhand.model import roles
 from deskhand.model.native import Draft
@@ -35,6 +35,10 @@ class Qt(Toolkit):
         "menuitem": ("press",),
     }
 
+    def presses_of(self, raw: Raw, role: str) -> tuple[str, ...]:
+        # Nothing tells where in a group box its tick is.
+        return ("toggle",) if role == "checkbox" and raw.children else super().presses_of(raw, role)
+
     def visibility(self, raw: Raw) -> Visibility:
         # A page leaves what it hides out of its tree, but for the list of a closed drop-down.
         scrolls = raw.in_page and raw.parent and raw.parent.role != Role.COMBO_BOX
@@ -52,7 +56,7 @@ class Qt(Toolkit):
         if raw.in_page and raw.role == Role.LABEL and not raw.name:
             # A page's label may hold its field.
             return False
-        return super().is_leaf(raw) or raw.role in (Role.LABEL, Role.PUSH_BUTTON, Role.CHECK_BOX)
+        return super().is_leaf(raw) or raw.role in (Role.LABEL, Role.PUSH_BUTTON)
 
     def is_only_layout(self, raw: Raw) -> bool:
         # Any widget that an app has made itself is a filler.
@@ -105,8 +109,11 @@ class Qt(Toolkit):
         elif [(it.role, it.count) for it in raw.children] == [(Role.DOCUMENT_WEB, 0)]:
             # QtWebEngine tells nothing of a page unless the app was started with its variable.
             node.role, node.parts = "canvas", []
+        elif _has_name_of_group(raw, node):
+            node.name = ""
         elif not raw.parent:
-            _drop_focus_by_proxy(node)
+            # A button that passes its focus on to a field claims it whenever that field has it.
+            give_focus_to_field(node)
         if raw.position and (not raw.states & State.EXPANDABLE or raw.position[1]):
             # A tree remembers that a row with nothing in it was expanded, and says of each cell
             # what holds for its row.
@@ -127,10 +134,9 @@ def _is_list_box(raw: Raw) -> bool:
     return raw.role == Role.COMBO_BOX and bool(raw.states & State.MULTISELECTABLE)
 
 
-def _drop_focus_by_proxy(window: Draft) -> None:
-    """A button that passes its focus on to a field claims it whenever that field has it."""
-    focused = [it for it in window.walk_parts() if "focused" in it.states and not it.floating]
-    if any(it.role in roles.FIELDS for it in focused):
-        for node in focused:
-            if node.role == "button":
-                node.states.discard("focused")
+def _has_name_of_group(raw: Raw, node: Draft) -> bool:
+    """Every field in a group box that has no label of its own gets the box's title."""
+    group = raw.parent
+    if node.role not in roles.FIELDS or not group or not node.name or node.name != tidy(group.name):
+        return False
+    return sum(ROLE_NAMES.get(it.role) in roles.FIELDS for it in group.children) > 1

@@ -2,10 +2,9 @@
 
 from collections.abc import Hashable
 
-from deskhand.backends.linux.atspi.grids import HEADER_ROW
 from deskhand.backends.linux.atspi.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
-from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw
 from deskhand.backends.linux.atspi.rows import in_rows
 from deskhand.backends.seam.reading import Pace
 from deskhand.model.native import Draft
@@ -31,6 +30,12 @@ class Swing(Toolkit):
         if is_listed and not raw.states & State.SHOWING and _holder_of(raw):
             return Visibility.AWAY
         return super().visibility(raw)
+
+    def doubts(self, raw: Raw) -> bool:
+        # A dock that is shut is one side of a split pane, with no width.
+        return super().doubts(raw) or (
+            raw.parent is not None and raw.parent.role == Role.SPLIT_PANE
+        )
 
     def loses_place(self, raw: Raw) -> bool:
         return raw.parent is not None and raw.parent.role == Role.MENU
