@@ -53,7 +53,6 @@ APPS = {
         App("xournalpp", "GTK 3", "graphics", "xournalpp"),
         App("abiword", "GTK 3", "office", "abiword notes.txt"),
         App("gnumeric", "GTK 3", "office", "gnumeric Documents/Taxes/receipts.csv"),
-        App("zim", "GTK 3", "editor", "zim --standalone Documents"),
         App("atril", "GTK 3", "viewer", "atril paper.pdf"),
         App("dconf-editor", "GTK 3", "settings", "dconf-editor"),
         App("galculator", "GTK 3", "tool", "galculator"),
@@ -96,7 +95,6 @@ APPS = {
         App("konsole", "KDE", "terminal", "konsole --nofork"),
         App("filezilla", "wxWidgets", "tool", "filezilla"),
         App("poedit", "wxWidgets", "editor", "poedit words.po"),
-        App("freeplane", "Swing", "graphics", "freeplane", "freeplane libatk-wrapper-java-jni"),
         App(
             "jedit",
             "Swing",

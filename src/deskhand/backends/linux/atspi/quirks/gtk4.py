@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from deskhand.backends.linux.atspi.placement import Placement
 from deskhand.backends.linux.atspi.protocol import WINDOW_COORDINATES, Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
-from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.raw import Raw, Told
 from deskhand.backends.seam.reading import Pace
 from deskhand.model import roles
 from deskhand.model.geometry import Rect
@@ -25,6 +25,7 @@ _SILENT_VIEWS = ("GtkTreeView", "GtkIconView")
 _STOCK_NAMES = {("tablist", "Tab list"), ("group", "Tab")}
 # A list, and a grid, makes at least so many of its items at once.
 _LEAST_ROWS, _LEAST_TILES = 200, 30
+_WIDEST = 1 << 20
 _PLAIN_NAMES_SINCE = (4, 12)
 _DROPS_UNDRAWN_SINCE = (4, 12)
 
@@ -52,6 +53,10 @@ class Gtk4(Toolkit):
     def visibility(self, raw: Raw) -> Visibility:
         # 4.8 never sets SHOWING, and later versions set it on what is scrolled away.
         return Visibility.SHOWN if raw.states & State.VISIBLE else Visibility.HIDDEN
+
+    def place(self, told: Told) -> Rect | None:
+        # For a page that is not shown, later versions give whatever was in memory.
+        return None if told and told[2] > _WIDEST else super().place(told)
 
     def takes_focus(self, raw: Raw) -> bool:
         return False

@@ -2,6 +2,7 @@
 
 import html
 import re
+from dataclasses import replace
 from typing import ClassVar
 
 from deskhand.backends.linux.atspi.protocol import Role, State
@@ -56,7 +57,8 @@ class Qt(Toolkit):
         if raw.in_page and raw.role == Role.LABEL and not raw.name:
             # A page's label may hold its field.
             return False
-        return super().is_leaf(raw) or raw.role in (Role.LABEL, Role.PUSH_BUTTON)
+        is_label = raw.role in (Role.LABEL, Role.PUSH_BUTTON)
+        return super().is_leaf(raw) or is_label or (raw.in_page and raw.role == Role.CHECK_BOX)
 
     def is_only_layout(self, raw: Raw) -> bool:
         # Any widget that an app has made itself is a filler.
@@ -109,6 +111,11 @@ class Qt(Toolkit):
         elif [(it.role, it.count) for it in raw.children] == [(Role.DOCUMENT_WEB, 0)]:
             # QtWebEngine tells nothing of a page unless the app was started with its variable.
             node.role, node.parts = "canvas", []
+        elif raw.role == Role.CHECK_BOX and node.parts and not raw.in_page:
+            # It is a group box, and its fields are no part of its tick.
+            node.parts.insert(0, replace(node, parts=[], states=set(node.states)))
+            node.key, node.role, node.name, node.checkable = (raw.ref, "box"), "generic", "", False
+            node.states &= {"offscreen"}
         elif _has_name_of_group(raw, node):
             node.name = ""
         elif not raw.parent:
