@@ -182,3 +182,16 @@ def test_keys_for_a_paragraph_do_not_go_to_a_toolbars_field(desktop, hand, open_
     text = save(path).read_text()
     assert "A-mid" in text
     assert "Subject" in text
+
+
+@pytest.mark.slow
+def test_the_items_of_a_numbered_list_are_filled_and_added_to(desktop, hand, open_file, save):
+    style = """<text:list-style style:name="L"><text:list-level-style-number text:level="1"
+        style:num-format="1" style:num-suffix="."/></text:list-style>"""
+    item = "<text:list-item><text:p>{}</text:p></text:list-item>".format
+    body = f'<text:list text:style-name="L">{item("Plan")}{item("Build")}</text:list>'
+    path = open_file("soffice", documents.flat(desktop.home / "list.fodt", "text", body, style))
+    assert hand("fill", "value~=Plan", "Think")["verified"]
+    assert hand("type", " it\nShip it", "--into", "value~=Build")["verified"]
+    items = documents.inside(save(path), ".//text:list-item/text:p")
+    assert ["".join(it.itertext()) for it in items] == ["Think", "Build it", "Ship it"]

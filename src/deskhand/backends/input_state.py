@@ -53,7 +53,8 @@ class StatefulInput(Input, ABC):
     async def wheel(self, frame: Frame, point: Point, direction: Direction, steps: int) -> None:
         await self.move(point)
         for step in range(steps):
-            if step % _BURST == 0:
+            # On KDE, GTK 4 drops all the notches that come together with the first.
+            if step % _BURST == 0 or step == 1:
                 if step:
                     await self._catch_up(frame)
                 await self._check_aim(frame, point, "yes" if step else "no")

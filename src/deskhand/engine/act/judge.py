@@ -196,7 +196,7 @@ def _gained_text(goal: goals.GainedText, node: Node, seen: Seen) -> Verdict:
     if value == old and text in old:
         return Unverifiable("it may have replaced a selection of the same text", True)
     added = comparing.addition(old, value)
-    is_editor = "multiline" in node.states or node.shares_text
+    is_editor = "multiline" in node.states or node.shares_text or node.is_paged
     for piece in (added, value) if value != old else ():
         if how := comparing.reformatting(piece, text) or (
             is_editor and comparing.retouching(piece, text)

@@ -109,7 +109,9 @@ async def _see(act: Act, goal: Goal) -> Seen:
         node = None if watch.is_closed else watch.now.by_key.get(goal.node.key)
         is_new = has_new_dialog or bool(node and watch.scene.opened_since(watch.before))
         return Seen(node, has_new_dialog=is_new)
-    if isinstance(goal, goals.Reads | goals.Selects):
+    if isinstance(goal, goals.Reads | goals.Selects) or (
+        isinstance(goal, goals.GainedText) and goal.node.is_paged
+    ):
         body, selection = await watch.texts.now(goal.node)
         return Seen(watch.now.by_key.get(goal.node.key, goal.node), body.text, selection=selection)
     node = await watch.current(goal.node)

@@ -1,6 +1,7 @@
 """Filling a paragraph or a shape of a document, of which an element may be only a piece."""
 
 import re
+from functools import partial
 
 from deskhand.backends.seam.documents import Change
 from deskhand.engine.act.attempt import Act
@@ -27,12 +28,14 @@ async def _fill_paragraph(act: Act, text: str) -> Goal | None:
     if body.route != "office":
         return None
     replacing.check_writable(act, paragraph, body)
-    piece, start = await bodies.of(act.call, act.frame, paragraph), Span(0, 0)
-    if not piece.text:
-        return None
-    with act.delivery.preparing():
-        await act.send.by_route("api", paragraph, lambda: piece.select(start))
-    if await piece.selection() != start:
+    piece = await bodies.of(act.call, act.frame, paragraph)
+    # The caret does not go into the number of a list's item.
+    for at in (0, len(piece.text)) if piece.text else ():
+        with act.delivery.preparing():
+            await act.send.by_route("api", paragraph, partial(piece.select, Span(at, at)))
+        if await piece.selection() == (at, at):
+            break
+    else:
         return None
     body, caret = await act.watch.texts.now(document)
     if not caret or not (span := await body.paragraph()) or span.start == span.end:

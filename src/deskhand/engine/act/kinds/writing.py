@@ -179,7 +179,7 @@ def _content(field: Node) -> object:
 
 async def _drop_completion(act: Act, goal: goals.GainedText) -> None:
     """A field may put a selected guess behind what was typed, which Enter would send with it."""
-    if "multiline" in goal.node.states or goal.node.role == "terminal":
+    if "multiline" in goal.node.states or goal.node.role in ("terminal", "document"):
         return
     if isinstance(await read_back.settled(act, goal, 0), judge.Missed):
         if await has_completion(act, goal.node, goal.text):
@@ -256,6 +256,10 @@ async def _goal(act: Act, field: Node | None, text: str) -> Goal:
     is_one_line = "multiline" not in field.states
     if "\t" in text or ("\n" in text and is_one_line):
         return goals.Untellable("a tab or a line break may leave the field, or send it")
+    if "\n" in text and (document := texts.around(field)) is not field:
+        # The lines become paragraphs of their own.
+        if not (body := (await act.watch.texts.before(act.view, document)).body).lack:
+            field, old = document, body.text
     return goals.GainedText(field, text, old, act.has_target)
 
 
