@@ -328,3 +328,8 @@ def test_what_is_in_a_group_box_of_qt_is_named_and_reached(hand, open_case):
     assert hand("fill", "Tab width:", 8)["verified"]
     assert hand("uncheck", "Editor")["verified"]
     assert case.log == [8, False]
+
+
+def test_an_empty_label_of_gtk_4_is_told_from_one_that_reads_like_a_class(hand, open_case):
+    open_case("gtk4", "[add(Gtk.Label(label=it)) for it in ('GitHub', '', 'GtkLabel')]")
+    assert hand("text")["text"].split() == ["GitHub", "GtkLabel"]

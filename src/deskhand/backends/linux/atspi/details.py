@@ -54,7 +54,11 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
             blank.append(raw)
         if role in _NUMERIC:
             numeric.append(raw)
-        if role in _TYPED or (role == "combobox" and raw.states & State.EDITABLE):
+        if (
+            role in _TYPED
+            or (role == "combobox" and raw.states & State.EDITABLE)
+            or toolkit.may_be_blank(raw)
+        ):
             typed.append(raw)
         elif role == "combobox":
             choices.append(raw)
@@ -107,7 +111,7 @@ def _holds_prose(raw: Raw, role: str, toolkit: Toolkit) -> bool:
         is_in_pane = raw.role == Role.SECTION and raw.ancestor(*_PANES) is not None
         return role in _INLINE and (raw.in_page or role in _PROSE or is_in_pane)
     is_icon = raw.role == Role.ICON and role in roles.ITEMS
-    return (role in _PROSE or is_icon) and not toolkit.has_own_name(raw) and not raw.children
+    return (role in _PROSE or is_icon) and not raw.name and not raw.children
 
 
 async def _labels(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:

@@ -6,7 +6,7 @@ from deskhand.engine.act import goals, judge, keys, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import leaving, pointer
-from deskhand.engine.find import texts
+from deskhand.engine.act.kinds.entering import enter_document
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.keys import END_OF_TEXT, Chord
@@ -57,42 +57,6 @@ async def _ask_for_focus(act: Act, node: Node) -> bool | None:
         return False if not _never_takes_it(node) and await _tab_to(act, node) else None
     await pointer.tap(act, node)
     return False if await gets_focus(act, node, _FOCUS_LIMIT) else None
-
-
-async def enter_document(act: Act, node: Node) -> None:
-    """Make keys go to a document, and to the shape that one of its paragraphs is in."""
-    if (document := texts.around(node)).role != "document":
-        return
-    holder = act.watch.now.focused
-    if holder and all(it.key != document.key for it in (holder, *holder.ancestors())):
-        body = (await act.watch.texts.before(act.view, document)).body
-        if not await act.send.by_route(body.route, document, body.take_focus):
-            if not await _by_keys_to_edit(act, document):
-                await act.send.anyway(document, lambda it: it.focus(document))
-    if node is not document and act.send.may_input:
-        await _open_shape(act, node)
-
-
-async def _open_shape(act: Act, paragraph: Node) -> None:
-    """A call that puts the caret into an empty placeholder would make text of its prompt."""
-    if not act.call.of(paragraph).controls.keys_to_edit(paragraph) or not (
-        shape := paragraph.whole
-    ):
-        return
-
-    async def is_open() -> bool:
-        fresh = await act.watch.current(shape)
-        return fresh is not None and any(map(judge.has_focus, fresh.parts))
-
-    await act.send.device()
-    if not await is_open() and await act.send.anyway(shape, lambda it: it.focus(shape)):
-        await _by_keys_to_edit(act, paragraph)
-        await act.watch.settle(is_open, _FOCUS_LIMIT)
-
-
-async def _by_keys_to_edit(act: Act, node: Node) -> bool:
-    chords = act.call.of(node).controls.keys_to_edit(node)
-    return bool(chords) and act.send.may_input and await keys.press(act, *chords)
 
 
 async def hides_focus(act: Act, clicked: Node) -> bool:

@@ -8,7 +8,8 @@ from deskhand.engine.act import goals, keys, reach, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import pointer
-from deskhand.engine.act.kinds.focus import editor_of, enter_document, gets_focus, take_focus
+from deskhand.engine.act.kinds.entering import enter_document
+from deskhand.engine.act.kinds.focus import editor_of, gets_focus, take_focus
 from deskhand.engine.content import bodies, phrases
 from deskhand.engine.find import texts
 from deskhand.model.documents import Span

@@ -208,6 +208,10 @@ class Toolkit:
         """See `Controls.keys_to_edit`."""
         return ()
 
+    def may_be_blank(self, raw: Raw) -> bool:
+        """Whether only its text tells if a label's name is what it shows."""
+        return False
+
     def has_own_name(self, raw: Raw) -> bool:
         return bool(raw.name)
 

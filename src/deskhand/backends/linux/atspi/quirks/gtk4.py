@@ -70,6 +70,9 @@ class Gtk4(Toolkit):
         # A drawing area has the role of a box, and only an old version's name tells them apart.
         return raw.role == Role.SCROLL_PANE or bool(_LAYOUT.fullmatch(raw.name))
 
+    def may_be_blank(self, raw: Raw) -> bool:
+        return raw.name == "GtkLabel"
+
     def has_own_name(self, raw: Raw) -> bool:
         return bool(raw.name) and not _WIDGET_CLASS.fullmatch(raw.name)
 
