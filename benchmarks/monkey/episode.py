@@ -137,7 +137,9 @@ class Episode:
             # The object may have gone, and then there is nothing to ask.
             with contextlib.suppress(tree_witness.Unanswered):
                 found += check(case, screen)
-        if was_alive and -(self.process.poll() or 0) in _CRASHES:
+        # A launcher script may hide how its app has ended.
+        has_vanished = case.error.get("code") == "app_unresponsive" and not screen.windows()
+        if was_alive and (has_vanished or -(self.process.poll() or 0) in _CRASHES):
             found.append(("crash", self.desktop.errors.read_text()[-300:]))
         _learn(snapshot, case)
         return self._record(step, case, found)

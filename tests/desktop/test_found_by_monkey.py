@@ -617,6 +617,9 @@ def test_the_formula_bar_of_calc_is_typed_into(hand, desktop, open_file):
     hand("type", "s", "--into", "role=textbox name='Input line'", "--timeout", "30s")
     hand("press", "enter")
     assert hand("get", "value", "cell=A1")["value"] == "Items"
+    hand("click", "cell=Locked.A1")
+    hand.fails("no_effect", "fill", "role=textbox name='Input line'", "free")
+    assert "Protected" in hand("dialog")["text"]
 
 
 def test_a_page_whose_tree_has_not_come_is_not_taken_for_empty(hand, desktop):

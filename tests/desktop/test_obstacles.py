@@ -208,3 +208,13 @@ def test_an_option_under_the_arrow_of_a_scrolling_menu_is_chosen(hand, open_case
     last = max((name for name, y in middles.items() if y < 1200), key=middles.get)
     hand("click", f"name={last}", "--via", "input")
     assert case.log == [last]
+
+
+def test_the_highlight_that_follows_the_pointer_in_a_list_is_a_change(hand, open_case):
+    open_case(
+        "gtk3",
+        "add(it := Gtk.ComboBoxText()); it.append_text('All'); it.append_text('Odd')"
+        "; it.set_active(0)",
+    )
+    hand("click", "role=combobox", "--via", "input")
+    assert [it["name"] for it in hand("hover", "Odd")["diff"]["changed"]] == ["Odd"]

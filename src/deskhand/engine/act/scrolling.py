@@ -71,6 +71,9 @@ async def check_unchanged(act: Act, node: Node) -> None:
     fresh = await act.watch.current(node) if node.parent else None
     has_own_name = node.role != "menu" and not node.inferred
     if fresh and fresh.name and fresh.name != node.name and has_own_name:
+        if any(it.omitted for it in node.walk_parts()) and node.name in fresh.name:
+            # It was named after those of its words that were in view.
+            return
         message = f"{act.describe(node)} now shows something else"
         raise DeskhandError("stale_ref", message, "deskhand snapshot")
 

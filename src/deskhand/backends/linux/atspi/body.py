@@ -112,7 +112,7 @@ class AtspiBody(Body):
 
     async def replace(self, changes: Sequence[Change]) -> bool:
         ends = [(self._place(a, False)[0], self._place(b, True)[0]) for (a, b), _ in changes]
-        if not self._toolkit.sets_text or any(first != last for first, last in ends):
+        if not self._toolkit.takes_text(self._raw) or any(first != last for first, last in ends):
             return False
         with while_alive():
             if await self._has_bullet():

@@ -144,6 +144,8 @@ async def _numbers(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
 
 async def _choices(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
     """A drop-down's choice is what is selected in its list, which is hidden while it is closed."""
+    if toolkit.has_option_menus:
+        raws = await _without_option_menus(gateway, raws)
     holders = [raw.ref for raw in raws]
     chosen: list[Any]
     if toolkit.crashes_on_selection:
@@ -175,6 +177,17 @@ async def _choices(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> N
         kinds = await gateway.ask([(option, protocol.GET_ROLE) for _, option in unlike])
         for (raw, _), role in zip(unlike, kinds, strict=True):
             raw.text = raw.name if role == Role.MENU else raw.text
+
+
+async def _without_option_menus(gateway: Gateway, raws: Sequence[Raw]) -> list[Raw]:
+    """Those tell their choice as their text, and log an error if asked what is selected."""
+    told = await gateway.ask([(raw.ref, protocol.GET_INTERFACES) for raw in raws])
+    wanted = protocol.SELECTED_CHILD.interface
+    menus = [raw for raw, it in zip(raws, told, strict=True) if wanted not in (it or ())]
+    answers = await gateway.ask([(raw.ref, protocol.GET_TEXT, 0, -1) for raw in menus])
+    for raw, text in zip(menus, answers, strict=True):
+        raw.text = text
+    return [raw for raw in raws if raw not in menus]
 
 
 async def _marked_option(gateway: Gateway, raw: Raw) -> str:

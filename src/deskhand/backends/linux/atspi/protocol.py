@@ -160,6 +160,7 @@ GET_CHILDREN = _method("Accessible", "GetChildren")
 GET_CHILD = _method("Accessible", "GetChildAtIndex", "i")
 GET_INDEX = _method("Accessible", "GetIndexInParent")
 GET_RELATIONS = _method("Accessible", "GetRelationSet")
+GET_INTERFACES = _method("Accessible", "GetInterfaces")
 GET_ATTRIBUTES = _method("Accessible", "GetAttributes")
 GET_MATCHES = _method("Collection", "GetMatches", "(aiia{ss}iaiiasib)uib")
 

@@ -6,6 +6,8 @@ from deskhand.model import roles
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Draft
 
+_OPENING = frozenset({"expanded", "collapsed"})
+
 
 def in_rows(cells: list[Draft]) -> list[Draft]:
     rows = groupby(cells, lambda cell: cell.position and cell.position[0])
@@ -33,7 +35,9 @@ def fold_cell(cell: Draft) -> Draft:
     for piece in cell.parts:
         if piece.role == "cell":
             cell.checkable |= piece.checkable
-            cell.states |= piece.states & {"checked", "expanded", "collapsed"}
+            cell.states |= piece.states & {"checked"}
+            # In GTK 2's older trees a piece keeps the state that it was made with.
+            cell.states |= set() if cell.states & _OPENING else piece.states & _OPENING
             piece.name = "" if piece.name in said else piece.name
             said.add(piece.name)
             piece.role, piece.checkable = "text", False

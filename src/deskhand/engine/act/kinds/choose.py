@@ -212,8 +212,14 @@ async def _opened_option(
         submenu = one_named([it for it in choices if it.role == "menu"], heading, act.describe())
         choices = list(submenu.children) or await popups.open_popup(act, submenu)
     choices = [it for it in choices if it.role != "menu"]
-    if choices and choices[0].parent and not _called(choices, name):
-        _, choices = await _seek(act, choices[0].parent, name) or (None, choices)
+    if choices and (holder := choices[0].parent) and not _called(choices, name):
+        # The list may have been read only as far as it shows, or while it was being filled.
+        view = await act.call.session.look(act.frame, act.call.scope(Reach.SCROLLED))
+        holder = view.by_key.get(holder.key, holder)
+        listed = [it for it in holder.children if it.role == choices[0].role]
+        choices = listed if _called(listed, name) else choices
+        if not _called(choices, name):
+            _, choices = await _seek(act, holder, name) or (None, choices)
     option = one_named(choices, name, act.describe())
     if "disabled" in option.states:
         raise act.fail("disabled", f"has {quote(option.name)} disabled")

@@ -178,6 +178,7 @@ async def hover(act: Act, point: Point | None) -> Goal:
     if not (await act.send.device()).holding:
         act.watch.paint.stop()
         act.watch.window.stop()
+    act.watch.moves_focus = act.node.floating
     await act.send.by_input("pointer", lambda device: device.move(goal))
     assert act.send.loan
     act.send.loan.keep_pointer = act.send.loan.extended = True

@@ -86,7 +86,8 @@ async def set_expanded(act: Act, wanted: bool) -> Goal:
 
     if read_back.is_already_met(act, goal):
         return goal
-    return await read_back.pursue(act, goal, by_call, by_input)
+    # Unlike a press, the keys for a tree only ever go one way.
+    return await read_back.pursue(act, goal, by_call, by_input, repeatable=node.role in roles.ITEMS)
 
 
 async def _press_arrow(act: Act, button: Node) -> bool:

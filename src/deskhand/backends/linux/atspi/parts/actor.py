@@ -50,12 +50,12 @@ class AtspiActor(Actor):
             with while_alive():
                 # The formula bar would put the lines in another order.
                 return "\n" not in text and await calc.set_cell(app.gateway, raw, text)
-        takes_text = app.toolkit.sets_text and raw.states & State.EDITABLE
+        takes_text = app.toolkit.takes_text(raw) and raw.states & State.EDITABLE
         return bool(takes_text) and await _deliver(app, raw.ref, protocol.SET_TEXT, text)
 
     async def insert_text(self, node: Node, text: str) -> bool:
         app, raw = handle(node)
-        if not app.toolkit.sets_text:
+        if not app.toolkit.takes_text(raw):
             return False
         place = protocol.CARET if "focused" in node.states else protocol.CHARACTER_COUNT
         with while_alive():

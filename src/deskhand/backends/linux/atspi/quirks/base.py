@@ -8,7 +8,6 @@ from deskhand.backends.linux.atspi.protocol import SCREEN_COORDINATES, Role, Sta
 from deskhand.backends.linux.atspi.raw import Raw, Told, rect_of
 from deskhand.backends.linux.atspi.vocabulary import ROLE_NAMES
 from deskhand.backends.seam.reading import Pace
-from deskhand.model import roles
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Draft
 
@@ -38,6 +37,8 @@ class Toolkit:
     hides_boxless = False
     # Whether tabs and menus never have SELECTED.
     omits_selected = False
+    # Whether some of its drop-downs have no Selection interface.
+    has_option_menus = False
     # Whether a link in a label has no name or place, but only a range of the label's text.
     has_bare_links = False
     # Whether Collection.GetMatches can be relied on to pick out what shows.
@@ -161,6 +162,10 @@ class Toolkit:
         """What must be read again to know how it is now."""
         return raw
 
+    def takes_text(self, raw: Raw) -> bool:
+        """By a call."""
+        return self.sets_text
+
     def takes_focus(self, raw: Raw) -> bool:
         """By a call."""
         return True
@@ -267,12 +272,3 @@ class Toolkit:
     def text_length(self, text: str) -> int:
         """The length that InsertText wants."""
         return len(text.encode())
-
-
-def give_focus_to_field(window: Draft) -> None:
-    """Where both a field and a button claim it."""
-    focused = [it for it in window.walk_parts() if "focused" in it.states and not it.floating]
-    if any(it.role in roles.FIELDS for it in focused):
-        for node in focused:
-            if node.role == "button":
-                node.states.discard("focused")

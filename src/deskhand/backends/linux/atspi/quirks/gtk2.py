@@ -9,6 +9,7 @@ from deskhand.backends.linux.atspi.raw import Raw
 class Gtk2(Gtk3):
     # It counts on ATK to work the state out, which ATK no longer does.
     omits_selected = True
+    has_option_menus = True
 
     def visibility(self, raw: Raw) -> Visibility:
         # An item is SHOWING only if its menu has that state.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from deskhand.backends.linux.atspi.protocol import Role, State
-from deskhand.backends.linux.atspi.quirks.base import Visibility, give_focus_to_field
+from deskhand.backends.linux.atspi.quirks.base import Visibility
 from deskhand.backends.linux.atspi.quirks.gtk3 import Gtk3
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.linux.atspi.rows import in_rows
@@ -46,6 +46,10 @@ class LibreOffice(Gtk3):
         if raw.role in _OF_PARAGRAPHS:
             return ("ctrl+f6",)
         return ("f2",) if _is_in_shape(raw) else ()
+
+    def takes_text(self, raw: Raw) -> bool:
+        # It crashes if the formula bar is written to where the cell may not be edited.
+        return not _is_formula_line(raw)
 
     def takes_focus(self, raw: Raw) -> bool:
         return not _is_formula_line(raw)
@@ -105,16 +109,16 @@ class LibreOffice(Gtk3):
         elif raw.role == Role.TABLE and not raw.grid and raw.ancestor(Role.DOCUMENT_TEXT):
             _set_positions(node.parts)
             node.parts = in_rows(node.parts)
-        elif not raw.parent:
-            # A toolbar's button claims the focus from its last use on.
-            give_focus_to_field(node)
         elif raw.role == Role.SCROLL_PANE:
             _join_panes(node)
         elif _is_drop_down(raw):
             _correct_drop_down(raw, node)
-        elif raw.role == Role.PUSH_BUTTON and raw.parent and raw.parent.role == Role.TOOL_BAR:
+        elif raw.role in _BUTTONS and raw.parent and raw.parent.role == Role.TOOL_BAR:
             # Nothing tells which of them have an arrow, but their width.
-            node.may_split = True
+            node.may_split = raw.role == Role.PUSH_BUTTON
+            if not raw.parent.states & State.FOCUSED:
+                # It claims the focus from its last use on.
+                node.states.discard("focused")
 
 
 def _set_positions(cells: list[Draft]) -> None:

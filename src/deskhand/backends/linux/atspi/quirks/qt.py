@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from deskhand.backends.linux.atspi.protocol import Role, State
-from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility, give_focus_to_field
+from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.linux.atspi.vocabulary import ROLE_NAMES, tidy
 from deskhand.backends.seam.reading import Pace
@@ -119,8 +119,7 @@ class Qt(Toolkit):
         elif _has_name_of_group(raw, node):
             node.name = ""
         elif not raw.parent:
-            # A button that passes its focus on to a field claims it whenever that field has it.
-            give_focus_to_field(node)
+            _drop_focus_by_proxy(node)
         if raw.position and (not raw.states & State.EXPANDABLE or raw.position[1]):
             # A tree remembers that a row with nothing in it was expanded, and says of each cell
             # what holds for its row.
@@ -139,6 +138,15 @@ class Qt(Toolkit):
 
 def _is_list_box(raw: Raw) -> bool:
     return raw.role == Role.COMBO_BOX and bool(raw.states & State.MULTISELECTABLE)
+
+
+def _drop_focus_by_proxy(window: Draft) -> None:
+    """A button that passes its focus on to a field claims it whenever that field has it."""
+    focused = [it for it in window.walk_parts() if "focused" in it.states and not it.floating]
+    if any(it.role in roles.FIELDS for it in focused):
+        for node in focused:
+            if node.role == "button":
+                node.states.discard("focused")
 
 
 def _has_name_of_group(raw: Raw, node: Draft) -> bool:
