@@ -107,7 +107,7 @@ def meaning(case, _):
             yield "ref", f"shown as {shown['name']!r}, and acted on as {target['name']!r}"
 
 
-def landing(case, _):
+def landing(case, screen):
     clicks = [it for it in case.presses if not it.is_key and it.detail <= 3]
     has_scrolled = any(not it.is_key and it.detail > 3 for it in case.presses)
     is_aimed = case.verb in _AIMED and case.data.get("route") == "pointer"
@@ -116,7 +116,9 @@ def landing(case, _):
     elif is_aimed and case.box and not has_scrolled and not case.data["verified"]:
         case.witnessed.add("landing")
         x, y = clicks[-1].x, clicks[-1].y
-        if not case.box.holds(x, y, _PADDING if case.thing.is_gtk4 else 1):
+        # A call may have scrolled it there.
+        boxes = filter(None, (case.box, case.thing.box(screen.windows())))
+        if not any(it.holds(x, y, _PADDING if case.thing.is_gtk4 else 1) for it in boxes):
             yield "landing", f"the press at {x},{y} is outside {tuple(case.box)}"
         elif not case.data["changed"] and (rival := case.thing.rival_at(x, y)):
             yield "landing", f"at {x},{y} the toolkit finds {rival.role} {rival.name!r}"

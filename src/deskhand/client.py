@@ -6,7 +6,6 @@ back. Anything else, such as there being no daemon yet, is left to `frontends.cl
 """
 
 import _socket
-import gc
 import marshal
 import os
 import sys
@@ -174,6 +173,8 @@ def main() -> int:
                 # Nothing is buffered, and tearing the interpreter down takes a millisecond or two.
                 os._exit(finish(*outcome[1:]))
             link.close()
+        import gc
+
         # Imports make no garbage, and looking for some would add a fifth to their time.
         gc.disable()
         from deskhand.frontends.cli import run

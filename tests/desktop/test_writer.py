@@ -195,3 +195,15 @@ def test_the_items_of_a_numbered_list_are_filled_and_added_to(desktop, hand, ope
     assert hand("type", " it\nShip it", "--into", "value~=Build")["verified"]
     items = documents.inside(save(path), ".//text:list-item/text:p")
     assert ["".join(it.itertext()) for it in items] == ["Think", "Build it", "Ship it"]
+
+
+@pytest.mark.slow
+def test_keys_for_the_main_text_do_not_go_to_a_comment(desktop, hand, open_file, save):
+    path = open_file("soffice", documents.report(desktop.home, 12, protected=False))
+    hand("type", "!", "--into", "value~='comment zebra'")
+    hand("select-text", "Title")
+    hand("type", "Subject")
+    assert hand("scroll", "bottom")["changed"]
+    assert "Subject here" in [
+        "".join(it.itertext()) for it in documents.inside(save(path), ".//text:h")
+    ]

@@ -1,5 +1,6 @@
 """The one place that says whether an action worked. It compares, and does nothing else."""
 
+import math
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import zip_longest
@@ -94,6 +95,8 @@ def verdict(goal: Goal, seen: Seen) -> Verdict:
         case goals.AtEnd(_, down):
             if not (at := seen.scrolled):
                 return Unverifiable("it no longer tells how far it is scrolled")
+            if down and at.slack == math.inf:
+                return Unverifiable("it scrolls no further, and does not tell where its end is")
             return _either(
                 is_at_end(at, down), f"stopped short of the {'bottom' if down else 'top'}"
             )

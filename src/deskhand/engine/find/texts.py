@@ -16,6 +16,11 @@ def around(node: Node) -> Node:
     return next((it for it in node.ancestors() if it.is_paged and node.shares_text), node)
 
 
+def is_comment(paragraph: Node) -> bool:
+    """A comment hangs on a paragraph, with no frame or shape around it."""
+    return paragraph.shares_text and paragraph.parent is not None and paragraph.parent.shares_text
+
+
 def candidates(view: View, top: Node, *, to_change: bool = False) -> list[Node]:
     """The focused text, or else the documents and editors."""
     if top.role in FITS | {"combobox"} or top.shares_text:

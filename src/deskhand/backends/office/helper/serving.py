@@ -29,6 +29,8 @@ class Office:
         self._desktop: Remote = None
         self._windows: dict[int, Window] = {}
         self._texts: dict[int, Text] = {}
+        # The last that was worked with, which outlasts those that only check on the work.
+        self._in_use: dict[int, Text] = {}
 
     def connect(self, argv: list[str], env: dict[str, str], cwd: str) -> bool:
         self._context = connection.connect(argv, env, cwd)
@@ -75,8 +77,11 @@ class Office:
             return getattr(Entry(shown), operation)(**arguments)
         if "text" not in arguments:
             return getattr(self, operation)(**arguments)
-        if not (text := self._texts.get(arguments.pop("text"))):
+        number = arguments.pop("text")
+        if not (text := self._texts.get(number) or self._in_use.get(number)):
             raise RefusalError("timeout", "too many calls ran at once", "try again")
+        if operation != "selection":
+            self._in_use = {number: text}
         try:
             return getattr(text, operation)(**arguments)
         finally:

@@ -13,6 +13,11 @@ async def enter_document(act: Act, node: Node) -> None:
     if (document := texts.around(node)).role != "document":
         return
     holder = act.watch.now.focused
+    if not texts.is_comment(node) and act.send.may_input:
+        if any("focused" in it.states and texts.is_comment(it) for it in act.watch.now.nodes):
+            # It keeps the keys, wherever a call puts the caret.
+            await keys.press(act, "escape")
+            await act.watch.finish_settling()
     if holder and all(it.key != document.key for it in (holder, *holder.ancestors())):
         body = (await act.watch.texts.before(act.view, document)).body
         if not await act.send.by_route(body.route, document, body.take_focus):

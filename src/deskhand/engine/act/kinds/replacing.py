@@ -11,6 +11,7 @@ from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import fill, leaving, selecting, writing
 from deskhand.engine.content import phrases
+from deskhand.engine.find import texts
 from deskhand.model.documents import Span
 from deskhand.model.errors import check_size
 from deskhand.model.native import Node
@@ -59,7 +60,7 @@ async def change(
     changes = [_trimmed(text, it) for it in changes] if trims else changes
     goal = goals.Reads(node, _applied(text, changes))
     made: list[Change] = []
-    if selecting.is_comment(node):
+    if texts.is_comment(node):
         await selecting.enter_comment(act, node)
     elif keyed := await body.needing_keys(changes):
         await _in_comments(act, node, body, keyed)
@@ -137,11 +138,11 @@ def _goes_inside(body: Body, change: Change) -> bool:
 async def _in_comments(act: Act, document: Node, body: Body, changes: list[Change]) -> None:
     await act.send.device()
     for _, group in groupby(changes, lambda it: body.text.rfind("\n", 0, it.span.start)):
-        spans, texts = zip(*group, strict=True)
+        spans, news = zip(*group, strict=True)
         reach = Span(spans[0].start, spans[-1].end)
         paragraph, piece, start = await selecting.paragraph_of(act, document, body, reach)
         inside = (Span(it.start - start, it.end - start) for it in spans)
-        goal = await change(act, paragraph, piece, list(map(Change, inside, texts)))
+        goal = await change(act, paragraph, piece, list(map(Change, inside, news)))
         await read_back.settled(act, goal)
         # The document takes a comment's text when the caret leaves it.
         await keys.press(act, "escape")

@@ -150,11 +150,6 @@ def steps_over(text: str) -> int:
     return sum(not unicodedata.combining(it) for it in text)
 
 
-def is_comment(paragraph: Node) -> bool:
-    """A comment hangs on a paragraph, with no frame or shape around it."""
-    return paragraph.shares_text and paragraph.parent is not None and paragraph.parent.shares_text
-
-
 async def enter_comment(act: Act, paragraph: Node) -> None:
     """Until it is clicked, keys go to the main text, and what a call changes is never saved."""
     if not await gets_focus(act, paragraph, 0):
@@ -166,7 +161,7 @@ async def enter_comment(act: Act, paragraph: Node) -> None:
 
 async def _focus(act: Act, node: Node) -> None:
     """So that the keys which follow go there."""
-    if is_comment(node):
+    if texts.is_comment(node):
         await enter_comment(act, node)
     elif node.role == "textbox" and "focused" not in node.states and not node.shares_text:
         if act.send.may_input:

@@ -1,5 +1,7 @@
 """Where elements are on the screen, and what a click there would reach."""
 
+import math
+
 from deskhand.backends.linux.atspi import extents, geometry, hits, scroll_bars
 from deskhand.backends.linux.atspi.gateway import while_alive
 from deskhand.backends.linux.atspi.geometry import Whereabouts
@@ -43,6 +45,8 @@ class AtspiGeometry(Geometry):
         app, raw = handle(node)
         with while_alive():
             found = await scroll_bars.vertical(app.gateway, raw)
+            if found and node.is_paged and app.toolkit.hides_scroll_end:
+                return found[1]._replace(slack=math.inf)
             if not found or not app.toolkit.scroll_range_has_page:
                 return found[1] if found else None
             pane = raw if raw.role == Role.SCROLL_PANE else raw.ancestor(Role.SCROLL_PANE) or raw

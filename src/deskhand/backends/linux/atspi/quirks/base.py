@@ -74,6 +74,8 @@ class Toolkit:
     lazy_lists = False
     # Whether a scroll bar's greatest value may count the page that is in view.
     scroll_range_has_page = False
+    # Whether a document's does so in units that nothing tells.
+    hides_scroll_end = False
     # How far beyond its extents a control may take clicks.
     untold_padding = 0
     # Whether a menu item's name, and that it has a submenu, are told by relations.

@@ -28,7 +28,7 @@ class LibreOffice(Gtk3):
     lists_slowly = False
     mixes_in_gtk = True
     stacks_in_order = False
-    hides_popups = True
+    hides_popups = hides_scroll_end = True
 
     def is_gone(self, raw: Raw) -> bool:
         return not _is_formula_bar(raw) and super().is_gone(raw)
