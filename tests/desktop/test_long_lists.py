@@ -183,3 +183,22 @@ def test_a_block_goes_into_a_plain_table(hand, open_case):
     assert hand("fill-cells", "cell=A3", "a\tb\nc\td")["verified"] is True
     assert until(lambda: len(case.log) == 4)
     assert case.log == [[1, 0, "a"], [1, 1, "b"], [2, 0, "c"], [2, 1, "d"]]
+
+
+@pytest.mark.parametrize("browser", ["chromium", "firefox"])
+def test_a_very_long_table_on_a_page_shows_its_rows_in_view_and_its_sticky_header(
+    hand, open_case, browser
+):
+    rows = "".join(f"<tr><td><button>Row {it}</button>" for it in range(1200))
+    head = "<thead style='position: sticky; top: 0'><tr><th>Order</thead>"
+    open_case(browser, f"<table>{head}{rows}</table>")
+    hand("scroll-to", "name=Row 700", "--timeout", "60s")
+    shown = hand("snapshot", "--in", "role=table")
+    names = [it["name"] for it in shown["elements"] if it["name"]]
+    numbers = [int(it.split()[1]) for it in names if it != "Order"]
+    # Firefox tells of the header as if it had scrolled away.
+    assert names[0] == "Order" or browser == "firefox"
+    assert 700 in numbers
+    assert numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    assert len(numbers) > 10
+    assert len(names) + shown["omitted"] == 1201

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from deskhand.backends.linux.atspi import extents, protocol, scroll_bars
 from deskhand.backends.linux.atspi.gateway import Call, Gateway
-from deskhand.backends.linux.atspi.protocol import Ref, State
+from deskhand.backends.linux.atspi.protocol import Ref, Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit
 from deskhand.backends.linux.atspi.raw import Raw, is_object
 from deskhand.backends.seam.reading import Reach
@@ -18,6 +18,8 @@ _MOST_MATCHED = 1000
 _MOST_UNORDERED = 5000
 # Pixels of spacing and padding that may lie between a child and the edge of the view.
 _SPACING = 24
+# So many rows at each end of a table may be a header or a footer that stays in view.
+_STICKY = 4
 
 
 def is_long(count: int | None, reach: Reach) -> bool:
@@ -26,7 +28,10 @@ def is_long(count: int | None, reach: Reach) -> bool:
 
 async def in_view(gateway: Gateway, toolkit: Toolkit, parent: Raw) -> list[Raw]:
     count = parent.count or 0
-    if toolkit.picks_showing or (toolkit.lists_slowly and count <= _MOST_MATCHED):
+    is_table = parent.role == Role.TABLE and count > _MOST_MATCHED
+    if toolkit.picks_showing and is_table and (page := parent.ancestor(Role.DOCUMENT_WEB)):
+        pairs = await _rows_on_page(gateway, toolkit, parent, page)
+    elif toolkit.picks_showing or (toolkit.lists_slowly and count <= _MOST_MATCHED):
         refs = await gateway.one(parent.ref, *protocol.matching(State.SHOWING)) or []
         indexes: Sequence[int] = range(len(refs))
         # Text between children is placed, and a child selected, by an index that no match gives.
@@ -37,6 +42,19 @@ async def in_view(gateway: Gateway, toolkit: Toolkit, parent: Raw) -> list[Raw]:
         pairs = await by_place(gateway, toolkit, parent)
     parent.omitted += count - len(pairs)
     return [Raw(ref, parent, index or 0) for index, ref in pairs if is_object(ref)]
+
+
+async def _rows_on_page(
+    gateway: Gateway, toolkit: Toolkit, table: Raw, page: Raw
+) -> list[tuple[int, Ref]]:
+    """A browser looks at every row to pick out those that show. A table's are in their order."""
+    (table.clip,) = await extents.as_told(gateway, toolkit, [page.ref])
+    inner = range(_STICKY, (table.count or 0) - _STICKY)
+    found = await _Search(gateway, toolkit, table, None, inner).children()
+    table.clip = None
+    ends = [*range(_STICKY), *range(inner.stop, inner.stop + _STICKY)]
+    refs = await gateway.ask([(table.ref, protocol.GET_CHILD, index) for index in ends])
+    return sorted((found | dict(zip(ends, refs, strict=True))).items())
 
 
 async def one_by_one(gateway: Gateway, parent: Raw) -> list[Raw]:
@@ -56,10 +74,20 @@ async def by_place(
 class _Search:
     """Those in view follow one another, and the others may have no place at all."""
 
-    def __init__(self, gateway: Gateway, toolkit: Toolkit, parent: Raw, column: int | None) -> None:
+    def __init__(
+        self,
+        gateway: Gateway,
+        toolkit: Toolkit,
+        parent: Raw,
+        column: int | None,
+        ordered: range | None = None,
+    ) -> None:
+        """With `ordered`, only those are searched, and are known to be in their order."""
+        self._ordered = ordered
         self._gateway, self._toolkit, self._parent = gateway, toolkit, parent
         self._column = column
         self._count = parent.grid[0] if parent.grid and column is not None else parent.count or 0
+        self._all = ordered or range(self._count)
         self._refs: dict[int, Ref] = {}
         self._places: dict[int, Rect | None] = {}
 
@@ -78,13 +106,13 @@ class _Search:
         if any(later < earlier - _SPACING for earlier, later in pairwise(heights)):
             # They were made in another order than they are laid out in, as column by column.
             await self._probe(range(min(self._count, _MOST_UNORDERED)))
-        await self._spread(view, range(seed, -1, -1))
-        await self._spread(view, range(seed, self._count))
+        await self._spread(view, range(seed, self._all.start - 1, -1))
+        await self._spread(view, range(seed, self._all.stop))
         return {at: self._refs[at] for at in self._among(self._places, view)}
 
     async def _one_in(self, view: Rect) -> int | None:
         """Those with a place tell which way to go. If none has, ever more of them are tried."""
-        low, high, probes = 0, self._count - 1, _PROBES
+        low, high, probes = self._all.start, self._all.stop - 1, _PROBES
         while True:
             stride = max((high - low) // probes, 1)
             await self._probe([*range(low, high, stride), high])
@@ -100,6 +128,8 @@ class _Search:
             below = min((at for at, it in placed if it.y >= view.bottom), default=high)
             if above < below and below - above < high - low:
                 low, high = above, below
+            elif self._ordered and above == below:
+                return None
             else:
                 probes *= 2
 
