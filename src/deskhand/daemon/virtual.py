@@ -80,9 +80,6 @@ def start(place: Place, virtual: Virtual, caller: Mapping[str, str]) -> Record:
     run = place.file("run")
     authority, cookie = run / "Xauthority", secrets.token_bytes(16)
     own = {"HOME": virtual.home, "XDG_RUNTIME_DIR": str(run), "XAUTHORITY": str(authority)}
-    # Java takes its home from the user's account, and would write to the real one.
-    java = f'{caller.get("JAVA_TOOL_OPTIONS", "")} -Duser.home="{virtual.home}"'
-    own["JAVA_TOOL_OPTIONS"] = java.strip()
     record = Record("native", _SETTINGS | own, Virtual(virtual.size, virtual.home))
     assert record.virtual
     starter = _Starter(place, record, caller)

@@ -221,14 +221,24 @@ def has_gtk2_bridge() -> bool:
     return any(all((it / f"lib{name}.so").exists() for name in _GTK2_BRIDGE) for it in folders)
 
 
-def accessible(env: Mapping[str, str]) -> dict[str, str]:
-    result = {name: value for name, value in env.items() if name not in AGAINST_ACCESSIBILITY}
+def _java_options(env: Mapping[str, str]) -> str:
+    options = [env.get("JAVA_TOOL_OPTIONS", "")]
+    # Java goes by the user's account, and would write to the real home from a virtual desktop.
+    if (home := env.get("HOME")) and '"' not in home:
+        options.insert(0, f'-Duser.home="{home}"')
     # Naming the bridge without its jar would kill a Java app.
     if JAVA_BRIDGE.exists():
-        result["JAVA_TOOL_OPTIONS"] = (
-            f"{env.get('JAVA_TOOL_OPTIONS', '')} -Xbootclasspath/a:{JAVA_BRIDGE}"
-            " -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper"
-        ).strip()
+        options += (
+            f"-Xbootclasspath/a:{JAVA_BRIDGE}",
+            "-Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper",
+        )
+    return " ".join(filter(None, options))
+
+
+def accessible(env: Mapping[str, str]) -> dict[str, str]:
+    result = {name: value for name, value in env.items() if name not in AGAINST_ACCESSIBILITY}
+    if options := _java_options(env):
+        result["JAVA_TOOL_OPTIONS"] = options
     if has_gtk2_bridge():
         # Later versions of GTK have these built in, and pass over them.
         modules = dict.fromkeys(
