@@ -29,9 +29,8 @@ async def enter_document(act: Act, node: Node) -> None:
 
 async def _open_shape(act: Act, paragraph: Node) -> None:
     """A call that puts the caret into an empty placeholder would make text of its prompt."""
-    if not act.call.of(paragraph).controls.keys_to_edit(paragraph) or not (
-        shape := paragraph.whole
-    ):
+    shape = paragraph.whole
+    if not shape or not act.call.of(paragraph).controls.keys_to_edit(paragraph):
         return
 
     async def is_open() -> bool:

@@ -139,12 +139,8 @@ async def gets_focus(act: Act, node: Node, seconds: float) -> bool:
 async def _is_outdone(act: Act, node: Node) -> bool:
     """A page's field goes on claiming the focus while Chromium's bar for searching has it."""
     rival = act.watch.now.focused
-    if (
-        not rival
-        or rival.role != "textbox"
-        or leaving.is_native(node)
-        or not leaving.is_native(rival)
-    ):
+    is_own_field = rival and rival.role == "textbox" and leaving.is_native(rival)
+    if not rival or not is_own_field or leaving.is_native(node):
         return False
     return bool((fresh := await act.watch.current(rival)) and judge.has_focus(fresh))
 

@@ -114,11 +114,9 @@ async def _by_arrows(act: Act, goal: goals.Selects, body: Body) -> bool:
         there = Span(origin, origin)
         if await act.send.by_route(body.route, goal.node, partial(body.select, there, "before")):
             if await read_back.meets(act, goals.Selects(goal.node, there)):
-                passed, taken = (
-                    steps_over(body.text[origin:start]),
-                    steps_over(body.text[start:end]),
-                )
-                await keys.press(act, *["right"] * passed, *["shift+right"] * taken)
+                passing = ["right"] * steps_over(body.text[origin:start])
+                taking = ["shift+right"] * steps_over(body.text[start:end])
+                await keys.press(act, *passing, *taking)
             return True
     return False
 
