@@ -13,8 +13,8 @@ from deskhand.model.errors import check_size
 # Left, top, right and bottom, in CSS pixels.
 Box = list[float]
 
-# Of a list with more rows than this, only those in view are read.
 _SCRIPTS = ("places", "survey", "texts", "actions")
+# Of a list with more rows than this, only those in view are read.
 _LONGEST = {Reach.SCREEN: 150, Reach.SCROLLED: 1000, Reach.EVERYTHING: 250_000}
 _IN_FLIGHT = 200
 _MOST_ASKED = 50_000

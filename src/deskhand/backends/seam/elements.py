@@ -75,6 +75,10 @@ class Geometry:
         """Of the pane that scrolls what is in a list, a text or a page."""
         return None
 
+    async def tops(self, nodes: list[Node]) -> list[float | None]:
+        """How far down some elements of one page are, in any units. Empty if it is no page."""
+        return []
+
     async def pieces(self, frame: Frame, node: Node) -> list[Rect]:
         """Where an element is drawn, if it does not fill its box, as a link that wraps does not."""
         return []

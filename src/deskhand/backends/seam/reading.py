@@ -50,6 +50,8 @@ class Pace(NamedTuple):
     lag: float = 0.0
     # Its toolbars and its status bar follow an action by this long.
     bars_lag: float = 0.0
+    # A page that has told the same places for this long has stopped scrolling.
+    places_lag: float = 0.06
     # Its window is up well before it can be used.
     starts_slowly: bool = False
     # The items of a closed menu keep their states until it is opened.

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from deskhand.backends.seam.reading import Reach
 from deskhand.engine.act.delivery import Delivery
+from deskhand.engine.act.glide_watch import GlideWatch
 from deskhand.engine.act.paint_watch import PaintWatch
 from deskhand.engine.act.scene import Scene
 from deskhand.engine.act.text_watch import TextWatch
@@ -43,6 +44,7 @@ class Observer:
         self.texts = TextWatch(call)
         self.paint = PaintWatch(call)
         self.window = WindowWatch(call)
+        self.glide = GlideWatch(call)
         self._call, self._view, self._delivery = call, found.view, delivery
         self._target: Node = found.node
         self._settled_count = 0
@@ -104,6 +106,7 @@ class Observer:
         return changes
 
     async def before_sending(self) -> None:
+        await self.glide.begin(self.now)
         await self.paint.begin()
         await self.window.begin(self.frame)
 
@@ -113,6 +116,7 @@ class Observer:
     async def look(self, reach: Reach = Reach.SCREEN) -> Scene:
         expectations = self._call.options.expect, self._call.options.expect_gone
         reach = max(reach, Reach.SCROLLED) if any(expectations) else reach
+        await self.glide.probe()
         began = time.monotonic()
         self.scene = await self.before.again(self._call.scope(reach))
         self._look_time = time.monotonic() - began
@@ -148,6 +152,9 @@ class Observer:
             # An app that is starved of time may only now have come to what it was sent.
             answered_at = self._answered.setdefault(self._delivery.count, time.monotonic())
             patient_until = answered_at - pace.lag + patience
+            if await self.glide.wait_out():
+                rested = False
+                continue
             # Some apps send events for being read, so looking the same twice is rest as well.
             same, rested = rested and not self.scene.since(last), False
             met = await done() if done else await self.has_changed()
@@ -172,8 +179,12 @@ class Observer:
                 activity.last_event = max(activity.last_event, began)
                 limit = restless_at or patient_until + _RESTLESS_LIMIT
                 rested = same or await activity.rest(pace.quiet, limit)
+                if await self.glide.wait_out():
+                    rested = False
+                    continue
                 self.settled = same or (rested and activity.events == events)
                 if self.settled or time.monotonic() >= limit:
+                    self.settled &= not self.glide.has_given_up
                     self._call.note("settled" if self.settled else "gave up waiting for rest")
                     return met
             elif await activity.after(

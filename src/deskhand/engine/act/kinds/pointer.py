@@ -215,7 +215,7 @@ async def scroll(
         act.watch.has_unlisted_change |= was is not None and await how_far() != was
         return act.watch.has_unlisted_change or await act.watch.has_changed()
 
-    if await act.watch.settle(has_moved):
+    if await act.watch.settle(has_moved) and not act.watch.glide.has_ended:
         await _until_still(act)
     return NoGoal()
 

@@ -1,9 +1,10 @@
 """Where elements are on the screen, and what a click there would reach."""
 
+import contextlib
 import math
 
-from deskhand.backends.linux.atspi import extents, geometry, hits, scroll_bars
-from deskhand.backends.linux.atspi.gateway import while_alive
+from deskhand.backends.linux.atspi import extents, geometry, hits, protocol, scroll_bars
+from deskhand.backends.linux.atspi.gateway import AppGoneError, while_alive
 from deskhand.backends.linux.atspi.geometry import Whereabouts
 from deskhand.backends.linux.atspi.nodes import handle
 from deskhand.backends.linux.atspi.placement import Placement
@@ -52,6 +53,19 @@ class AtspiGeometry(Geometry):
             pane = raw if raw.role == Role.SCROLL_PANE else raw.ancestor(Role.SCROLL_PANE) or raw
             (page,) = await extents.as_told(app.gateway, app.toolkit, [pane.ref])
         return found[1]._replace(slack=page.height if page else 0)
+
+    async def tops(self, nodes: list[Node]) -> list[float | None]:
+        app, first = handle(nodes[0])
+        if not (page := first.ancestor(Role.DOCUMENT_WEB)):
+            return []
+        refs = [page.ref, *(handle(it).raw.ref for it in nodes)]
+        with contextlib.suppress(AppGoneError):
+            whole, *places = await extents.as_told(app.gateway, app.toolkit, refs)
+            if whole and app.toolkit.holds_back_places:
+                at, units = whole.center, app.toolkit.coordinates
+                await app.gateway.one(page.ref, protocol.AT_POINT, at.x, at.y, units)
+            return [it.y if it else None for it in places]
+        return []
 
     async def pieces(self, frame: Frame, node: Node) -> list[Rect]:
         app, raw = handle(node)

@@ -94,6 +94,8 @@ class Toolkit:
     loses_menus = False
     # Whether what is in a popup may look like any other part of the window.
     hides_popups = False
+    # Whether it tells of a page's moves only twice a second, or with the answer to a hit test.
+    holds_back_places = False
     # Whether its hit test counts pixels, though its extents count scaled units.
     hit_tests_in_pixels = False
     # Whether typing over the end of a formatted run makes the next space a no-break one.

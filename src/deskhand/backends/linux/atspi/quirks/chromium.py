@@ -10,7 +10,7 @@ class Chromium(Web):
     picks = ("select",)
     dialog_guard = 0.5
     omits_gtk_dialogs = bypasses_chooser = True
-    miscounts_selections = tells_only_active_part = True
+    miscounts_selections = tells_only_active_part = holds_back_places = True
 
     def island(self, raw: Raw) -> Raw | None:
         # On a scaled screen a page counts pixels, and the browser around it scaled units.

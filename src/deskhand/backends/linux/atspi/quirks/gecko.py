@@ -12,6 +12,8 @@ _BULLETS = "•◦▪ "
 
 
 class Gecko(Web):
+    # While a page scrolls, it tells how far ten times a second.
+    pace = Web.pace._replace(places_lag=0.15)
     inline_text = True
     hit_tests_in_pixels = True
     varies_by_window = True
