@@ -155,10 +155,12 @@ def test_a_button_that_passes_its_focus_on_is_not_focused(hand, open_case):
     hand.fails("no_effect", "focus", "Find")
 
 
-def test_tabbing_to_a_control_selects_no_row(hand, open_case):
-    case = open_case("gtk4", """
+@pytest.mark.parametrize("clicks_focus", [True, False])
+def test_tabbing_to_a_control_selects_no_row(hand, open_case, clicks_focus):
+    case = open_case("gtk4", f"""
         rows = Gtk.ListBox(); add(Gtk.Entry()); add(rows); add(back := Gtk.Button(label='Back'))
-        add(Gtk.CheckButton(label='Agree')); more = Gtk.ListBox(); add(more)
+        add(agree := Gtk.CheckButton(label='Agree', focus_on_click={clicks_focus}))
+        agree.connect('toggled', lambda _: log('agreed')); more = Gtk.ListBox(); add(more)
         for it in (rows, more):
             for name in ('One', 'Two'): it.append(Gtk.Label(label=name))
             it.connect('row-selected', lambda *_: log('selected'))

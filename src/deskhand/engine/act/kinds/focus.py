@@ -1,5 +1,6 @@
 """Giving an element the keyboard focus."""
 
+from functools import partial
 from itertools import takewhile
 
 from deskhand.engine.act import goals, judge, keys, scrolling
@@ -12,7 +13,7 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.keys import END_OF_TEXT, Chord
 from deskhand.model.native import Node
 
-_MOST_TABS = 150
+_MOST_TABS, _MOST_STARTS = 150, 3
 _FOCUS_LIMIT = 1.5
 # A click does nothing to these but focus them.
 _CLICKABLE = frozenset({"textbox", "terminal", "cell"})
@@ -151,38 +152,56 @@ async def _tab_to(act: Act, node: Node) -> bool:
     goal = view.by_key.get(node.key)
     if not goal or goal not in view.nodes or not leaving.is_native(node):
         return False
-    start, is_forward = _way_to(view.nodes, view.focused, goal, act.send.may_point)
-    if start:
-        await (pointer.tap if _is_clickable(start) else pointer.press_and_slide_off)(act, start)
+    for start, is_forward in _ways_to(view.nodes, view.focused, goal, act.send.may_point):
+        if not start or await _start_at(act, start):
+            return await _tab_on(act, node, is_forward)
+    message = "it takes the focus only by the Tab key, which would select a row on the way"
+    raise DeskhandError("unsupported", message, "deskhand click TARGET")
+
+
+async def _start_at(act: Act, start: Node) -> bool:
+    """Some buttons do not take the focus when they are pressed."""
+    await (pointer.tap if _is_clickable(start) else pointer.press_and_slide_off)(act, start)
+    return await gets_focus(act, start, _FOCUS_LIMIT) or await hides_focus(act, start)
+
+
+async def _tab_on(act: Act, node: Node, is_forward: bool) -> bool:
     # With ctrl, the key leaves a text area in place of typing a tab into it.
     chord = Chord(("ctrl",) if is_forward else ("ctrl", "shift"), "tab")
+
+    async def has_left(holder: Node | None) -> bool:
+        if not holder:
+            await act.watch.look()
+            return act.watch.now.focused is not None
+        return not await gets_focus(act, holder, 0)
+
     for _ in range(_MOST_TABS):
-        await act.call.desktop.windows.responds(act.frame, _FOCUS_LIMIT)
+        await act.watch.look()
+        holder = act.watch.now.focused
         if await gets_focus(act, node, 0):
             return True
         await keys.press(act, chord)
+        # An app may answer calls while the key is still in its queue. One more would go too far.
+        await act.watch.activity.until(partial(has_left, holder), act.delivery.pace.patience)
     return False
 
 
-def _way_to(
+def _ways_to(
     order: list[Node], focused: Node | None, goal: Node, may_point: bool
-) -> tuple[Node | None, bool]:
-    """What to give the focus first, and whether to tab forward from there.
+) -> list[tuple[Node | None, bool]]:
+    """What may be given the focus first, and whether to tab forward from there.
 
     A list may select a row as the focus passes through it, so none may be on the way.
     """
     at, around = order.index(goal), set(goal.ancestors())
     ring = order[at:] + order[:at]
-    stops = []
+    ways: list[tuple[Node | None, bool]] = []
     for is_forward, path in ((True, [goal, *ring[:0:-1]]), (False, ring)):
         clear = list(takewhile(lambda it: it in around or not _is_in_list(it, goal), path))
         if len(clear) == len(path) or focused in clear:
-            return None, is_forward
-        stops += [(it, is_forward) for it in clear if may_point and _can_start_at(it)][:1]
-    if not stops:
-        message = "it takes the focus only by the Tab key, which would select a row on the way"
-        raise DeskhandError("unsupported", message, "deskhand click TARGET")
-    return stops[0]
+            return [(None, is_forward)]
+        ways += [(it, is_forward) for it in clear if may_point and _can_start_at(it)][:_MOST_STARTS]
+    return ways
 
 
 def _is_in_list(node: Node, goal: Node) -> bool:

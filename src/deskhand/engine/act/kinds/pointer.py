@@ -23,6 +23,8 @@ _COUNTS_CLICKS = frozenset({"button", "checkbox", "switch", "radio", "menu", "me
 _SMOOTH_PAUSE = 0.04
 _STILL = 0.06
 _SLIDE = 0.1
+# GTK 4 leaves a button's padding out of its box.
+_OFF = 32
 _STILL_LIMIT = 1.5
 _MOST_PANES, _MOST_SHIFTS = 5, 100
 
@@ -130,7 +132,7 @@ async def press_and_slide_off(act: Act, node: Node) -> None:
     """A button takes the focus when it is pressed, and acts only if it is let go of on itself."""
     point, place = await gate.point_on(act, node), await act.locate(node)
     assert place
-    beside = Point(point.x, place.y - 4 if place.y > 4 else place.bottom + 4)
+    beside = Point(point.x, place.y - _OFF if place.y > _OFF else place.bottom + _OFF)
     await slide(act, point, beside)
 
 
