@@ -73,6 +73,12 @@ def test_gtk_2_tells_its_open_menu_and_its_current_tab(desktop, hand):
     hand("quit", "pcmanfm", "--force")
 
 
+def test_a_field_with_no_name_is_offered_for_what_it_shows(hand, open_case):
+    open_case("gtk3", "add(Gtk.Entry(text='Add a title')); add(Gtk.Entry(text='Other'))")
+    error = hand.fails("not_found", "fill", "Add a title", "Plans", "--timeout", "100ms")
+    assert [it["value"] for it in error["details"]["candidates"]] == ["Add a title"]
+
+
 def test_a_link_in_a_label_has_a_name_and_takes_a_click(hand, open_case):
     case = open_case(
         "gtk3",

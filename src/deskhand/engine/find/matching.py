@@ -97,13 +97,16 @@ def near_misses(nodes: Sequence[Node], step: Step, secrets: Secrets, most: int =
     matcher = difflib.SequenceMatcher(b=wanted)
 
     def likeness(node: Node) -> float:
-        name = plain(secrets.for_selectors(node.name))[:200]
+        # A field with no name is known by what it shows.
+        name = plain(secrets.for_selectors(node.name or node.value or "")[:400])[:200]
+        if not name:
+            return 0
         if wanted in name or (len(name) > 2 and name in wanted):
             return 1 + min(len(name), len(wanted)) / max(len(name), len(wanted), 1)
         matcher.set_seq1(name)
         return matcher.ratio() if matcher.real_quick_ratio() > 0.6 else 0
 
-    scored = [(likeness(node), node) for node in nodes[:_MOST_COMPARED] if node.name]
+    scored = [(likeness(node), node) for node in nodes[:_MOST_COMPARED]]
     close = sorted((pair for pair in scored if pair[0] > 0.6), key=lambda pair: -pair[0])
     return [node for _, node in close[:most]] or of_role[:most]
 
