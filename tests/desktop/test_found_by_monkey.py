@@ -235,6 +235,21 @@ def test_a_change_that_only_pixels_show_is_a_change(hand, open_case):
     assert done["painted"]["width"] >= 290
 
 
+def test_a_mark_that_moves_to_the_target_is_a_change(hand, open_case):
+    case = open_case("qt", """
+        days = [QToolButton(text=str(it), clicked=lambda _, it=it: mark(it)) for it in range(3)]
+        def mark(chosen):
+            log(chosen)
+            for at, day in enumerate(days):
+                day.setStyleSheet("border: 0; background:" + ("blue" if at == chosen else "white"))
+        for day in days: day.setFixedSize(24, 24); add(day); add(QLabel())
+        mark(0)
+    """)  # fmt: skip
+    assert hand("click", "name=2")["changed"] is True
+    assert hand("click", "name=2")["changed"] is False
+    assert case.log == [0, 2, 2]
+
+
 def test_a_tooltip_does_not_keep_a_window_from_the_focus(hand, open_case, show_tooltip, bystander):
     case = open_case(
         "gtk4",

@@ -256,8 +256,8 @@ async def _look_for_paint(act: Act, verdict: Verdict) -> None:
         watch.paint.painted = popups.pop().joined(*popups)
     else:
         is_there = act.has_target and act.node.key in watch.now.by_key
-        besides = watch.paint.area, await act.locate(act.node) if is_there else None
-        watch.paint.painted = await watch.window.painted(act.frame, filter(None, besides))
+        place = await act.locate(act.node) if is_there else None
+        watch.paint.painted = await watch.window.painted(act.frame, watch.paint.area, place)
 
 
 async def _return_input(act: Act, keeps_focus: bool) -> None:

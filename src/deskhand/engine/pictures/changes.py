@@ -78,9 +78,16 @@ def is_like_a_caret(mask: "Image", patch: Rect) -> bool:
 
 def is_hairline(mask: "Image", patch: Rect) -> bool:
     """Whether it is nowhere three pixels thick, as the crawling outline of a selection is not."""
+    return not solid_pixels(cut(mask, patch))
+
+
+def solid_pixels(mask: "Image") -> int:
+    """How many differ together with all of their neighbours."""
     from PIL import ImageFilter
 
-    return not cut(mask, patch.grown(1, 1, 1, 1)).filter(ImageFilter.BoxBlur(1)).histogram()[255]
+    if not (box := box_of(mask)):
+        return 0
+    return cut(mask, box.grown(1, 1, 1, 1)).filter(ImageFilter.BoxBlur(1)).histogram()[255]
 
 
 def _corners(place: Rect) -> tuple[int, int, int, int]:
