@@ -9,6 +9,7 @@ _BARE = re.compile(rf"([-+]?)({_DIGITS})([eE][-+]?[0-9]{{1,3}})?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:_[0-9]{2})*_[0-9]{3}|(?:_[0-9]{3})+)")
 # A currency before it, a unit after, or a phrase around it.
 _DRESSED = re.compile(rf"(-?)[^0-9-]{{0,80}}?({_BARE.pattern})[^0-9]{{0,80}}")
+_MEASURE = re.compile(rf"([-+]?{_DIGITS})\s*(?P<unit>[^\d\s.,]{{1,12}})")
 
 
 def readings(text: str) -> tuple[Decimal, ...]:
@@ -29,6 +30,12 @@ def shown(text: str, taken: float | None = None) -> tuple[Decimal, ...]:
     sure = tuple(it for it in meanings if taken is not None and rounds_to(taken, it))
     # Another number may follow, as in "2 / 3".
     return sure or (meanings if found.end() == len(text) else ())
+
+
+def without_unit(text: str, value: str) -> str:
+    """The bare number, if the text has the very unit that a control's value is shown with."""
+    ours, theirs = (_MEASURE.fullmatch(it.strip()) for it in (text, value))
+    return ours[1] if ours and theirs and ours["unit"] == theirs["unit"] else text
 
 
 def rounds_to(number: float | Decimal, rounded: Decimal) -> bool:

@@ -80,6 +80,8 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
         (_ids, raws if scope.ids else ()),
     )
     await asyncio.gather(*(job(gateway, toolkit, subjects) for job, subjects in jobs if subjects))
+    if parts := [it for it in numeric if is_date_part(it, toolkit)]:
+        await _date_parts(gateway, parts)
     for raw in prose:
         if raw.position and raw.text and raw.states & State.FOCUSED:
             await calc.drop_stale_text(gateway, raw)
@@ -87,6 +89,21 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
         order.arrange(raw)
     if scope.gaps:
         await gaps.mark(gateway, toolkit, raws)
+
+
+def is_date_part(raw: Raw, toolkit: Toolkit) -> bool:
+    is_hidden = toolkit.hides_date_parts and raw.role == Role.SPIN_BUTTON
+    return is_hidden and raw.ancestor(Role.DATE_EDITOR) is not None
+
+
+async def _date_parts(gateway: Gateway, raws: Sequence[Raw]) -> None:
+    """An empty one has the number 0, as the minutes of a full hour have, and PM has 2."""
+    answers = await gateway.ask([(raw.ref, protocol.GET_ATTRIBUTES) for raw in raws])
+    for raw, told in zip(raws, answers, strict=True):
+        if (shown := (told or {}).get("valuetext", "")) == "0":
+            raw.text, raw.number = "", None
+        elif not shown.isdecimal():
+            raw.text = shown
 
 
 def _may_toggle(raw: Raw) -> bool:

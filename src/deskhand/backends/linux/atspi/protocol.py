@@ -58,6 +58,7 @@ class Role:
     COLOR_CHOOSER = 9
     COLUMN_HEADER = 10
     COMBO_BOX = 11
+    DATE_EDITOR = 12
     DIAL = 15
     DIALOG = 16
     DIRECTORY_PANE = 17
@@ -69,6 +70,7 @@ class Role:
     IMAGE = 27
     INTERNAL_FRAME = 28
     LABEL = 29
+    LAYERED_PANE = 30
     LIST = 31
     LIST_ITEM = 32
     MENU = 33

@@ -3,7 +3,15 @@
 from deskhand.engine.act import goals, keys, read_back, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
-from deskhand.engine.act.kinds import cells, choose, commit, form_fields, number_fields, writing
+from deskhand.engine.act.kinds import (
+    cells,
+    choose,
+    commit,
+    dates,
+    form_fields,
+    number_fields,
+    writing,
+)
 from deskhand.engine.act.kinds.focus import editor_of, take_focus, takes_text
 from deskhand.engine.session.state import Edit
 from deskhand.model import numbers, roles
@@ -19,12 +27,16 @@ async def fill(act: Act, text: str, secret: bool = False) -> Goal:
     node = act.node
     if node.gap == "field" and node.role != "combobox":
         return await form_fields.fill(act, text, secret)
+    if text and not secret and (parts := dates.parts_of(node)):
+        return await dates.fill(act, parts, text)
     if node.role not in roles.FIELDS and node.value is None:
         _check_has_no_fields(act)
-    if node.role not in FILLABLE and not node.position:
+    if (node.role not in FILLABLE and not node.position) or node.role == "columnheader":
         raise act.fail("unsupported", "has no value to fill")
     if node.role in roles.ITEMS:
         return await cells.fill(act, text, secret)
+    if node.role == "spinbutton":
+        text = numbers.without_unit(text, node.value or "")
     if node.role == "slider" or (node.role == "spinbutton" and numbers.readings(text)):
         goal = await number_fields.fill(act, text)
     elif node.role == "combobox" and not takes_text(node):

@@ -8,6 +8,7 @@ from dbus_fast import Variant
 
 from deskhand.backends.linux.atspi import (
     calc,
+    details,
     extents,
     geometry,
     grids,
@@ -67,9 +68,9 @@ class AtspiActor(Actor):
 
     async def set_number(self, node: Node, number: float) -> bool:
         app, raw = handle(node)
-        return app.toolkit.sets_numbers and await _deliver(
-            app, raw.ref, protocol.SET_VALUE, Variant("d", number)
-        )
+        if not app.toolkit.sets_numbers or details.is_date_part(raw, app.toolkit):
+            return False
+        return await _deliver(app, raw.ref, protocol.SET_VALUE, Variant("d", number))
 
     async def set_expanded(self, node: Node, expanded: bool) -> bool:
         app, raw = handle(node)

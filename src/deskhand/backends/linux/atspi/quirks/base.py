@@ -98,6 +98,12 @@ class Toolkit:
     holds_back_places = False
     # Whether its hit test counts pixels, though its extents count scaled units.
     hit_tests_in_pixels = False
+    # Whether a text's offsets count its pictures and controls, which GetText leaves out.
+    leaves_holes = False
+    # Whether its editors may give new text the format that is at the caret, wherever it goes in.
+    formats_by_caret = False
+    # Whether the parts of a date or a time tell what they show only in an attribute.
+    hides_date_parts = False
     # Whether typing over the end of a formatted run makes the next space a no-break one.
     changes_next_space = False
     # Whether a context menu is in no list of children.

@@ -9,6 +9,7 @@ from deskhand.model.native import Draft
 class Chromium(Web):
     picks = ("select",)
     dialog_guard = 0.5
+    hides_date_parts = True
     omits_gtk_dialogs = bypasses_chooser = True
     miscounts_selections = tells_only_active_part = holds_back_places = True
 

@@ -48,6 +48,9 @@ class Gecko(Web):
             node.name = ""
         elif node.role in ("listitem", "treeitem"):
             node.name = node.name.lstrip(_BULLETS)
+        elif node.role == "spinbutton" and raw.text and not node.editable and not raw.number:
+            # The part of a date has no number, and tells that as 0.
+            node.number = None
         elif _is_prompt(raw):
             node.states.add("modal")
 
