@@ -2,6 +2,7 @@
 
 import contextlib
 from functools import partial
+from itertools import pairwise
 
 from deskhand.backends.seam.sheets import Workbook
 from deskhand.engine.act import goals, keys, read_back
@@ -10,12 +11,16 @@ from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import pointer, popups, writing
 from deskhand.engine.act.kinds.choose import one_named
 from deskhand.engine.act.kinds.focus import take_focus, takes_text
+from deskhand.engine.content import bodies
 from deskhand.engine.tree import pruning
 from deskhand.model import roles
 from deskhand.model.blocks import MOST_CELLS
 from deskhand.model.cells import Area
+from deskhand.model.documents import Span
 from deskhand.model.errors import DeskhandError, check_size
 from deskhand.model.native import Node
+
+_BORDER = 8
 
 
 async def fill(act: Act, text: str, secret: bool) -> Goal:
@@ -72,19 +77,57 @@ async def _in_table(act: Act, text: str, secret: bool, *, must_choose: bool = Fa
     if not editor:
         raise act.fail("read_only", "cannot be edited")
     try:
+        if editor.role == "menuitem":
+            return await _choose_from_menu(act, text)
         if editor.role == "combobox" and not takes_text(editor):
             text = await _choose(act, editor, text)
         elif must_choose and editor.role != "combobox":
             raise act.fail("unsupported", "has nothing to choose from", "deskhand fill")
         else:
             writing.check_fits(act, editor, text)
-            await writing.replace_all(act, None, text, secret)
+            await writing.replace_all(act, None, text, secret, await _selecting(act, editor))
     except DeskhandError:
         with act.delivery.preparing(), contextlib.suppress(DeskhandError):
             await keys.press(act, "escape")
         raise
     await keys.press(act, "enter")
     return text
+
+
+async def _selecting(act: Act, editor: Node) -> list[str]:
+    """The keys that select the cell's text in its editor."""
+    if "password" in editor.states or editor.value is None:
+        return ["mod+a"]
+    body = await bodies.of(act.call, act.frame, editor)
+    if share := _share_in(body.text, act.node):
+        if await body.select(share) and await body.selection() == share:
+            return []
+    if share or (body.text != act.node.name and await _is_elsewhere(act, editor)):
+        raise act.fail("read_only", "cannot be edited: the app opens another cell in its place")
+    # An app may have taken the key that selects all for a command of its own.
+    return [] if await body.selection() == Span(0, len(body.text)) else ["mod+a"]
+
+
+def _share_in(text: str, cell: Node) -> Span | None:
+    """One editor may serve two cells, such as a file's name and its extension."""
+    row = cell.parent.children if cell.parent and cell.parent.role == "row" else ()
+    for first, second in pairwise(it for it in row if it.name):
+        if cell in (first, second) and text == f"{first.name}.{second.name}":
+            start = 0 if cell is first else len(first.name) + 1
+            return Span(start, start + len(cell.name))
+    return None
+
+
+async def _is_elsewhere(act: Act, editor: Node) -> bool:
+    """Whether it begins in another column. A tree's editor begins after the indent."""
+    own, cell = await act.locate(editor), await act.locate(act.node)
+    return bool(own and cell and not cell.x - _BORDER <= own.x < cell.right)
+
+
+async def _choose_from_menu(act: Act, name: str) -> str:
+    wanted = one_named(popups.offered(act.watch.now, act.view), name, act.describe())
+    await pointer.tap(act, wanted)
+    return wanted.name
 
 
 async def _choose(act: Act, editor: Node, name: str) -> str:
@@ -106,6 +149,9 @@ async def _open_editor(act: Act) -> Node | None:
             editor = focused
         elif draft := await act.call.of(act.node).tables.editor(act.node):
             editor = pruning.inside(draft, act.node)
+        elif focused and focused.role == "menuitem" and focused.floating:
+            # A drop-down that has opened at once.
+            editor = focused
         return editor is not None
 
     # Some toolkits open an editor on F2, and others on a click in a row that is already selected.

@@ -148,7 +148,8 @@ async def replace_all(
     if pastes and secret:
         why = "takes text only as keys, and a secret with a tab or line break cannot be typed"
         raise act.fail("unsupported", why)
-    await keys.press(act, *selecting)
+    if selecting:
+        await keys.press(act, *selecting)
     if not text:
         await keys.press(act, "backspace")
     elif pastes:
