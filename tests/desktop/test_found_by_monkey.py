@@ -79,6 +79,28 @@ def test_a_field_with_no_name_is_offered_for_what_it_shows(hand, open_case):
     assert [it["value"] for it in error["details"]["candidates"]] == ["Add a title"]
 
 
+def test_a_menu_that_was_not_found_leaves_the_keys_to_the_text(hand, open_case):
+    case = open_case("qt", """
+        w.layout().setMenuBar(bar := QMenuBar()); add(field := QLineEdit()); field.setFocus()
+        bar.addMenu("&File").addAction("&Quit", lambda: log("quit"))
+        field.textEdited.connect(log)
+    """)  # fmt: skip
+    hand.fails("not_found", "menu", "File > Nope")
+    hand("type", "fq")
+    assert case.log == ["f", "fq"]
+
+
+def test_a_number_is_taken_with_its_unit_and_a_label_offers_its_field(hand, open_case):
+    case = open_case("qt", """
+        add(QLabel("Margin")); add(box := QDoubleSpinBox(suffix=" in", accessibleName="Top"))
+        box.valueChanged.connect(log)
+    """)  # fmt: skip
+    error = hand.fails("unsupported", "fill", "Margin", "2 in")
+    assert [it["name"] for it in error["details"]["candidates"]] == ["Top"]
+    assert hand("fill", "Top", "2 in")["verified"] is True
+    assert case.log[-1] == 2
+
+
 def test_a_link_in_a_label_has_a_name_and_takes_a_click(hand, open_case):
     case = open_case(
         "gtk3",

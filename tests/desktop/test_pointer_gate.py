@@ -84,3 +84,15 @@ def test_a_target_under_a_floating_bar_is_brought_out(hand, open_case, toolkit):
     """)  # fmt: skip
     hand("click", "Sign", "--via", "input")
     assert case.log == ["sign"]
+
+
+@pytest.mark.parametrize("toolkit", ["chromium", "firefox"])
+def test_a_button_under_the_bar_of_an_inner_pane_is_scrolled_clear(toolkit, open_case, hand):
+    case = open_case(toolkit, """
+        <div id=pane style="height: 150px; width: 300px; overflow: auto">
+        <div style="position: sticky; top: 0; height: 60px; background: pink">Files</div>
+        <div style="height: 200px"></div><button onclick="log('open')">Open</button>
+        <div style="height: 400px"></div></div><script>pane.scrollTop = 245</script>
+    """)  # fmt: skip
+    hand("click", "Open", "--via", "input")
+    assert case.log == ["open"]

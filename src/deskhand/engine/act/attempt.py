@@ -11,6 +11,7 @@ from deskhand.engine.act.sender import Sender
 from deskhand.engine.find.finder import Found
 from deskhand.engine.session.activity import Activity
 from deskhand.engine.session.call import Call
+from deskhand.engine.tree import labels
 from deskhand.model.errors import Code, DeskhandError
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame, Node
@@ -58,4 +59,7 @@ class Act:
     def fail(
         self, code: Code, why: str, hint: str = "deskhand snapshot", **details: object
     ) -> DeskhandError:
+        if code == "unsupported" and (controls := labels.controls_beside(self.node)):
+            details["candidates"] = self.call.shown(self.view, controls)
+            hint = "if these words label a control, name that by its ref"
         return DeskhandError(code, f"{self.describe()} {why}", hint, delivered="no", **details)

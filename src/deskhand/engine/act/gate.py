@@ -52,6 +52,10 @@ async def point_on(act: Act, node: Node) -> Point:
             before, aim = aim, await _at_rest(act, node)
             if aim == before:
                 break
+        # A pane inside a page may have a bar of its own, along one of its edges.
+        for top in (False, True) if _page_of(node) else ():
+            if not aim.point and await _scroll_to_edge(act, node, aim.place, top):
+                aim = await _at_rest(act, node)
     if not aim.point:
         raise _covered(act, node, "is covered by something else in its window")
     await scrolling.check_unchanged(act, node)
@@ -195,6 +199,14 @@ async def _scroll_clear(act: Act, node: Node, place: Rect) -> bool:
         if await act.watch.settle(has_moved):
             return True
     return False
+
+
+async def _scroll_to_edge(act: Act, node: Node, place: Rect, top: bool) -> bool:
+    async def has_moved() -> bool:
+        return await act.locate(node) != place
+
+    is_sent = await act.send.anyway(node, lambda it: it.scroll_to_edge(node, top))
+    return is_sent and await act.watch.settle(has_moved)
 
 
 def _page_of(node: Node) -> Node | None:

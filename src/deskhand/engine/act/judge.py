@@ -104,7 +104,14 @@ def verdict(goal: Goal, seen: Seen) -> Verdict:
 
 
 def has_focus(node: Node) -> bool:
-    return any("focused" in part.states for part in node.walk_parts())
+    """An editor may have other fields in it, as the cells of a table. Those are not itself."""
+    is_editor = node.role == "textbox" and "multiline" in node.states
+    own = (it for it in node.parts if not is_editor or not _holds_field(it))
+    return "focused" in node.states or any(map(has_focus, own))
+
+
+def _holds_field(node: Node) -> bool:
+    return any(it.role in roles.FIELDS and not it.shares_text for it in node.walk_parts())
 
 
 def is_at_end(at: Scrolled, down: bool) -> bool:
@@ -308,7 +315,8 @@ def _holds_number(goal: goals.HoldsNumber, node: Node) -> Verdict:
     now, old, wanted = shown_number(node), shown_number(goal.node), goal.number
     missed = Missed(f"did not take {numbers.spelt(wanted)}; it is at {node.value}")
     if now is None:
-        return missed
+        # It may show a word for the number, as for a month.
+        return Verified() if node.value and node.number == wanted else missed
     if not _has_taken_its_number(node, goal.node):
         return Missed(f"shows {quote(node.value or '')}, but has not taken it")
     if now == wanted and may_be_only_shown(node):

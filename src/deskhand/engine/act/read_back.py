@@ -112,7 +112,7 @@ async def _see(act: Act, goal: Goal) -> Seen:
     if isinstance(goal, goals.Reads | goals.Selects) or (
         isinstance(goal, goals.GainedText) and goal.node.is_paged
     ):
-        body, selection = await watch.texts.now(goal.node)
+        body, selection, _ = await watch.texts.now(goal.node)
         return Seen(watch.now.by_key.get(goal.node.key, goal.node), body.text, selection=selection)
     node = await watch.current(goal.node)
     if isinstance(goal, goals.CellsHold):

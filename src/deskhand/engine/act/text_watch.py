@@ -10,7 +10,7 @@ from deskhand.engine.content import bodies, edits
 from deskhand.engine.find import texts
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree.view import View
-from deskhand.model.documents import Span
+from deskhand.model.documents import Format, Span
 from deskhand.model.elements import Diff
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
@@ -18,11 +18,15 @@ from deskhand.model.native import Node
 # A diff shows all of a value that is no longer than this.
 _SHORT = 200
 _MOST_WATCHED = 3
+# A longer selection changes enough pixels with its format.
+_MOST_FORMATTED = 300
 
 
 class State(NamedTuple):
     body: Body
     selection: Span | None
+    # Of what is selected.
+    looks: Format | None
 
 
 @dataclass
@@ -79,7 +83,15 @@ class TextWatch:
                 with contextlib.suppress(DeskhandError):
                     await self.now(it.node)
         return any(
-            it.now.body.text != it.before.body.text or it.now.selection != it.before.selection
+            it.now.body.text != it.before.body.text or it.now[1:] != it.before[1:]
+            for it in self._watched.values()
+        )
+
+    @property
+    def has_new_looks(self) -> bool:
+        """By what `has_changed` last saw. No diff shows it."""
+        return any(
+            it.now.selection == it.before.selection and it.now.looks != it.before.looks
             for it in self._watched.values()
         )
 
@@ -90,7 +102,7 @@ class TextWatch:
             view = views.get(it.view.frame.key)
             if not view or not (node := view.by_key.get(it.node.key)):
                 continue
-            (old, was), (new, selection) = it.before, it.now
+            (old, was, _), (new, selection, _) = it.before, it.now
             ref, is_edited = self._call.ref(view, node), old.text != new.text
             has_lines = node.is_paged or "multiline" in node.states
             is_long = has_lines and max(len(old.text), len(new.text)) > _SHORT
@@ -106,7 +118,10 @@ class TextWatch:
 
     async def _read(self, view: View, node: Node) -> State:
         body = await bodies.of(self._call, view.frame, node)
-        return State(body, await body.selection())
+        span = await body.selection()
+        is_rich = node.is_paged or "multiline" in node.states
+        has_looks = is_rich and span and 0 < span.end - span.start <= _MOST_FORMATTED
+        return State(body, span, await body.format() if has_looks else None)
 
 
 def _is_long(node: Node) -> bool:

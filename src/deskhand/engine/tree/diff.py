@@ -1,7 +1,7 @@
 """How one list of elements differs from another."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os.path import commonprefix
 
 from deskhand.backends.seam.reading import IN_PASSING
@@ -79,23 +79,27 @@ def abridge(diff: Diff) -> Diff:
         # What went with its parent goes without saying.
         tops = [element for element in removed if element.parent not in gone]
         removed, left_out = tops[:_MOST_REMOVED], len(tops[_MOST_REMOVED:])
-    added = _foremost(diff.added, _MOST_ADDED)
+    # What has only been built anew is no news beside a dialog that has opened.
+    rebuilt = {(it.role, it.name) for it in diff.removed}
+    added = _foremost(diff.added, _MOST_ADDED, lambda it: (it.role, it.name) in rebuilt)
     # Whole toolbars are enabled and disabled as an edit begins and ends.
-    changed = _foremost(diff.changed, _MOST_CHANGED, "button")
+    changed = _foremost(diff.changed, _MOST_CHANGED, lambda it: it.role == "button")
     left_out += len(diff.added) - len(added) + len(diff.changed) - len(changed)
     lost = {it.ref: diff.lost[it.ref] for it in changed if it.ref in diff.lost}
     return Diff(added, removed, changed, left_out, diff.offsets, lost)
 
 
-def _foremost(elements: list[Element], most: int, *lesser: str) -> list[Element]:
-    """The rows of lists, and what is in them, give way to all else. Then `lesser` roles do."""
+def _foremost(
+    elements: list[Element], most: int, is_lesser: Callable[[Element], bool]
+) -> list[Element]:
+    """The rows of lists, and what is in them, give way to all else. Then the lesser ones do."""
     if len(elements) <= most:
         return elements
     in_rows: set[str | None] = set()
     for element in elements:
         if element.role in roles.ROWS or element.role == "cell" or element.parent in in_rows:
             in_rows.add(element.ref)
-    ranked = sorted(elements, key=lambda it: (it.ref in in_rows, it.role in lesser))
+    ranked = sorted(elements, key=lambda it: (it.ref in in_rows, is_lesser(it)))
     chosen = {it.ref for it in ranked[:most]}
     # No window goes unmentioned.
     chosen |= {it.ref for it in elements if it.role in ("window", "dialog")}

@@ -33,6 +33,16 @@ def pairs(children: Sequence[Node]) -> list[tuple[Node, Node]]:
     return found
 
 
+def controls_beside(words: Node) -> list[Node]:
+    """Those that a person may take them for the label of, though that is not sure."""
+    row = words.parent.children if words.parent and words.role == "text" else ()
+    if words not in row:
+        return []
+    at = row.index(words)
+    before = (it for it in row[max(at - 1, 0) : at] if it.role in roles.TOGGLES)
+    return [*before, *(it for it in row[at + 1 : at + 2] if it.role in roles.TOGGLES | _FIELDS)]
+
+
 def _follows_label(children: Sequence[Node], index: int) -> bool:
     before = children[index - 1]
     return index > 0 and before.role == "text" and before.name.endswith(_COLONS)

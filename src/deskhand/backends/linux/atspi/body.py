@@ -246,6 +246,8 @@ class AtspiBody(Body):
             return is_taken
         # Text takes the format of what is around it, so it goes in behind the first old character.
         _, second = self._place(span.start + 1, True)
+        if self._toolkit.formats_by_caret:
+            await self._put_caret(ref, second)
         size = await self._gateway.one(ref, protocol.CHARACTER_COUNT)
         if not await insert(second):
             return False

@@ -17,7 +17,9 @@ def may_be_one(raw: Raw, role: str, toolkit: Toolkit) -> bool:
     """Whether only its size is left to tell."""
     if role not in _SILENT or _has_content(raw) or raw.omitted or raw.in_page or not raw.parent:
         return False
-    if raw.role == Role.DRAWING_AREA:
+    if raw.role == Role.DRAWING_AREA or (
+        raw.role == Role.LAYERED_PANE and raw.ancestor(*_SCROLLING)
+    ):
         return True
     # A view may have children that are all hidden, such as its scroll bars.
     is_view = raw.role == Role.FILLER and raw.states & _TAKES_KEYS

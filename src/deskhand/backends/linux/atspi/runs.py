@@ -13,6 +13,7 @@ from deskhand.backends.seam.documents import MOST_CHARACTERS
 from deskhand.model.errors import check_size
 
 _DEEPEST = 60
+_MOST_PIECES = 5000
 _BLOCKS = frozenset(
     {Role.PARAGRAPH, Role.SECTION, Role.HEADING, Role.LIST, Role.LIST_ITEM, Role.TABLE_ROW}
     | {Role.TABLE_CELL, Role.COLUMN_HEADER, Role.ARTICLE, Role.LANDMARK, Role.FORM, Role.ENTRY}
@@ -58,6 +59,37 @@ async def flat(gateway: Gateway, refs: Sequence[Ref]) -> list[Run]:
         if text
     }
     return [runs.get(ref) or Run("", ref) for ref in refs]
+
+
+async def around_holes(gateway: Gateway, ref: Ref) -> list[Run]:
+    """Of a text that counts pictures, controls or hidden characters, and does not give them."""
+    (whole,) = await flat(gateway, [ref])
+    count = await gateway.one(ref, protocol.CHARACTER_COUNT) or 0
+    runs: list[Run] = []
+    doubted = [(whole, count)]
+    while doubted and not whole.is_wide:
+        runs += (run for run, size in doubted if len(run.text) >= size)
+        split = [(run, size) for run, size in doubted if 0 < len(run.text) < size]
+        heads = await gateway.ask(
+            [(ref, protocol.GET_TEXT, it.offset, it.offset + size // 2) for it, size in split]
+        )
+        doubted = []
+        for (run, size), head in zip(split, heads, strict=True):
+            if head is None or not run.text.startswith(head) or len(runs) > _MOST_PIECES:
+                return [whole]
+            tail = Run(run.text[len(head) :], ref, run.offset + size // 2)
+            doubted += (run._replace(text=head), size // 2), (tail, size - size // 2)
+    return _joined(sorted(runs, key=lambda it: it.offset)) or [whole]
+
+
+def _joined(pieces: list[Run]) -> list[Run]:
+    runs: list[Run] = []
+    for piece in pieces:
+        if runs and runs[-1].own_offset(len(runs[-1].text)) == piece.offset:
+            runs[-1] = runs[-1]._replace(text=runs[-1].text + piece.text)
+        else:
+            runs.append(piece)
+    return runs
 
 
 async def nested(gateway: Gateway, ref: Ref, depth: int = _DEEPEST) -> list[Run]:

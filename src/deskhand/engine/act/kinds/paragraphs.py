@@ -37,7 +37,7 @@ async def _fill_paragraph(act: Act, text: str) -> Goal | None:
             break
     else:
         return None
-    body, caret = await act.watch.texts.now(document)
+    body, caret, _ = await act.watch.texts.now(document)
     if not caret or not (span := await body.paragraph()) or span.start == span.end:
         return None
     return await replacing.change(act, document, body, [Change(span, text)], trims=False)

@@ -86,7 +86,8 @@ async def close_popups(act: Act) -> None:
                 return
             await keys.press(act, "escape")
             # Another Escape before this one has worked would go to the window, and may close it.
-            has_worked = _lacks if act.frame.popups else differs
+            is_armed = any(_is_armed(it, act.view) for it in here.nodes)
+            has_worked = _lacks if act.frame.popups else _is_disarmed if is_armed else differs
             if not await act.watch.settle(partial(has_worked, act, act.watch.scene), _OPEN_LIMIT):
                 break
     act.delivery.advance("yes")
@@ -100,6 +101,10 @@ async def _lacks(act: Act, last: Scene) -> bool:
     """Whether one of the popups has gone."""
     view = last.views.get(act.frame.key)
     return not view or len(act.frame.popups) < len(view.frame.popups)
+
+
+async def _is_disarmed(act: Act, _: Scene) -> bool:
+    return not any(_is_armed(it, act.view) for it in act.watch.now.nodes)
 
 
 async def differs(act: Act, last: Scene) -> bool:
@@ -120,7 +125,15 @@ def _left_open(node: Node, old: View) -> bool:
     if node.role == "combobox" and (was := old.by_key.get(node.key)):
         return _is_down(node) and not _is_down(was)
     # The items of a GTK 3 popover are plain buttons.
-    return node.role in ("menuitem", "button") and node.key not in old.by_key
+    is_new = node.role in ("menuitem", "button") and node.key not in old.by_key
+    return is_new or _is_armed(node, old)
+
+
+def _is_armed(node: Node, old: View) -> bool:
+    """Qt's menu bar keeps the keys after its menu has closed, and takes letters for commands."""
+    is_in_bar = node.role == "menu" and node.parent and node.parent.role == "menubar"
+    was = old.by_key.get(node.key)
+    return bool(is_in_bar and "focused" in node.states and was and "focused" not in was.states)
 
 
 def _is_down(drop_down: Node) -> bool:

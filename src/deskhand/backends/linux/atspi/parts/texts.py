@@ -32,11 +32,12 @@ class AtspiTexts(Texts):
                 return await _of_pages(app, raw)
             if raw.role == Role.TERMINAL and app.toolkit.counts_terminal_cells:
                 return Body(await cell_terminal.read(app.gateway, raw, whole=True))
-            found = await (
-                runs.nested(app.gateway, raw.ref)
-                if raw.in_page
-                else runs.flat(app.gateway, [raw.ref])
-            )
+            if raw.in_page:
+                found = await runs.nested(app.gateway, raw.ref)
+            elif app.toolkit.leaves_holes and raw.role == Role.TEXT:
+                found = await runs.around_holes(app.gateway, raw.ref)
+            else:
+                found = await runs.flat(app.gateway, [raw.ref])
             body = AtspiBody(app, raw, found)
             if raw.role == Role.TERMINAL and await scrollback.may_have_more(app.gateway, raw):
                 body.lack = "scrollback"

@@ -30,6 +30,7 @@ class Gtk3(Toolkit):
     acts_within_call = True
     hides_toggles = has_bare_links = True
     lists_slowly = True
+    leaves_holes = formats_by_caret = True
     # AddRowSelection takes its row for the index of a cell, and so selects another row.
     selects_rows = False
     opens_rows_by_click = True

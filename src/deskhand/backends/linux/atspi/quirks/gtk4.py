@@ -22,6 +22,8 @@ _LABELLED = frozenset({"button", "checkbox", "radio", "switch", "tab", "menu", "
 _POPOVER = re.compile(r"[A-Z]\w+Popover(Menu)?")
 # These tell of their column headers, and of no rows.
 _SILENT_VIEWS = ("GtkTreeView", "GtkIconView")
+# In a narrow window, these show only one of their children.
+_FOLDING = ("AdwLeaflet", "AdwSqueezer")
 _STOCK_NAMES = {("tablist", "Tab list"), ("group", "Tab")}
 # A list, and a grid, makes at least so many of its items at once.
 _LEAST_ROWS, _LEAST_TILES = 200, 30
@@ -96,7 +98,10 @@ class Gtk4(Toolkit):
         is_control = raw.role in (Role.TEXT, Role.ENTRY, Role.SPIN_BUTTON, Role.PUSH_BUTTON)
         is_loose = raw.role == Role.LABEL and not raw.item() and not raw.ancestor(*_STACKED_BARE)
         is_elsewhere = raw.floating or raw.away or (is_control and raw.states & State.MULTI_LINE)
-        return (is_control or is_loose) and self.keeps_stale_places() and not is_elsewhere
+        is_page = raw.parent is not None and raw.parent.name in _FOLDING
+        return (
+            (is_control or is_loose or is_page) and self.keeps_stale_places() and not is_elsewhere
+        )
 
     def is_popover(self, raw: Raw, popups: Sequence[Rect], scale: float) -> bool:
         assert raw.parent
