@@ -82,3 +82,12 @@ def test_a_state_that_has_gone_is_spelt_out(bench):
         '~ @b2 button "Save" [enabled]',
         '~ @o1 listitem "Egg" [unselected]',
     ]
+
+
+def test_what_was_only_built_anew_gives_way_to_what_is_new():
+    def buttons(first, names):
+        return [Element(f"@b{at}", "button", it, None, []) for at, it in enumerate(names, first)]
+
+    tools, new = [f"Tool {it}" for it in range(60)], ["Save", "Cancel"]
+    short = diff.abridge(diff.compare(buttons(0, tools), buttons(100, [*tools, *new])))
+    assert [it.name for it in short.added[-2:]] == new

@@ -1,0 +1,181 @@
+"""Actions that were refused without need, or missed their target."""
+
+import pytest
+
+from rig import documents, until
+
+
+def test_a_number_is_taken_with_its_unit_and_a_label_offers_its_field(hand, open_case):
+    case = open_case("qt", """
+        add(QLabel("Margin")); add(box := QDoubleSpinBox(suffix=" in", accessibleName="Top"))
+        box.valueChanged.connect(log)
+    """)  # fmt: skip
+    error = hand.fails("unsupported", "fill", "Margin", "2 in")
+    assert [it["name"] for it in error["details"]["candidates"]] == ["Top"]
+    assert hand("fill", "Top", "2 in")["verified"] is True
+    assert case.log[-1] == 2
+
+
+def test_qt_controls_that_hold_a_field_are_set(hand, open_case):
+    case = open_case(
+        "qt",
+        """
+        add(zoom := QComboBox(editable=True)); zoom.addItems(['50%', '200%'])
+        zoom.textActivated.connect(log)
+        add(page := QSpinBox(suffix=' / 3', minimum=1, maximum=3)); page.valueChanged.connect(log)
+        """,
+    )
+    assert hand("select", "role=combobox", "200%")["verified"]
+    assert hand("fill", "role=spinbutton", "2")["verified"]
+    assert case.log == ["200%", 2]
+
+
+def test_a_button_that_never_takes_the_focus_is_refused_before_any_key(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        add(Gtk.Entry()); add(Gtk.Button(label='Tool', can_focus=False))
+        w.connect('key-press-event', lambda *_: log('key'))
+        """,
+    )
+    hand.fails("unsupported", "focus", "Tool")
+    assert case.log == []
+
+
+def test_cancel_closes_a_dialog_whose_field_keeps_escape(hand, open_case, desktop):
+    open_case(
+        "gtk3",
+        """
+        def ask(_):
+            it = Gtk.Dialog(title='Categories', transient_for=w, modal=True)
+            it.add_button('Close', 1)
+            it.connect('key-press-event', lambda _, key: key.keyval == 0xFF1B)
+            it.connect('response', lambda *_: it.destroy()); it.show_all()
+        add(button := Gtk.Button(label='Manage')); button.connect('clicked', ask)
+        """,
+    )
+    hand("click", "Manage", "--expect", "Close")
+    assert hand("dialog", "cancel")["verified"]
+    assert until(lambda: not desktop.ids("^Categories$"))
+
+
+def test_a_tab_beyond_the_end_of_its_bar_is_selected(hand, open_case):
+    case = open_case(
+        "qt",
+        """
+        add(tabs := QTabWidget(maximumWidth=200))
+        [tabs.addTab(QTextEdit(), f'Shell number {it}') for it in range(8)]
+        tabs.currentChanged.connect(log); tabs.setTabEnabled(1, False)
+        """,
+    )
+    assert hand("select", "role=tablist", "Shell number 7")["verified"]
+    hand.fails("no_effect", "select", "role=tablist", "Shell number 1")
+    assert case.log == [7]
+
+
+def test_a_tile_in_a_sidebar_of_libreoffice_is_hit(hand, desktop, open_file):
+    open_file("soffice", documents.deck(desktop.home))
+    hand("wait", tile := "role=listitem name='Title Only'", "--timeout", "30s")
+    hand("wait", "--stable")
+    changed = hand("click", tile)["diff"]["changed"]
+    assert [it["name"] for it in changed if "selected" in it["states"]] == ["Title Only"]
+
+
+@pytest.mark.slow
+def test_swing_takes_the_pointer_in_its_menus_and_dialogs(hand, desktop):
+    (note := desktop.home / "note.txt").write_text("one two")
+    (settings := desktop.home / ".jedit").mkdir()
+    (settings / "properties").write_text("firstTime=false\ntip.show=false\n")
+    arguments = ("-nosplash", "-noserver", f"-settings={settings}", note)
+    hand("launch", "jedit", "--timeout", "120s", "--", *arguments)
+    hand("wait", "--window", "note.txt", "--timeout", "60s")
+    hand("window", "move", "200,150")
+    assert not hand("text")["complete"]
+    hand("menu", "Edit > Word Count", "--via", "input", "--expect", "OK", "--timeout", "30s")
+    hand.fails("blocked_by_dialog", "click", "role=menu name=File", "--window", "note.txt")
+    hand("click", "OK", "--via", "input")
+    assert until(lambda: not desktop.ids("Word Count"))
+    hand("click", "role=menu name=Edit", "--expect", "Go to Line")
+    hand("press", "escape", "--expect-gone", "Go to Line")
+    hand("quit", "jedit", "--force")
+
+
+def test_what_does_not_fit_in_a_toolbar_can_be_reached(hand, open_case):
+    case = open_case(
+        "qt",
+        """
+        add(main := QMainWindow(maximumWidth=220, minimumHeight=200))
+        bar = main.addToolBar('Tools')
+        for it in range(9): bar.addAction(f'Tool {it}', lambda it=it: log(it))
+        """,
+    )
+    hand("check", "role=checkbox", "--expect", "Tool 8")
+    hand("wait", "--stable", "--idle", "1s")
+    hand("click", "Tool 8", "--via", "input")
+    assert case.log == [8]
+
+
+def test_an_option_of_another_drop_down_is_not_taken_for_this_ones(hand, open_case):
+    case = open_case(
+        "qt",
+        """
+        for options in ['Home', 'Computer'], ['Text', 'All files']:
+            add(it := QComboBox()); it.addItems(options); it.textActivated.connect(log)
+        """,
+    )
+    assert hand("select", "role=combobox index=1", "All files")["verified"]
+    error = hand.fails("not_found", "select", "role=combobox index=0", "Text")
+    assert [it["name"] for it in error["details"]["candidates"]] == ["Home", "Computer"]
+    assert case.log == ["All files"]
+
+
+def test_a_branch_of_a_gtk_tree_is_opened_and_closed_with_keys(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        rows = Gtk.TreeStore(str); rows.append(rows.append(None, ['Fruit']), ['Pear'])
+        add(tree := Gtk.TreeView(model=rows, height_request=100))
+        tree.append_column(Gtk.TreeViewColumn('Kind', Gtk.CellRendererText(), text=0))
+        for it in 'expanded', 'collapsed': tree.connect(f'row-{it}', lambda *_, it=it: log(it))
+        """,
+    )
+    for verb in ("expand", "collapse"):
+        assert hand(verb, "Fruit", "--via", "input")["verified"]
+    assert case.log == ["expanded", "collapsed"]
+
+
+def test_a_row_of_a_list_without_a_selection_is_clicked_by_select(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        add(places := Gtk.ListBox(selection_mode=0)); add(said := Gtk.Label(label='Nowhere'))
+        places.add(Gtk.Label(label='Computer'))
+        places.connect('row-activated', lambda *_: (log('opened'), said.set_text('Opened')))
+        """,
+    )
+    done = hand("select", "role=list", "Computer")
+    assert (done["changed"], done["verified"], case.log) == (True, None, ["opened"])
+
+
+@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4"])
+def test_a_place_in_a_sidebar_is_opened_and_not_only_marked(hand, open_case, toolkit):
+    case = open_case(
+        toolkit,
+        """
+        add(places := Gtk.ListBox())
+        for it in 'Recent', 'Home': places.insert(Gtk.Label(label=it), -1)
+        places.connect('row-activated', lambda _, row: log(row.get_index()))
+        """,
+    )
+    assert hand("select", "role=list", "Home")["verified"]
+    assert case.log == [1]
+
+
+def test_the_formula_bar_of_calc_is_typed_into(hand, desktop, open_file):
+    open_file("soffice", documents.ledger(desktop.home, 5))
+    hand("type", "s", "--into", "role=textbox name='Input line'", "--timeout", "30s")
+    hand("press", "enter")
+    assert hand("get", "value", "cell=A1")["value"] == "Items"
+    hand("click", "cell=Locked.A1")
+    hand.fails("no_effect", "fill", "role=textbox name='Input line'", "free")
+    assert "Protected" in hand("dialog")["text"]

@@ -1,0 +1,223 @@
+"""Menus, popovers and tooltips that were in the way, or were misread."""
+
+import pytest
+
+POPOVER = """
+    group, menu = Gio.SimpleActionGroup(), Gio.Menu()
+    wrap = Gio.SimpleAction.new_stateful('wrap', None, GLib.Variant('b', True))
+    wrap.connect('notify::state', lambda it, _: log(it.get_state().unpack()))
+    group.add_action(wrap); w.insert_action_group('win', group); menu.append('Wrap', 'win.wrap')
+    add(Gtk.MenuButton(label='Options', menu_model=menu))
+    plain, column = Gtk.Popover(), Gtk.Box(); column.add(Gtk.CheckButton(label='Numbers'))
+    plain.add(column); column.show_all(); add(Gtk.MenuButton(label='View', popover=plain))
+    w.set_default_size(300, 300)
+"""
+MENU_AND_FIELD = {
+    "gtk3": """
+        bar, top, menu = Gtk.MenuBar(), Gtk.MenuItem(label='Edit'), Gtk.Menu()
+        menu.add(item := Gtk.MenuItem.new_with_mnemonic('_Delete')); top.set_submenu(menu)
+        item.connect('activate', lambda _: log('deleted')); bar.add(top); add(bar)
+        add(field := Gtk.Entry(text='old')); field.get_accessible().set_name('Name')
+    """,
+    "qt": """
+        add(bar := QMenuBar()); bar.addMenu('Edit').addAction('&Delete', lambda: log('deleted'))
+        add(QLineEdit('old', accessibleName='Name'))
+    """,
+}
+
+
+def test_a_tick_that_is_only_drawn_is_not_taken_for_an_empty_box(hand, open_case):
+    case = open_case("gtk3", POPOVER)
+    hand("click", "Options", "--expect", "Wrap")
+    assert hand.one("name=Wrap")["states"][-1] == "untold"
+    for argv in (["uncheck"], ["check"], ["is", "checked"], ["expect", "--state", "unchecked"]):
+        assert hand.fails("unsupported", *argv, "Wrap")["delivered"] == "no"
+    assert case.log == []
+    turned = hand("toggle", "Wrap")
+    assert (turned["verified"], turned["changed"], case.log) == (None, True, [False])
+    hand("press", "escape")
+    hand("click", "View", "--expect", "Numbers")
+    assert hand("check", "Numbers")["verified"]
+
+
+def test_a_click_beside_an_open_popover_does_more_than_close_it(hand, open_case):
+    save = "    box.pack_end(it := Gtk.Button(label='Save'), False, False, 0)\n"
+    case = open_case("gtk3", POPOVER + save + "    it.connect('clicked', lambda _: log('saved'))")
+    hand("click", "Options", "--expect", "Wrap")
+    hand("click", "Save", "--via", "input")
+    assert case.log == ["saved"]
+
+
+@pytest.mark.parametrize("toolkit", MENU_AND_FIELD)
+def test_keys_for_a_field_do_not_choose_from_an_open_menu(hand, open_case, toolkit):
+    case = open_case(toolkit, MENU_AND_FIELD[toolkit])
+    hand("click", "Edit", "--via", "input", "--expect", "Delete")
+    assert hand("fill", "Name", "d", "--via", "input")["verified"]
+    assert case.log == []
+
+
+def test_gtk_2_tells_its_open_menu_and_its_current_tab(desktop, hand):
+    (folder := desktop.home / "letters").mkdir()
+    hand("launch", "pcmanfm", folder)
+    assert "New Tab" in [it["name"] for it in hand("click", "File")["diff"]["added"]]
+    hand("click", "role=menuitem name='New Tab'", "--expect", "role=tab")
+    hand("fill", "role=textbox", "/usr")
+    hand("press", "enter", "--expect", "role=tab name=usr")
+    assert hand("select", "role=tablist", "letters")["verified"]
+    assert desktop.window("^letters$")
+    hand("quit", "pcmanfm", "--force")
+
+
+def test_a_menu_that_was_not_found_leaves_the_keys_to_the_text(hand, open_case):
+    case = open_case("qt", """
+        w.layout().setMenuBar(bar := QMenuBar()); add(field := QLineEdit()); field.setFocus()
+        bar.addMenu("&File").addAction("&Quit", lambda: log("quit"))
+        field.textEdited.connect(log)
+    """)  # fmt: skip
+    hand.fails("not_found", "menu", "File > Nope")
+    hand("type", "fq")
+    assert case.log == ["f", "fq"]
+
+
+def test_a_tooltip_does_not_keep_a_window_from_the_focus(hand, open_case, show_tooltip, bystander):
+    case = open_case(
+        "gtk4",
+        """
+        add(Gtk.Button(label='Folder', tooltip_text='The current folder'))
+        add(it := Gtk.Entry()); it.connect('changed', lambda it: log(it.get_text()))
+        """,
+    )
+    show_tooltip("Folder")
+    bystander()
+    assert hand("type", "x", "--into", "role=textbox")["verified"]
+    assert case.log == ["x"]
+
+
+def test_a_press_beside_an_open_menu_closes_it(hand, open_case):
+    open_case("qt", MENU_AND_FIELD["qt"] + "    add(QPushButton('Other'))")
+    hand("click", "Edit", "--expect", "Delete")
+    assert "Delete" in [it["name"] for it in hand("click", "Other")["diff"]["removed"]]
+
+
+def test_a_popover_that_a_call_has_opened_does_not_keep_keys_away(hand, open_case, bystander):
+    case = open_case(
+        "gtk4",
+        """
+        menu = Gio.Menu(); menu.append('About', 'app.about')
+        add(Gtk.MenuButton(label='More', menu_model=menu))
+        add(it := Gtk.Entry()); it.connect('changed', lambda it: log(it.get_text()))
+        """,
+    )
+    typed = bystander()
+    hand("click", "More", "--via", "api", "--expect", "About")
+    assert hand("type", "x", "--into", "role=textbox")["verified"]
+    assert (case.log, typed()) == (["x"], "")
+
+
+def test_a_popup_that_is_in_no_tree_is_a_change(hand, open_case):
+    open_case(
+        "qt",
+        """
+        popup = QWidget(w, Qt.WindowType.Popup); popup.setGeometry(900, 700, 120, 80)
+        add(QPushButton('Quick open', clicked=popup.show))
+        """,
+    )
+    assert hand("click", "Quick open")["changed"]
+
+
+def test_a_menu_whose_items_qt_has_lost_says_so(hand, open_case):
+    case = open_case(
+        "qt",
+        """
+        rename = QAction('Rename', triggered=lambda: log('renamed'))
+        def show():
+            menu = QMenu(w); menu.addAction('Open'); menu.addAction(rename)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose); menu.popup(w.pos())
+        add(QPushButton('More', clicked=show))
+        """,
+    )
+    hand("click", "More", "--via", "input", "--expect", "Rename")
+    assert hand("menu", "list")["notes"] == []
+    hand("press", "escape", "--expect-gone", "Rename")
+    hand("click", "More", "--via", "input", "--expect", "Open")
+    listed = hand("menu", "list")
+    # A Qt that no longer loses the item may list it.
+    assert ("Rename" in [it["name"] for it in listed["items"]]) != bool(listed["notes"])
+    assert hand("text")["complete"] != bool(listed["notes"])
+    assert case.log == []
+
+
+def test_a_menu_item_that_is_chosen_by_hand_is_given_time_to_work(hand, open_case):
+    open_case(
+        "qt",
+        """
+        add(bar := QMenuBar()); add(label := QLabel('Upright'))
+        bar.addMenu('View').addAction('Turn', lambda: later(150, lambda: label.setText('Turned')))
+        """,
+    )
+    diff = hand("menu", "View > Turn", "--via", "input")["diff"]
+    assert "Turned" in [it["name"] for it in diff["added"] + diff["changed"]]
+
+
+def test_a_radio_item_is_chosen_by_hand(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        bar, top, menu = Gtk.MenuBar(), Gtk.MenuItem(label='View'), Gtk.Menu()
+        menu.add(basic := Gtk.RadioMenuItem(label='Basic')); top.set_submenu(menu); bar.add(top)
+        menu.add(paper := Gtk.RadioMenuItem(label='Paper', group=basic)); add(bar)
+        menu.add(Gtk.CheckMenuItem(label='Toolbar'))
+        paper.connect('toggled', lambda it: log(it.get_active()))
+        """,
+    )
+    hand("menu", "View > Paper", "--via", "input")
+    assert case.log == [True]
+
+
+def test_a_tick_in_a_popover_of_one_box_is_untold(hand, open_case):
+    open_case(
+        "gtk3",
+        """
+        popover, rows = Gtk.Popover(), Gtk.Box(orientation=1); w.set_default_size(300, 300)
+        rows.add(Gtk.ModelButton(text='Copy'))
+        rows.add(Gtk.ModelButton(text='Size', role=1, active=True))
+        popover.add(rows); rows.show_all(); add(Gtk.MenuButton(label='Options', popover=popover))
+        """,
+    )
+    hand("click", "Options", "--expect", "Size")
+    hand.fails("unsupported", "check", "Size")
+
+
+def test_a_menu_is_hit_in_a_window_whose_place_qt_has_lost(hand, open_case, desktop):
+    case = open_case(
+        "qt",
+        """
+        add(bar := QMenuBar()); menu = bar.addMenu('Edit'); w.resize(300, 200)
+        for it in range(6): menu.addAction(f'Item {it}', lambda it=it: log(it))
+        on_signal(lambda: (w.setWindowFlag(Qt.WindowType.FramelessWindowHint), w.show()))
+        """,
+    )
+    hand("window", "move", "20,30")
+    case.signal()
+    hand("grab", "Case")
+    hand("menu", "Edit > Item 1", "--via", "input")
+    assert case.log == [1]
+
+
+def test_a_menu_that_is_filled_as_it_opens_is_opened_each_time(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        add(bar := Gtk.MenuBar()); openings = []
+        def fill(top):
+            menu = top.get_submenu(); menu.foreach(menu.remove); openings.append(top)
+            menu.add(item := Gtk.MenuItem(label='All', visible=True))
+            item.connect('activate', lambda _, number=len(openings): log(number))
+        for name in 'File', 'Edit', 'View':
+            bar.add(top := Gtk.MenuItem(label=name, submenu=Gtk.Menu()))
+            top.connect('select', fill)
+        """,
+    )
+    for _ in range(2):
+        hand("menu", "Edit > All")
+    assert case.log == [1, 2]

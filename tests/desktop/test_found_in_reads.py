@@ -1,0 +1,152 @@
+"""What was on the screen and not read, or read and not there."""
+
+from pathlib import Path
+
+import monkey
+import pytest
+
+from rig import browsers
+
+
+def test_a_field_with_no_name_is_offered_for_what_it_shows(hand, open_case):
+    open_case("gtk3", "add(Gtk.Entry(text='Add a title')); add(Gtk.Entry(text='Other'))")
+    error = hand.fails("not_found", "fill", "Add a title", "Plans", "--timeout", "100ms")
+    assert [it["value"] for it in error["details"]["candidates"]] == ["Add a title"]
+
+
+def test_a_link_in_a_label_has_a_name_and_takes_a_click(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        words = 'Für <a href="a">terms</a> or <a href="b">more help</a>'
+        add(it := Gtk.Label(use_markup=True, label=words))
+        it.connect('activate-link', lambda _, where: log(where) or True)
+        """,
+    )
+    hand("click", "role=link name='more help'")
+    hand("click", "role=link name=terms")
+    assert case.log == ["b", "a"]
+
+
+def test_the_items_of_a_disabled_list_are_disabled(hand, open_case):
+    open_case(
+        "gtk3",
+        """
+        rows = Gtk.ListStore(str); rows.append(['Cone'])
+        add(view := Gtk.TreeView(model=rows, sensitive=False))
+        view.append_column(Gtk.TreeViewColumn('Shape', Gtk.CellRendererText(), text=0))
+        """,
+    )
+    hand.fails("disabled", "select", "role=list", "Cone")
+
+
+def test_a_display_that_qt_only_names_is_read(hand, open_case):
+    open_case(
+        "qt",
+        """
+        add(display := QFrame(accessibleName='0', minimumHeight=30))
+        add(QPushButton('Seven', clicked=lambda: display.setAccessibleName('7')))
+        """,
+    )
+    assert [it["name"] for it in hand("click", "Seven")["diff"]["changed"]] == ["7"]
+
+
+def test_what_qt_has_squeezed_shut_or_scrolled_away_is_not_shown(hand, open_case):
+    open_case(
+        "qt",
+        """
+        add(panes := QSplitter()); [panes.addWidget(QTextEdit(it)) for it in ('Open', 'Shut')]
+        panes.setSizes([1, 0])
+        add(tree := QTreeWidget(maximumWidth=250)); tree.setHeaderLabels(list('ABCDEFGH'))
+        tree.setColumnHidden(1, True)
+        """,
+    )
+    shown = [it["value"] or it["name"] for it in hand("snapshot")["elements"]]
+    assert {"Open", "A", "C"} <= set(shown)
+    assert not {"Shut", "B", "H"} & set(shown)
+
+
+@pytest.mark.slow
+def test_a_page_in_qtwebengine_is_read_whole_or_said_not_to_be(hand, desktop):
+    page = Path(monkey.__file__).with_name("page.html")
+    flags = "QTWEBENGINE_CHROMIUM_FLAGS=--no-sandbox --host-resolver-rules='MAP * ~NOTFOUND'"
+    hand("launch", "falkon", "--env", flags, page)
+    hand("wait", "name=Customer", "--timeout", "60s")
+    assert hand.one("role=combobox name=Delivery")["value"] == "Standard"
+    assert "fail to sprout" in hand("text")["text"]
+    assert hand("select", "role=combobox name=Delivery", "North gate")["verified"]
+    assert hand("select", "Extras", "Stakes")["verified"]
+    hand("quit", "falkon", "--force")
+    desktop.spawn("falkon", page, QTWEBENGINE_CHROMIUM_FLAGS=flags.partition("=")[2])
+    hand("wait", "--window", "Garden shop", "--timeout", "60s")
+    assert not hand("text", "--window", "Garden shop")["complete"]
+    hand("quit", "falkon", "--force")
+
+
+def test_a_field_that_gtk_4_no_longer_draws_is_not_listed(hand, open_case):
+    open_case(
+        "gtk4",
+        """
+        add(stack := Gtk.Stack()); stack.add_named(Gtk.Entry(text='/home', margin_start=9), 'path')
+        stack.add_named(Gtk.Label(label='Home'), 'crumbs'); add(it := Gtk.Button(label='Done'))
+        it.connect('clicked', lambda _: stack.set_visible_child_name('crumbs'))
+        """,
+    )
+    hand("click", "Done", "--expect-gone", "role=textbox")
+
+
+def test_a_list_that_qt_has_squeezed_shut_is_not_listed(hand, open_case):
+    open_case(
+        "qt", "add(QLabel('Open')); add(it := QListWidget(maximumHeight=0)); it.addItem('Shut')"
+    )
+    assert hand("text")["text"] == "Open"
+
+
+def test_a_page_is_still_read_while_the_bar_for_searching_has_the_focus(hand, open_case):
+    case = open_case("chromium", "<button onclick='log(1)'>Order</button>")
+    assert hand("press", "ctrl+f", "--expect", "role=textbox name=Find")["diff"]["removed"] == []
+    hand("click", "Order")
+    assert case.log == [1]
+
+
+def test_the_name_of_a_drop_down_with_no_choice_is_not_its_value(hand, open_case):
+    open_case(
+        "qt",
+        """
+        for name, options, at in ('Size', [], -1), ('Kind', ['a'], -1), ('Colour', ['red'], 0):
+            add(it := QComboBox(accessibleName=name)); it.addItems(options); it.setCurrentIndex(at)
+        """,
+    )
+    found = [(it["name"], it["value"]) for it in hand("find", "role=combobox")["elements"]]
+    assert found[:2] == [("Size", ""), ("Kind", "")]
+    assert found[2][1] == "red"
+
+
+def test_words_that_a_style_sheet_adds_are_read_over_devtools(hand, open_case):
+    open_case(
+        "devtools",
+        r"""<style>p.due::before {content: "Overdue: \"" attr(data-days) "\" "}
+        p.due::after {content: "\f101"} b::after {content: " €" / "euros"}</style>
+        <p class=due data-days=3>Rent</p><b>12</b>""",
+    )
+    assert hand("text", "role=document")["text"].split() == [
+        *("Overdue:", '"3"', "Rent", "12", "€", "Loaded")
+    ]
+
+
+def test_numbers_that_a_style_sheet_counts_are_said_to_be_unread(hand, open_case):
+    style = "<style>h2 {counter-increment: part} h2::before {content: counter(part)}</style>"
+    open_case("devtools", style + "<h2>Scope</h2><p>Terms</p>")
+    assert not hand("text", "role=document")["complete"]
+    assert hand("text", "Terms")["complete"]
+
+
+def test_a_page_whose_tree_has_not_come_is_not_taken_for_empty(hand, desktop):
+    rows = "".join(f"<tr><td>Order {it}<td><input value={it}>" for it in range(3000))
+    (page := desktop.home / "slow.html").write_text(f"<title>Slow</title><table>{rows}</table>")
+    browser = browsers.chromium(desktop, page.as_uri())
+    hand("wait", "--window", "Slow", "--timeout", "60s")
+    hand("grab", "Slow")
+    found = hand.tries("find", "role=table", "--first")
+    assert found["ok"] or "has told nothing" in found["error"]["message"]
+    browser.kill()
