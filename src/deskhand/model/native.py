@@ -14,9 +14,12 @@ from deskhand.model.geometry import Rect
 NATIVE = "native"
 # A list that makes its rows only as they are shown; a spreadsheet; a document that tells only the
 # paragraphs on screen; what is nested too deeply to be read; a field that tells its value only
-# while it is being edited; a menu that counts items which it does not give; and a page whose tree
-# has not come.
-GapKind = Literal["lazy", "sheet", "paged", "deep", "field", "lost", "pending", "popup", "counted"]
+# while it is being edited; a menu that counts items which it does not give; a page whose tree has
+# not come; a popup that is in no tree; numbers that a style sheet counts; and rows that have
+# changed places without their text.
+GapKind = Literal[
+    "lazy", "sheet", "paged", "deep", "field", "lost", "pending", "popup", "counted", "reordered"
+]
 
 
 @dataclass(frozen=True, slots=True)

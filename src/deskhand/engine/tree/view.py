@@ -24,6 +24,8 @@ _NOTES = {
     "that are not on screen were not read: deskhand doctor",
     "deep": "what is inside {0} is nested too deeply to be read: deskhand screenshot --of {0}",
     "lost": "{} has more items than its app tells of: deskhand screenshot",
+    "reordered": "rows of {} may have changed places, and GTK tells only their old text: leave the "
+    "list and open it again, or deskhand snapshot --ocr",
     "popup": "{} has a popup open that is in no tree: deskhand screenshot",
     "counted": "the numbers that a page's style sheet counts were not read: deskhand screenshot",
     "pending": "a page has told nothing of itself yet: deskhand wait --stable",

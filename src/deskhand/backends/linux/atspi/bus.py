@@ -36,6 +36,7 @@ _REGISTRY = protocol.PREFIX + "Registry"
 _EVENTS = (
     "object:children-changed",
     "object:property-change",
+    "object:row-reordered",
     "object:selection-changed",
     "object:state-changed",
     "object:text-changed",
@@ -47,6 +48,7 @@ _EVENTS = (
 )
 _NOISE = {"BoundsChanged", "TextCaretMoved"}
 _WINDOW, _WINDOW_NEWS = protocol.PREFIX + "Event.Window", ("Create", "Activate")
+_REORDERED = "RowReordered"
 _RECENT = 16
 _CONNECT_LIMIT = 5.0
 
@@ -132,6 +134,7 @@ class Bus:
         self._send(_ADD_MATCH, f"type='signal',sender='{_DBUS}',member='NameOwnerChanged',arg2=''")
         for member in _WINDOW_NEWS:
             self._send(_ADD_MATCH, f"type='signal',interface='{_WINDOW}',member='{member}'")
+        self._send(_ADD_MATCH, f"type='signal',member='{_REORDERED}'")
         return self
 
     async def refresh(self) -> None:
@@ -247,6 +250,9 @@ class Bus:
         elif message.interface == _WINDOW and message.member in _WINDOW_NEWS:
             if (window := (name, message.path or "")) not in self._lately:
                 self._lately.append(window)
+        elif message.member == _REORDERED:
+            if (app := self._apps.get(name)) and app.toolkit.keeps_old_order:
+                app.gateway.reorders.note((name, message.path or ""))
         elif message.member == "Focus" or message.body[:2] == ["focused", 1]:
             if app := self._apps.get(name):
                 app.focus = name, message.path or ""

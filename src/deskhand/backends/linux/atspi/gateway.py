@@ -9,6 +9,7 @@ from typing import Any
 
 from deskhand.backends.linux.atspi import protocol
 from deskhand.backends.linux.atspi.protocol import Ref
+from deskhand.backends.linux.atspi.reorders import Reorders
 from deskhand.backends.linux.atspi.wire import CLOSED, Method, Refusal, Wire
 from deskhand.backends.seam.waiting import STALL_LIMIT, in_time
 from deskhand.model.errors import Delivered, DeskhandError
@@ -46,6 +47,7 @@ class Gateway:
         self.root: Ref = (name, protocol.ROOT)
         self.label = "the app"
         self.calls = 0
+        self.reorders = Reorders()
         self._shared = self._wire = shared
         self._direct_address = ""
         self._loop = asyncio.get_running_loop()

@@ -71,6 +71,9 @@ async def cells(
         return await _in_use(
             gateway, await at(gateway, table, *await in_view(gateway, toolkit, table))
         )
+    if toolkit.keeps_old_order and table.ancestor(Role.DIRECTORY_PANE):
+        # Thunar's list of files.
+        gateway.reorders.silent.add(table.ref)
     rows: Sequence[int] = range(table.grid[0])
     if len(rows) * len(columns) > _ALL_UP_TO[reach]:
         rows, span = await in_view(gateway, toolkit, table)
@@ -126,9 +129,12 @@ async def at(
             for row, column in positions
         ]
     )
+    body = (it for (row, _), it in zip(positions, refs, strict=True) if row != HEADER_ROW)
+    if outdated := gateway.reorders.outdated_among(table.ref, filter(is_object, body)):
+        table.gap = "reordered"
     found = []
     for position, ref in zip(positions, refs, strict=True):
-        if is_object(ref):
+        if is_object(ref) and ref not in outdated:
             found.append(cell := Raw(ref, table))
             cell.position = position
     return found

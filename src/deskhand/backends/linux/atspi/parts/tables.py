@@ -13,6 +13,7 @@ from deskhand.backends.linux.atspi.walk import Walk
 from deskhand.backends.seam.elements import Grid, Tables
 from deskhand.backends.seam.reading import Reach, Scope
 from deskhand.model import roles
+from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Draft, Node
 
 
@@ -33,6 +34,9 @@ class AtspiTables(Tables):
             own_rows = await hiding.shown_rows(app.gateway, app.toolkit, raw, rows, shown)
             own_columns = shown[columns.start : columns.stop]
             cells = await grids.at(app.gateway, raw, own_rows, own_columns)
+            if raw.gap == "reordered":
+                message = "its rows may have changed places, and GTK tells only their old text"
+                raise DeskhandError("unsupported", message, "deskhand snapshot --ocr")
             for cell in cells if app.toolkit.shares_headers else ():
                 if cell.position and cell.position[0] == HEADER_ROW:
                     await app.gateway.one(raw.ref, protocol.COLUMN_HEADER, cell.position[1])

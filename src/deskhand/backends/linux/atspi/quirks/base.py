@@ -50,6 +50,8 @@ class Toolkit:
     crashes_on_selection = False
     # Whether tables outside web pages are flat lists of cells, to be read by position.
     flat_tables = True
+    # Whether the cells that it has made stay as they were when a table's rows change places.
+    keeps_old_order = False
     # Whether a table counts the rows and columns that the app has hidden.
     lists_hidden_cells = False
     # Whether a table has headers even when they are hidden, so that one without is a grid of tiles.
@@ -104,6 +106,8 @@ class Toolkit:
     formats_by_caret = False
     # Whether the parts of a date or a time tell what they show only in an attribute.
     hides_date_parts = False
+    # Whether a press by a call comes without the events of a pointer.
+    presses_without_pointer = False
     # Whether typing over the end of a formatted run makes the next space a no-break one.
     changes_next_space = False
     # Whether a context menu is in no list of children.

@@ -1,0 +1,35 @@
+"""Which cells of GTK 3's tables tell of rows that are no longer in their place.
+
+A cell takes its text when it is first asked for, and again only when its own row is edited. When
+rows are sorted or moved it stays where it was, with the old text, and no call renews it.
+"""
+
+from collections.abc import Iterable
+
+from deskhand.backends.linux.atspi.protocol import Ref
+
+
+class Reorders:
+    """Goes by the numbers in objects' paths, which only ever rise."""
+
+    def __init__(self) -> None:
+        self._newest: dict[Ref, int] = {}
+        self._outdated: dict[Ref, int] = {}
+        # Those that send no event when their rows change places.
+        self.silent: set[Ref] = set()
+
+    def note(self, table: Ref) -> None:
+        """Its rows have just changed places."""
+        if table in self._newest:
+            self._outdated[table] = self._newest[table]
+
+    def suspect(self) -> None:
+        for table in self.silent:
+            self.note(table)
+
+    def outdated_among(self, table: Ref, cells: Iterable[Ref]) -> set[Ref]:
+        """Of those that the table has just given."""
+        numbers = {it: int(end) for it in cells if (end := it[1].rpartition("/")[2]).isdecimal()}
+        if numbers:
+            self._newest[table] = max(self._newest.get(table, 0), *numbers.values())
+        return {it for it, number in numbers.items() if number <= self._outdated.get(table, 0)}
