@@ -64,8 +64,12 @@ def test_a_busy_app_that_reads_twice_never_gets_the_old_content(desktop, hand, o
 
 def keepers(desktop):
     wanted = ["deskhand.backends.linux.x11.clipboard_owner", desktop.env["DISPLAY"]]
+    # In another network namespace, another display may have the same number.
     return [
-        it for it in psutil.process_iter(["cmdline"]) if (it.info["cmdline"] or [])[-2:] == wanted
+        it
+        for it in psutil.process_iter(["cmdline", "environ"])
+        if (it.info["cmdline"] or [])[-2:] == wanted
+        and (it.info["environ"] or {}).get("HOME") == desktop.env["HOME"]
     ]
 
 

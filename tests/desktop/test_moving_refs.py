@@ -2,6 +2,8 @@
 
 import pytest
 
+from rig import until
+
 
 def test_a_row_is_known_by_its_fields_too(hand, open_case):
     case = open_case("gtk3", """
@@ -54,3 +56,44 @@ def test_a_ref_never_passes_to_the_next_file(desktop, hand):
             trashed.add(name)
     assert "a.txt" in trashed
     assert {it.name for it in folder.iterdir()} == {"b.txt", "c.txt", "d.txt"} - trashed
+
+
+def test_rows_that_gtk_3_has_sorted_do_not_keep_their_old_names(hand, open_case):
+    case = open_case("gtk3", """
+        rows = Gtk.ListStore(str, str); add(table := Gtk.TreeView(model=rows))
+        def load():
+            rows.clear()
+            for it in ("Ann", "Bob", "Eve"): rows.append([it, "x"])
+        for at, it in enumerate(("Name", "Kind")):
+            table.append_column(Gtk.TreeViewColumn(it, Gtk.CellRendererText(), text=at))
+        table.connect("cursor-changed", lambda _: log(rows[table.get_cursor()[0]][0]))
+        on_signal(lambda: rows.set_sort_column_id(0, Gtk.SortType.DESCENDING))
+        add(again := Gtk.Button(label="Reload")); again.connect("clicked", lambda _: load())
+        load(); w.set_focus(again)
+    """)  # fmt: skip
+    ref = hand.one("role=cell Ann")["ref"]
+    case.signal()
+    assert "changed places" in hand.text("snapshot")
+    hand.fails("stale_ref", "click", ref, "--timeout", "200ms")
+    hand.fails("not_found", "click", "Ann", "--timeout", "200ms")
+    assert (hand("table")["rows"], hand("table")["complete"]) == ([["Name", "Kind"]], False)
+    assert case.log == []
+    hand("click", "Reload")
+    hand("click", "Ann")
+    assert case.log[-1] == "Ann"
+
+
+@pytest.mark.slow
+def test_thunar_does_not_give_one_file_for_another_after_it_has_sorted_them(hand, desktop):
+    (folder := desktop.home / "files").mkdir()
+    for name in "abc":
+        (folder / f"{name}.txt").touch()
+    hand("launch", "thunar", "--", folder)
+    hand("press", "ctrl+2", "--expect", "role=cell a.txt")
+    hand("click", "role=columnheader Name")
+    hand.fails("not_found", "click", "a.txt", "--timeout", "200ms")
+    hand("press", "alt+up", "--expect", "role=cell files")
+    hand("press", "alt+left", "--expect", "role=cell a.txt")
+    hand("click", "a.txt")
+    hand("press", "delete")
+    assert until(lambda: sorted(it.name for it in folder.iterdir()) == ["b.txt", "c.txt"])

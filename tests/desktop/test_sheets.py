@@ -239,3 +239,22 @@ def test_a_sheet_of_over_a_million_cells_is_read_as_far_as_can_be(desktop, hand,
     assert "up to row 10,000 of 10,502" in found["notes"][0]
     assert "up to row" in hand.fails("not_found", "find", "last", "--timeout", "120s")["message"]
     assert hand("text", "role=table", "--timeout", "120s")["complete"] is False
+
+
+def test_rows_behind_a_filter_and_cells_behind_a_chart(desktop, hand, open_file):
+    open_file("soffice", documents.ledger(desktop.home, 6))
+    hand("click", "cell=A1")
+    hand("menu", "Data > AutoFilter")
+    hand("press", "alt+down", "--expect", "item4")
+    assert hand("uncheck", "role=listitem item4")["verified"] is True
+    hand("click", "role=button name=OK")
+    assert hand("table")["filtered"] == 1
+    hand.fails("covered", "fill", "cell=C2:C6", "9")
+    assert hand("table", "--range", "C3:C5")["rows"] == [["3"]] * 3
+    assert hand("fill", "cell=C2:C3", "9")["verified"] is True
+
+    hand("click", "cell=A1:B3")
+    hand("menu", "Insert > Chart", "--expect", "Finish")
+    hand("click", "Finish")
+    hand("press", "escape", "escape")
+    hand.fails("covered", "right-click", "cell=D8")

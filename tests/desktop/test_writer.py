@@ -207,3 +207,13 @@ def test_keys_for_the_main_text_do_not_go_to_a_comment(desktop, hand, open_file,
     assert "Subject here" in [
         "".join(it.itertext()) for it in documents.inside(save(path), ".//text:h")
     ]
+
+
+def test_saving_is_a_change_and_a_measure_may_come_back_in_another_unit(desktop, hand, open_file):
+    path = open_file("soffice", documents.report(desktop.home))
+    hand("menu", "Format > Page Style", "--expect", "role=tab Page")
+    hand("click", "role=tab name=Page")
+    assert "another unit" in hand("fill", "role=spinbutton name=Left:", "144 pt")["unverified"]
+    hand("dialog", "accept")
+    assert hand("press", "ctrl+s")["changed"] is True
+    assert until(lambda: 'fo:margin-left="2in"' in path.read_text())

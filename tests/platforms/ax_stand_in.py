@@ -118,6 +118,8 @@ class System:
         return self._answer(element, element[name[2:]][index : index + most])
 
     def AXUIElementCopyParameterizedAttributeValue(self, element, name, parameter, _):
+        if name[2:] not in element.on_call:
+            return self._answer(element, None, NO_ATTRIBUTE)
         return self._answer(element, element.on_call[name[2:]](parameter.content))
 
     def AXUIElementIsAttributeSettable(self, element, name, _):

@@ -35,6 +35,8 @@ class Rows(Struct, omit_defaults=True):
     used: str | None = None
     # Its first cell, if that is not A1, and neither --range nor a note gives it.
     start: str | None = None
+    # How many of these rows a filter hides.
+    filtered: int = 0
 
 
 def _rows_text(result: Rows) -> list[str]:
@@ -46,7 +48,8 @@ def _rows_text(result: Rows) -> list[str]:
 
 def _asides(result: Rows) -> list[str]:
     start = [f"the first of these cells is {result.start}"] if result.start else []
-    return start + ([] if result.csv is None else result.notes)
+    hidden = [f"a filter hides {result.filtered:,} of these rows"] if result.filtered else []
+    return start + hidden + ([] if result.csv is None else result.notes)
 
 
 @command(
@@ -78,8 +81,8 @@ async def table(
         tables.Wanted(range, all, tail, sheet, formulas),
     )
     read = listing.rows if listing.is_needed(node) and not (sheet or formulas) else tables.read
-    rows, notes, used, start = await read(call, view, node, wanted)
-    return Rows(rows, not notes, notes, _as_csv(rows) if csv else None, used, start)
+    rows, notes, used, start, filtered = await read(call, view, node, wanted)
+    return Rows(rows, not notes, notes, _as_csv(rows) if csv else None, used, start, filtered)
 
 
 def _as_csv(rows: list[list[str]]) -> str:

@@ -83,6 +83,8 @@ class Diff(Struct):
     # What has changed inside long texts.
     lines: list[Line] = []
     caret: Caret | None = None
+    # By ref: what an element that has moved among its siblings now follows. Null if it is first.
+    moved: dict[str, str | None] = {}
 
     def __bool__(self) -> bool:
         return bool(self.added or self.removed or self.changed or self.lines or self.caret)

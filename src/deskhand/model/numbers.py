@@ -38,6 +38,12 @@ def without_unit(text: str, value: str) -> str:
     return ours[1] if ours and theirs and ours["unit"] == theirs["unit"] else text
 
 
+def is_converted(text: str, value: str) -> bool:
+    """Whether both are measures, in different units."""
+    ours, theirs = (_MEASURE.fullmatch(it.strip()) for it in (text, value))
+    return bool(ours and theirs and ours["unit"] != theirs["unit"])
+
+
 def rounds_to(number: float | Decimal, rounded: Decimal) -> bool:
     """To as many places as `rounded` is written with."""
     exponent = rounded.as_tuple().exponent

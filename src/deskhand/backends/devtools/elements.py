@@ -101,6 +101,10 @@ class PageFacts(Reader, Controls, Tables):
         ]
 
     @while_there
+    async def is_html_option(self, option: Node) -> bool:
+        return bool(await about("isOption", option))
+
+    @while_there
     async def rows_claimed(self, holder: Node, row: Node) -> int | None:
         return int(await about("rowsClaimed", holder) or await about("rowsClaimed", row)) or None
 

@@ -70,7 +70,7 @@ class SheetGeometry(Geometry):
         return Bearing(frame.content, 0, node.area.rows[0] - shown.rows[0] if shown else 0)
 
     async def hit(self, frame: Frame, node: Node, point: Point) -> Hit:
-        return Hit.TARGET
+        return Hit.OTHER if node.area and await _book(node).is_covered(node.area) else Hit.TARGET
 
 
 class SheetActor(Actor):

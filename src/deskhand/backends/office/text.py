@@ -21,13 +21,14 @@ class OfficeBody(Body):
         parts: list[Any],
         read_only: bool,
         deleted: list[list[int]],
+        modified: bool,
         page: int | None = None,
     ) -> None:
         deletions = Deletions(deleted)
         super().__init__(deletions.kept_text(text))
         self._kept, self._own = deletions.kept, deletions.own
         self.parts = [Part(self._kept(it[:2]), *it[2:]) for it in parts]
-        self.is_read_only = read_only
+        self.is_read_only, self.is_modified = read_only, modified
         self.current_page = page
         self._link, self._number = link, number
 

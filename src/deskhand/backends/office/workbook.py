@@ -86,6 +86,12 @@ class OfficeWorkbook:
         draft.states |= {"selected"} if self._is_selected(area) else set()
         return draft
 
+    async def filtered(self, area: Area) -> int:
+        return int(await self._ask("filtered", area))
+
+    async def is_covered(self, area: Area) -> bool:
+        return bool(await self._ask("is_covered", area))
+
     async def has_list(self, area: Area) -> bool:
         return bool(await self._ask("has_list", area))
 

@@ -41,6 +41,8 @@ class Body:
     # Whether `replace` is one step of the app's undo.
     undoes_as_one = False
     is_read_only = False
+    # Whether the document differs from its file. None if that is not told.
+    is_modified: bool | None = None
     # The slide that is shown.
     current_page: int | None = None
 

@@ -124,6 +124,17 @@ class Controls:
         """
         return item.position is not None
 
+    def note_use(self, node: Node) -> None:
+        """Something has been sent to it, which may have done what its app will not tell."""
+
+    def opens_on_the_way_down(self, button: Node) -> bool:
+        """Whether its menu may wait for a press of the pointer, which a call does not fake."""
+        return False
+
+    async def is_html_option(self, option: Node) -> bool:
+        """Whether it is of a page's own drop-down or list, and not one that a script works."""
+        return False
+
     def keys_to_edit(self, node: Node) -> Sequence[str]:
         """Those that go to a document from its toolbars, or into a paragraph from its shape."""
         return ()

@@ -27,6 +27,9 @@ class Workbook(Protocol):
     async def cell(self, area: Area) -> Draft:
         """The node for a cell or a range."""
 
+    async def filtered(self, area: Area) -> int:
+        """How many of its rows a filter hides."""
+
     async def has_list(self, area: Area) -> bool:
         """Whether it offers a list of valid values."""
 

@@ -146,6 +146,10 @@ def diff(changes: Diff) -> list[str]:
             continue
         news_at, lost = changes.offsets.get(it.ref, 0), changes.lost.get(it.ref, ())
         lines.append(f"~ {element(it, absences=True, news_at=news_at, lost=lost)}")
+        if it.ref in changes.moved:
+            lines[-1] += (
+                f" (now after {after})" if (after := changes.moved[it.ref]) else " (now first)"
+            )
     depths: dict[str | None, int] = {}
     for it in (it for it in changes.added if it not in came):
         depths[it.ref] = depths.get(it.parent, -1) + 1

@@ -22,6 +22,7 @@ _MOVING_LIMIT = 2.0
 _MOST_TESTED = 5
 _MOST_CLEARINGS = 4
 _NOTCH = 100.0
+_RIM = 3
 _LEAST_TILE, _LEAST_ARROW = 40, 12
 _OWN_CONTROLS = roles.CONTROLS - roles.ITEMS
 
@@ -98,6 +99,9 @@ async def _choose(act: Act, node: Node, place: Rect) -> Point | None:
     geometry = act.call.of(node).geometry
     pieces = await geometry.pieces(act.frame, node) if node.native else []
     points = await _candidates(act, node, place, pieces)
+    if node.has_popup and node.role == "button" and _page_of(node):
+        # Chromium's hit test finds such a button only beside its label.
+        points.insert(1, Point(place.x + _RIM, place.center.y))
     for point in points[:_MOST_TESTED]:
         try:
             await reach.uncover(act, point)

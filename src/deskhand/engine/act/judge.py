@@ -162,6 +162,8 @@ def _has_state(goal: goals.HasState, node: Node, seen: Seen) -> Verdict:
             return _either(_is_selected(node), "was not selected")
         case "checked":
             is_so = ("checked" in node.states) == goal.on and "mixed" not in node.states
+            if not is_so and node.name != goal.node.name:
+                return Unverifiable("it now shows something else, as when a list is sorted anew")
             return _either(is_so, f"is still {'unchecked' if goal.on else 'checked'}")
         case "expanded":
             has_popup = bool(node.children or (seen.window and seen.window.popups))
@@ -184,6 +186,8 @@ def _holds_text(goal: goals.HoldsText, node: Node, value: str) -> Verdict:
         return Verified()
     if how := comparing.reformatting(value, text):
         return Unverifiable(f"the app {how}: it holds {quote(value, _SHOWN)}")
+    if node.role == "spinbutton" and value != goal.old and numbers.is_converted(text, value):
+        return Unverifiable(f"the app shows it in another unit: it holds {quote(value, _SHOWN)}")
     return Missed(f"did not take the text; it holds {quote(value, _SHOWN)}")
 
 
@@ -269,6 +273,8 @@ def _cell_shows(goal: goals.CellShows, cell: Node, seen: Seen) -> Verdict:
             return Unverifiable("the cell tells no result, as it does for an error", True)
         # A cell that shows what it did is no proof of a number in another form.
         has_number = value != old and any(map(str.isdigit, text))
+        if has_number and numbers.is_converted(text, value):
+            return Unverifiable(f"the app shows it in another unit: {quote(value, _SHOWN)}")
         if is_sheet and value and (text.startswith(("=", "'")) or has_number):
             return Unverifiable(f"the cell shows its result, {quote(value, _SHOWN)}", value == old)
     return Missed(f"did not take the text; it shows {quote(value, _SHOWN)}")

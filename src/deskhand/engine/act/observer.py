@@ -47,6 +47,7 @@ class Observer:
         self.glide = GlideWatch(call)
         self._call, self._view, self._delivery = call, found.view, delivery
         self._target: Node = found.node
+        self._noted: Node | None = None
         self._settled_count = 0
         # By the number of what was sent: when the app was first read after it.
         self._answered = {0: 0.0}
@@ -102,6 +103,7 @@ class Observer:
                 it
                 for it in changes.changed
                 if not (old and it.ref == ref and content(old) == content(it))
+                or ref in changes.moved
             ]
         return changes
 
@@ -116,6 +118,9 @@ class Observer:
     async def look(self, reach: Reach = Reach.SCREEN) -> Scene:
         expectations = self._call.options.expect, self._call.options.expect_gone
         reach = max(reach, Reach.SCROLLED) if any(expectations) else reach
+        if self._delivery.count and self._target.native and self._noted is not self._target:
+            self._noted = self._target
+            self._call.of(self._target).controls.note_use(self._target)
         await self.glide.probe()
         began = time.monotonic()
         self.scene = await self.before.again(self._call.scope(reach))

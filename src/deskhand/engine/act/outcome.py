@@ -55,7 +55,7 @@ def of(act: Act, verdict: Verdict, changes: Diff, earlier: Diff, names_target: b
         route=act.delivery.route,
         changed=bool(changes or watch.paint.painted)
         or watch.has_unlisted_change
-        or watch.texts.has_new_looks
+        or watch.texts.has_unlisted_change
         or _has_changed_unseen(act),
         settled=watch.settled and not watch.paint.is_restless,
         verified=True if isinstance(verdict, Verified) else None,

@@ -82,16 +82,17 @@ class TextWatch:
             if not it.is_fresh:
                 with contextlib.suppress(DeskhandError):
                     await self.now(it.node)
-        return any(
-            it.now.body.text != it.before.body.text or it.now[1:] != it.before[1:]
+        return self.has_unlisted_change or any(
+            it.now.body.text != it.before.body.text or it.now.selection != it.before.selection
             for it in self._watched.values()
         )
 
     @property
-    def has_new_looks(self) -> bool:
-        """By what `has_changed` last saw. No diff shows it."""
+    def has_unlisted_change(self) -> bool:
+        """Whether `has_changed` last saw a new format, or that a document was saved."""
         return any(
-            it.now.selection == it.before.selection and it.now.looks != it.before.looks
+            (it.now.selection == it.before.selection and it.now.looks != it.before.looks)
+            or it.now.body.is_modified != it.before.body.is_modified
             for it in self._watched.values()
         )
 

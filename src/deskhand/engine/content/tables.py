@@ -80,6 +80,8 @@ class Rows(NamedTuple):
     used: str | None = None
     # Of a sheet, if the rows do not start at A1 and nothing else says where they do.
     start: str | None = None
+    # How many of them a sheet's filter hides.
+    filtered: int = 0
 
 
 class Wanted(NamedTuple):
@@ -136,7 +138,8 @@ async def _of_workbook(call: Call, book: Workbook, wanted: Wanted) -> Rows:
             notes = [f"this is {area.name} of {used.name}: add --all, --tail N or --range"]
     texts = await sheets.read(call, book, area, formulas=wanted.formulas) if area else []
     start = cell_name(*area.corners[:2]) if area and not wanted.area and not notes else "A1"
-    return Rows(texts, notes, used and used.name, None if start == "A1" else start)
+    filtered = await book.filtered(area) if area else 0
+    return Rows(texts, notes, used and used.name, None if start == "A1" else start, filtered)
 
 
 def _needs_office(what: str, hint: str) -> DeskhandError:

@@ -39,7 +39,19 @@ def compare(old: Sequence[Element], new: Sequence[Element], *, first_focus: bool
         changed,
         offsets=offsets,
         lost=lost,
+        moved=_predecessors(new, {kept[it].ref for it in moved}),
     )
+
+
+def _predecessors(elements: Sequence[Element], moved: set[str]) -> dict[str, str | None]:
+    """What has moved with its parent goes without saying."""
+    found: dict[str, str | None] = {}
+    last: dict[str | None, str] = {}
+    for it in elements if moved else ():
+        if it.ref in moved and it.parent not in moved:
+            found[it.ref] = last.get(it.parent)
+        last[it.parent] = it.ref
+    return found
 
 
 def apart_from(state: str, old: Sequence[Element], changed: Sequence[Element]) -> list[Element]:
@@ -68,6 +80,7 @@ def merge(diffs: Sequence[Diff]) -> Diff:
         [element for diff in diffs for element in diff.changed],
         offsets={ref: at for diff in diffs for ref, at in diff.offsets.items()},
         lost={ref: states for diff in diffs for ref, states in diff.lost.items()},
+        moved={ref: after for diff in diffs for ref, after in diff.moved.items()},
     )
 
 
@@ -86,7 +99,8 @@ def abridge(diff: Diff) -> Diff:
     changed = _foremost(diff.changed, _MOST_CHANGED, lambda it: it.role == "button")
     left_out += len(diff.added) - len(added) + len(diff.changed) - len(changed)
     lost = {it.ref: diff.lost[it.ref] for it in changed if it.ref in diff.lost}
-    return Diff(added, removed, changed, left_out, diff.offsets, lost)
+    moved = {it.ref: diff.moved[it.ref] for it in changed if it.ref in diff.moved}
+    return Diff(added, removed, changed, left_out, diff.offsets, lost, moved=moved)
 
 
 def _foremost(

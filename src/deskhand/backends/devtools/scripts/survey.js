@@ -248,6 +248,8 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
   return [JSON.stringify({record, title, view: wholeView(), lens: answers.lens()}), ...asked];
 }
 
+about.isOption = element => element.localName === "option";
+
 about.rowsClaimed = element => Math.max(Math.floor(element.ariaRowCount ?? element.ariaSetSize) || 0, 0);
 
 answers.spans = numbers => numbers.map(nodeOf).map(cell => {

@@ -13,6 +13,8 @@ from deskhand.backends.office.helper.windows import Window
 Corners = Sequence[int]
 # Numbers, dates, text and formulas.
 CONTENTS = 1 | 2 | 4 | 16
+# Those of drawings and of controls. The others hold backgrounds and comments.
+_LAYERS_ON_TOP = (0, 3)
 _CELLS_AT_ONCE = 50_000
 _ALIGNMENTS = {"LEFT": "left", "RIGHT": "right", "CENTER": "center", "BLOCK": "justify"}
 _OF_CELLS = {
@@ -111,6 +113,31 @@ class Calc:
         table = self.sheet(sheet)
         first = self.range(table, area).getCellByPosition(0, 0)
         return {"sheet": table.Name, "text": first.String}
+
+    def filtered(self, sheet: str | None, area: Corners) -> int:
+        """How many of its rows are hidden, if a filter has hidden the first of those."""
+        table = self.sheet(sheet)
+        shown = self.range(table, area).queryVisibleCells().RangeAddresses
+        hidden, first = 0, None
+        below = area[0]
+        for top, end in [*sorted({(it.StartRow, it.EndRow + 1) for it in shown}), (area[2] + 1, 0)]:
+            if top > below:
+                hidden, first = hidden + top - below, below if first is None else first
+            below = max(below, end)
+        return hidden if first is not None and table.Rows.getByIndex(first).IsFiltered else 0
+
+    def is_covered(self, sheet: str | None, area: Corners) -> bool:
+        """Whether a chart or a drawing lies over the middle of the first cell."""
+        table = self.sheet(sheet)
+        cell = self.range(table, area).getCellByPosition(0, 0)
+        at, size = cell.Position, cell.Size
+        x, y = at.X + size.Width // 2, at.Y + size.Height // 2
+        for shape in each(table.DrawPage):
+            at, size = shape.Position, shape.Size
+            if at.X <= x < at.X + size.Width and at.Y <= y < at.Y + size.Height:
+                if shape.LayerID in _LAYERS_ON_TOP:
+                    return True
+        return False
 
     def has_list(self, sheet: str | None, area: Corners) -> bool:
         return bool(self.range(self.sheet(sheet), area).Validation.Type.value == "LIST")

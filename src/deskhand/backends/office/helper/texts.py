@@ -56,6 +56,7 @@ class Text:
             "text": self.shown(),
             "parts": [(it.start, it.end, it.kind, it.page) for it in self.parts],
             "read_only": self.document.isReadonly(),
+            "modified": self.document.isModified(),
             "deleted": self.deleted(),
         }
 

@@ -44,6 +44,9 @@ async def choose(act: Act, name: str) -> Goal:
 
 async def _in_workbook(act: Act, area: Area, text: str) -> Goal:
     check_size("the range", area.size, MOST_CELLS, "cells")
+    if len(area.rows) > 1 and (hidden := await _workbook(act).filtered(area)):
+        why = f"has {hidden:,} rows that a filter hides, which would be overwritten too"
+        raise act.fail("covered", why, "fill the cells that show, or reset the filter first")
     if area.size == 1 or not text.startswith("="):
         return await write(act, area, [[text] * len(area.columns)] * len(area.rows))
     book = _workbook(act)

@@ -8,7 +8,7 @@ from deskhand.backends.seam.reading import Reach
 from deskhand.engine.act import goals, keys, read_back, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal, NoGoal
-from deskhand.engine.act.kinds import form_fields, pointer, popups, toggle, writing
+from deskhand.engine.act.kinds import form_fields, leaving, pointer, popups, toggle, writing
 from deskhand.engine.act.kinds.focus import editor_of, return_to_filled, take_focus, takes_text
 from deskhand.engine.content.tables import is_header
 from deskhand.engine.find import paging
@@ -24,6 +24,7 @@ HOLDERS = roles.COLLECTIONS | {"combobox", "tablist", "group", "radio"}
 _OPTIONS = roles.ROWS | {"tab", "radio", "cell"}
 _MOST_LISTED = 40
 _DEEPEST = 4
+_NEAR = 32
 _CALL_PATIENCE = 1.0
 
 
@@ -154,6 +155,10 @@ async def _select_item(act: Act, option: Node, holder: Node) -> Goal:
     chosen = [it for it in holder.walk() if "selected" in it.states]
     if option in chosen and all(it is option or it is option.parent for it in chosen):
         return goal
+    if option in chosen and not leaving.is_native(option):
+        # Where a script allows several, a click would most often take this one away.
+        if not await act.call.of(option).controls.is_html_option(option):
+            return goal
     if chosen == [option.parent]:
         return goals.HasState(chosen[0], "selected")
     is_plain_row = not option.selectable and option.role != "tab"
@@ -174,6 +179,9 @@ async def _select_item(act: Act, option: Node, holder: Node) -> Goal:
 
 async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
     goal = goals.Chose(node, name)
+    if suggested := await _suggestions(act, node, name):
+        await pointer.tap(act, one_named(suggested, name, act.describe()))
+        return goals.Chose(node, name, tuple(it.name for it in suggested))
     if node.value == name:
         return goal
     # Some apps fill the list only when it is opened, so what is missing here may yet be there.
@@ -183,7 +191,9 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
     headings = offers[known[0]] if len(known) == 1 else ()
     if len(known) == 1 and not headings and "disabled" not in known[0].states:
         if await act.send.by_call(known[0], lambda it: it.select(known[0])):
-            if await read_back.meets(act, goal, _CALL_PATIENCE):
+            # A page that has put its drop-down back has acted on the choice all the same.
+            is_sure = await act.call.of(known[0]).controls.is_html_option(known[0])
+            if is_sure or await read_back.meets(act, goal, _CALL_PATIENCE):
                 return goal
     try:
         await pointer.tap(act, option := await _opened_option(act, node, name, [*offers], headings))
@@ -198,6 +208,19 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
     if not await read_back.meets(act, goal):
         await popups.close_popups(act)
     return goal
+
+
+async def _suggestions(act: Act, field: Node, name: str) -> list[Node]:
+    """Those that a page shows next to the field, if one of them has the name."""
+    if "expanded" not in field.states or not takes_text(field) or leaving.is_native(field):
+        return []
+    place = await act.locate(field)
+    for holder in (it for it in act.view.nodes if it.role == "list"):
+        options = [it for it in holder.walk() if it.role in _OPTIONS]
+        if place and _called(options, name) and (box := await act.locate(holder)):
+            if box.overlap(place.grown(0, 0, _NEAR, _NEAR)):
+                return options
+    return []
 
 
 async def _opened_option(

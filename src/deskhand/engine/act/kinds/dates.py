@@ -34,6 +34,9 @@ async def fill(act: Act, parts: dict[str, Node], text: str) -> Goal:
             await take_focus(act, part)
             # It takes a word by its first letter.
             await keys.send_text(act, wanted[kind].removesuffix("M"))
+            # The call that focuses the next part would overtake keys that are still on their way.
+            if not await read_back.meets(act, aims[part]):
+                return aims[part]
     for goal in aims.values():
         if act.delivery.count and not await read_back.meets(act, goal):
             break

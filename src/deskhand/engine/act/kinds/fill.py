@@ -62,6 +62,9 @@ async def fill_text(act: Act, field: Node, text: str, secret: bool) -> Goal:
     writing.check_writable(act, field)
     writing.check_fits(act, field, text)
     goal = goals.HoldsText(field, text, await act.call.session.whole_value(field))
+    # In an empty field, the keys that select and delete may reach the tags before it.
+    if not text and goal.old == "":
+        return goal
     await scrolling.reveal(act, field, must=False)
     await commit.enter(act, field)
     if await act.send.by_call(field, lambda it: it.set_text(field, text)):
@@ -75,7 +78,8 @@ async def fill_text(act: Act, field: Node, text: str, secret: bool) -> Goal:
         why = "is one paragraph of a document, all of which keys would replace"
         raise act.fail("unsupported", why, "try again with --via api")
     await take_focus(act, field)
-    await writing.replace_all(act, field, text, secret)
+    is_empty = goal.old == "" and (now := await act.watch.current(field)) and now.value == ""
+    await writing.replace_all(act, field, text, secret, [] if is_empty else ["mod+a"])
     if goal.old is None and (now := await act.watch.current(field)):
         if now.value is None and "password" not in now.states:
             return goals.Untellable("the app does not tell what the field holds")

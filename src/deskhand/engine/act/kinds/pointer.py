@@ -36,7 +36,8 @@ async def activate(act: Act, node: Node) -> bool:
     # A spreadsheet shows a cell as it selects it.
     if not node.area:
         await scrolling.reveal(act, node, must=False)
-    if await leaving.needs_click(act, node):
+    opens = node.role == "button" and act.call.of(node).controls.opens_on_the_way_down(node)
+    if (opens and act.send.may_point) or await leaving.needs_click(act, node):
         return await tap(act, node)
     if await act.send.by_call(node, lambda it: it.press(node), presses=True):
         return True

@@ -39,8 +39,12 @@ async def set_checked(act: Act, wanted: bool | None) -> Goal:
 
     await pointer.activate(act, node)
     # A box with three states may take a second press, which follows one that was seen to work.
-    if await act.watch.settle(has_turned, read_back.GOAL_LIMIT) and is_missed:
-        await pointer.activate(act, node)
+    if await act.watch.settle(has_turned, read_back.GOAL_LIMIT):
+        if is_missed:
+            await pointer.activate(act, node)
+    elif node.role in roles.ITEMS and act.send.may_input and await gets_focus(act, node, 0):
+        # A click beside a row's box only chooses the row.
+        await keys.press(act, "space")
     return goal
 
 

@@ -62,6 +62,21 @@ class AtspiControls(Controls):
         is_opened = app.toolkit.opens_rows_by_click and bool(is_in_box)
         return is_opened or super().is_chosen_by_click(item)
 
+    def note_use(self, node: Node) -> None:
+        # A header or a ticked item may sort a list, and a dialog may rename one of its rows.
+        sorts = node.role == "columnheader" or (node.role == "menuitem" and node.checkable)
+        if sorts or any(it.role == "dialog" for it in (node, *node.ancestors())):
+            handle(node).app.gateway.reorders.suspect()
+
+    def opens_on_the_way_down(self, button: Node) -> bool:
+        return button.has_popup and handle(button).app.toolkit.presses_without_pointer
+
+    async def is_html_option(self, option: Node) -> bool:
+        app, raw = handle(option)
+        with while_alive():
+            told = await app.gateway.one(raw.ref, protocol.GET_ATTRIBUTES) if raw.in_page else None
+        return (told or {}).get("tag") == "option"
+
     def keys_to_edit(self, node: Node) -> Sequence[str]:
         app, raw = handle(node)
         return app.toolkit.keys_to_edit(raw)

@@ -18,7 +18,7 @@ class Gecko(Web):
     hit_tests_in_pixels = True
     varies_by_window = True
     hides_boxless = True
-    changes_next_space = True
+    changes_next_space = presses_without_pointer = True
     # refSelectionCB is the one callback of its ATK layer that does not check for a dead object.
     crashes_on_selection = True
     # It changes the number without a change event.

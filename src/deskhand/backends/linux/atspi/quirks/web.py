@@ -22,7 +22,7 @@ class Web(Toolkit):
     borrows_gtk_dialogs = True
     presses: ClassVar[dict[str, tuple[str, ...]]] = dict.fromkeys(
         ("button", "checkbox", "radio", "switch", "link"),
-        ("press", "click", "jump", "check", "uncheck", "select"),
+        ("press", "click", "jump", "check", "uncheck", "select", "open"),
     )
     # Chromium has no EditableText. Firefox accepts writes and drops them, and chooses an option
     # without a change event.
