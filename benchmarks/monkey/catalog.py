@@ -41,7 +41,6 @@ APPS = {
         App("gimp", "GTK 2", "graphics", "gimp --no-splash picture.png", f"gimp {_GAIL}"),
         App("claws-mail", "GTK 3", "mail", "claws-mail"),
         App("dia", "GTK 2", "graphics", "dia --nosplash", f"dia {_GAIL}"),
-        App("zim", "GTK 3", "editor", "zim --standalone Documents"),
         App("cherrytree", "GTK 3", "editor", "cherrytree"),
         App("planner", "GTK 3", "office", "planner"),
         App("glade", "GTK 3", "tool", "glade"),
