@@ -28,7 +28,7 @@ def test_nothing_is_done_twice_or_to_a_neighbour(toolkit, open_case, hand):
     assert hand.fails("no_effect", "select", "Action", "Export")["delivered"] == "yes"
     assert hand("clear", "Tags")["verified"] is True
     assert hand("fill", "Tags", "red")["verified"] is True
-    assert hand("select", "Pets", "Cat")["verified"] is True
+    assert "others stay" in hand("select", "Pets", "Cat")["unverified"]
     assert case.log == ["Export"]
 
 
@@ -41,3 +41,22 @@ def test_menus_suggestions_and_moves(toolkit, open_case, hand):
     assert case.log == ["menu", "menu", "Niger"]
     last = hand.one("role=listitem Three")["ref"]
     assert f'"One" (now after {last})' in hand.text("click", "role=listitem One")
+
+
+CHANGING = """
+<div role=textbox aria-label=Body aria-multiline=true contenteditable
+  oninput="log(this.children.length && this.firstChild.localName == 'img' ? 'kept' : 'emptied')"
+  ><img width=20 height=20 src="data:image/gif;base64,R0lGODlhAQABAAAAACw="></div>
+<fieldset><legend>Born</legend><label>Day <input value=15 oninput="log('day')"></label>
+<label>Month <input type=number value=6></label><label>Year <input value=1980></label></fieldset>
+<div><select aria-label=Once onchange="log(value); this.parentNode.textContent = 'Done'">
+<option>Choose<option>Send</select></div>
+"""
+
+
+def test_pictures_own_dates_and_drop_downs_that_go(toolkit, open_case, hand):
+    case = open_case(toolkit, CHANGING)
+    hand("clear", "Body")
+    hand.fails("unsupported", "fill", "role=group Born", "2027-02-04")
+    hand("select", "Once", "Send")
+    assert case.log == ["emptied", "Send"]

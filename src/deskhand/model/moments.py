@@ -12,8 +12,8 @@ _CODES = {
     "Minutes": "%M",
     "Seconds": "%S",
 }
-_HALF = "AM/PM"
-PARTS = (*_CODES, _HALF)
+HALF = "AM/PM"
+PARTS = (*_CODES, HALF)
 _EXAMPLE = datetime(2030, 12, 31, 17, 45)
 
 
@@ -24,8 +24,8 @@ def split(text: str, parts: Collection[str]) -> dict[str, str] | None:
     except ValueError:
         return None
     typed = {part: moment.strftime(code) for part, code in _CODES.items()}
-    if _HALF in parts:
-        typed |= {"Hours": moment.strftime("%I"), _HALF: "AM" if moment.hour < 12 else "PM"}
+    if HALF in parts:
+        typed |= {"Hours": moment.strftime("%I"), HALF: "AM" if moment.hour < 12 else "PM"}
     return {part: typed[part] for part in parts}
 
 

@@ -162,7 +162,7 @@ def _has_state(goal: goals.HasState, node: Node, seen: Seen) -> Verdict:
             return _either(_is_selected(node), "was not selected")
         case "checked":
             is_so = ("checked" in node.states) == goal.on and "mixed" not in node.states
-            if not is_so and node.name != goal.node.name:
+            if not is_so and node.name != goal.node.name and "mixed" not in goal.node.states:
                 return Unverifiable("it now shows something else, as when a list is sorted anew")
             return _either(is_so, f"is still {'unchecked' if goal.on else 'checked'}")
         case "expanded":
@@ -322,7 +322,8 @@ def _holds_number(goal: goals.HoldsNumber, node: Node) -> Verdict:
     missed = Missed(f"did not take {numbers.spelt(wanted)}; it is at {node.value}")
     if now is None:
         # It may show a word for the number, as for a month.
-        return Verified() if node.value and node.number == wanted else missed
+        is_word = node.value and not node.editable
+        return Verified() if is_word and node.number == wanted else missed
     if not _has_taken_its_number(node, goal.node):
         return Missed(f"shows {quote(node.value or '')}, but has not taken it")
     if now == wanted and may_be_only_shown(node):

@@ -15,6 +15,7 @@ Corners = Sequence[int]
 CONTENTS = 1 | 2 | 4 | 16
 # Those of drawings and of controls. The others hold backgrounds and comments.
 _LAYERS_ON_TOP = (0, 3)
+_MOST_BY_HAND = 200
 _CELLS_AT_ONCE = 50_000
 _ALIGNMENTS = {"LEFT": "left", "RIGHT": "right", "CENTER": "center", "BLOCK": "justify"}
 _OF_CELLS = {
@@ -115,16 +116,21 @@ class Calc:
         return {"sheet": table.Name, "text": first.String}
 
     def filtered(self, sheet: str | None, area: Corners) -> int:
-        """How many of its rows are hidden, if a filter has hidden the first of those."""
-        table = self.sheet(sheet)
-        shown = self.range(table, area).queryVisibleCells().RangeAddresses
-        hidden, first = 0, None
-        below = area[0]
-        for top, end in [*sorted({(it.StartRow, it.EndRow + 1) for it in shown}), (area[2] + 1, 0)]:
-            if top > below:
-                hidden, first = hidden + top - below, below if first is None else first
+        """Rows that were hidden by hand count too, where they adjoin such rows."""
+        table, (first, _, last, _) = self.sheet(sheet), area
+        whole = self.range(table, (first, 0, last, table.RangeAddress.EndColumn))
+        shown = {(it.StartRow, it.EndRow + 1) for it in whole.queryVisibleCells().RangeAddresses}
+        runs, below = [], first
+        for top, end in [*sorted(shown), (last + 1, 0)]:
+            runs += [range(below, top)] * (top > below)
             below = max(below, end)
-        return hidden if first is not None and table.Rows.getByIndex(first).IsFiltered else 0
+        rows = table.Rows
+
+        def is_filtered(run: range) -> bool:
+            return any(rows.getByIndex(it).IsFiltered for it in (run[0], run[-1]))
+
+        # Nobody hides so many by hand.
+        return sum(len(it) for it in runs if len(runs) > _MOST_BY_HAND or is_filtered(it))
 
     def is_covered(self, sheet: str | None, area: Corners) -> bool:
         """Whether a chart or a drawing lies over the middle of the first cell."""

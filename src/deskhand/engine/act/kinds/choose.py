@@ -74,7 +74,17 @@ async def select(act: Act, name: str) -> Goal:
     if option.role in roles.TOGGLES:
         act.retarget(act.view.by_key.get(option.key, option))
         return await toggle.set_checked(act, True)
+    if await _may_turn_off(act, option, holder):
+        return goals.Untellable("it was selected already, and others stay selected beside it")
     return await _select_item(act, option, holder)
+
+
+async def _may_turn_off(act: Act, option: Node, holder: Node) -> bool:
+    """Where a page's script allows several, a click on a chosen one most often takes it away."""
+    chosen = [it for it in holder.walk() if "selected" in it.states and it.role == option.role]
+    if option not in chosen or len(chosen) == 1 or leaving.is_native(option):
+        return False
+    return not await act.call.of(option).controls.is_html_option(option)
 
 
 async def select_several(act: Act, names: Sequence[str]) -> Goal:
@@ -155,10 +165,6 @@ async def _select_item(act: Act, option: Node, holder: Node) -> Goal:
     chosen = [it for it in holder.walk() if "selected" in it.states]
     if option in chosen and all(it is option or it is option.parent for it in chosen):
         return goal
-    if option in chosen and not leaving.is_native(option):
-        # Where a script allows several, a click would most often take this one away.
-        if not await act.call.of(option).controls.is_html_option(option):
-            return goal
     if chosen == [option.parent]:
         return goals.HasState(chosen[0], "selected")
     is_plain_row = not option.selectable and option.role != "tab"
@@ -190,9 +196,9 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
     known = [one_named([*offers], name, act.describe())] if is_nested else _called([*offers], name)
     headings = offers[known[0]] if len(known) == 1 else ()
     if len(known) == 1 and not headings and "disabled" not in known[0].states:
+        # A page that puts its drop-down back has acted on the choice all the same.
+        is_sure = await act.call.of(known[0]).controls.is_html_option(known[0])
         if await act.send.by_call(known[0], lambda it: it.select(known[0])):
-            # A page that has put its drop-down back has acted on the choice all the same.
-            is_sure = await act.call.of(known[0]).controls.is_html_option(known[0])
             if is_sure or await read_back.meets(act, goal, _CALL_PATIENCE):
                 return goal
     try:

@@ -19,7 +19,13 @@ def parts_of(holder: Node) -> dict[str, Node]:
     fields = [it for it in holder.children if it.role in roles.FIELDS]
     parts = {found[1]: it for it in fields if (found := _PART.match(it.name))}
     is_whole = len(parts) == len(fields) > 1 and not leaving.is_native(holder)
-    return parts if is_whole else {}
+    # A form's own fields may have those names too, and keys would add to what they hold.
+    numbers = (it for kind, it in parts.items() if kind != moments.HALF)
+    return (
+        parts
+        if is_whole and all(it.role == "spinbutton" and not it.editable for it in numbers)
+        else {}
+    )
 
 
 async def fill(act: Act, parts: dict[str, Node], text: str) -> Goal:

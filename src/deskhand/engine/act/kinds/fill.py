@@ -63,7 +63,9 @@ async def fill_text(act: Act, field: Node, text: str, secret: bool) -> Goal:
     writing.check_fits(act, field, text)
     goal = goals.HoldsText(field, text, await act.call.session.whole_value(field))
     # In an empty field, the keys that select and delete may reach the tags before it.
-    if not text and goal.old == "":
+    # An editor that has no text may still hold a picture.
+    was_empty = goal.old == "" and "multiline" not in field.states
+    if not text and was_empty:
         return goal
     await scrolling.reveal(act, field, must=False)
     await commit.enter(act, field)
@@ -78,7 +80,7 @@ async def fill_text(act: Act, field: Node, text: str, secret: bool) -> Goal:
         why = "is one paragraph of a document, all of which keys would replace"
         raise act.fail("unsupported", why, "try again with --via api")
     await take_focus(act, field)
-    is_empty = goal.old == "" and (now := await act.watch.current(field)) and now.value == ""
+    is_empty = was_empty and (now := await act.watch.current(field)) and now.value == ""
     await writing.replace_all(act, field, text, secret, [] if is_empty else ["mod+a"])
     if goal.old is None and (now := await act.watch.current(field)):
         if now.value is None and "password" not in now.states:

@@ -4,7 +4,7 @@ from deskhand.engine.act import gate, goals, keys, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.judge import Missed
-from deskhand.engine.act.kinds import pointer
+from deskhand.engine.act.kinds import leaving, pointer
 from deskhand.engine.act.kinds.focus import gets_focus, take_focus
 from deskhand.model import roles
 from deskhand.model.geometry import Point
@@ -42,10 +42,18 @@ async def set_checked(act: Act, wanted: bool | None) -> Goal:
     if await act.watch.settle(has_turned, read_back.GOAL_LIMIT):
         if is_missed:
             await pointer.activate(act, node)
-    elif node.role in roles.ITEMS and act.send.may_input and await gets_focus(act, node, 0):
-        # A click beside a row's box only chooses the row.
+    elif await _was_only_chosen(act, node):
         await keys.press(act, "space")
     return goal
+
+
+async def _was_only_chosen(act: Act, node: Node) -> bool:
+    """A click beside a row's box chooses the row. A page may show another item in it by now."""
+    if node.role not in roles.ITEMS or not leaving.is_native(node) or not act.send.may_input:
+        return False
+    fresh = read_back.last_seen(act).node
+    is_same = fresh is not None and fresh.name == node.name
+    return is_same and act.watch.settled and await gets_focus(act, node, 0)
 
 
 async def _turn_unseen(act: Act, wanted: bool | None) -> Goal:
