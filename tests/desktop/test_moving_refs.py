@@ -97,3 +97,37 @@ def test_thunar_does_not_give_one_file_for_another_after_it_has_sorted_them(hand
     hand("click", "a.txt")
     hand("press", "delete")
     assert until(lambda: sorted(it.name for it in folder.iterdir()) == ["b.txt", "c.txt"])
+
+
+def test_a_chooser_keeps_its_rows_when_a_file_changes(hand, open_case, desktop):
+    (folder := desktop.home / "files").mkdir()
+    for name in "ab":
+        (folder / f"{name}.txt").touch()
+    open_case("gtk3", f"""
+        add(Gtk.Label(label="Idle")); chooser = Gtk.FileChooserDialog(title="Pick", transient_for=w)
+        chooser.set_current_folder("{folder}"); on_signal(chooser.show)
+    """).signal()  # fmt: skip
+    hand("grab", "title=Pick", "--timeout", "30s")
+    hand("wait", "role=cell b.txt")
+    (folder / "c.txt").touch()
+    hand("wait", "role=cell c.txt")
+    assert [it[0] for it in hand("table", "role=table")["rows"][1:]] == ["a.txt", "b.txt", "c.txt"]
+    hand("click", "role=columnheader Name")
+    error = hand.fails("not_found", "click", "a.txt", "--timeout", "200ms")
+    assert "changed places" in error["message"]
+
+
+def test_a_ref_does_not_pass_to_a_namesake_in_another_folder(hand, open_case):
+    case = open_case("gtk3", """
+        rows = Gtk.ListStore(str); rows.append(["draft.txt"])
+        add(files := Gtk.TreeView(model=rows))
+        files.append_column(Gtk.TreeViewColumn("Name", Gtk.CellRendererText(), text=0))
+        def show(title): w.set_title(title); rows.clear(); rows.append(["draft.txt"])
+        titles = iter(["Case *", "Case of taxes"]); on_signal(lambda: show(next(titles)))
+    """)  # fmt: skip
+    ref = hand.one("draft.txt")["ref"]
+    case.signal()
+    assert hand("get", "name", ref)["value"] == "draft.txt"
+    case.signal()
+    hand("wait", "--window", "title~=taxes")
+    hand.fails("stale_ref", "click", ref, "--timeout", "200ms")

@@ -218,3 +218,28 @@ def test_the_highlight_that_follows_the_pointer_in_a_list_is_a_change(hand, open
     )
     hand("click", "role=combobox", "--via", "input")
     assert [it["name"] for it in hand("hover", "Odd")["diff"]["changed"]] == ["Odd"]
+
+
+def test_a_row_under_its_tables_header_is_scrolled_clear(hand, open_case):
+    case = open_case("qt", """
+        add(table := QTreeWidget(rootIsDecorated=False)); table.setHeaderLabels(["Name", "Size"])
+        for it in range(60): QTreeWidgetItem(table, [f"m{it}.txt", "1"])
+        table.header().setSectionsClickable(True); w.resize(300, 300)
+        table.header().sectionClicked.connect(lambda _: log("sorted"))
+        table.itemClicked.connect(lambda it: log(it.text(0)))
+        later(0, lambda: table.verticalScrollBar().setValue(20))
+    """)  # fmt: skip
+    hand("click", "name=m19.txt", "--via", "input")
+    assert case.log == ["m19.txt"]
+
+
+def test_a_tab_that_is_scrolled_out_of_its_bar_is_not_clicked_beside_it(hand, open_case):
+    case = open_case("qt", """
+        add(row := QWidget()); line = QHBoxLayout(row); tabs = QTabBar(); tabs.setFixedWidth(300)
+        line.addWidget(QPushButton("Back to the very start", clicked=lambda: log("back")))
+        line.addWidget(tabs)
+        for it in range(8): tabs.addTab(f"letter {it}.txt")
+        tabs.setCurrentIndex(7); tabs.currentChanged.connect(log)
+    """)  # fmt: skip
+    hand("click", "name='letter 0.txt'")
+    assert case.log == [0]

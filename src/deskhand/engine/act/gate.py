@@ -23,6 +23,7 @@ _MOST_TESTED = 5
 _MOST_CLEARINGS = 4
 _NOTCH = 100.0
 _RIM = 3
+_TALL_HEADER, _LEAST_TAB = 40, 24
 _LEAST_TILE, _LEAST_ARROW = 40, 12
 _OWN_CONTROLS = roles.CONTROLS - roles.ITEMS
 
@@ -82,6 +83,10 @@ async def _place(act: Act, node: Node, *, may_move: bool = False) -> Rect:
     place, frame = await act.locate(node), act.frame
     if place and frame.content and not node.floating and not frame.popups:
         place = place.overlap(frame.content)
+    if place and node.role == "tab" and node.parent and not _page_of(node):
+        # One that has been scrolled out of its bar tells a place beside the bar.
+        bar = await act.locate(node.parent) if node.parent.role == "tablist" else None
+        place = place.overlap(bar) if bar and bar.y <= place.center.y < bar.bottom else place
     if place and not node.floating:
         shown = await making_room.on_screen(act, place)
         if not shown and may_move and await making_room.pull_in(act, place):
@@ -97,6 +102,10 @@ async def _place(act: Act, node: Node, *, may_move: bool = False) -> Rect:
 
 async def _choose(act: Act, node: Node, place: Rect) -> Point | None:
     geometry = act.call.of(node).geometry
+    if node.role == "tab" and place.width < _LEAST_TAB and not _page_of(node):
+        # A sliver at the end of a bar lies under the mark that more tabs follow.
+        if (box := await geometry.box(act.frame, node)) and box.width > 2 * place.width:
+            return None
     pieces = await geometry.pieces(act.frame, node) if node.native else []
     points = await _candidates(act, node, place, pieces)
     if node.has_popup and node.role == "button" and _page_of(node):
@@ -135,12 +144,15 @@ async def _candidates(act: Act, node: Node, place: Rect, pieces: list[Rect]) -> 
         it for it in inner if it is not node and not it.floating and it.role in _OWN_CONTROLS
     ][:20]
     taken = [rect for it in nested if (rect := await act.locate(it))]
-    popups = _popups_over(act, node, place)
+    covers = _popups_over(act, node, place) + await _header_over(act, node, place)
     if node.role in ("checkbox", "radio"):
         # The box is at the start, and a stretched one takes no clicks beyond its label.
         place = Rect(place.x, place.y, min(place.width, 2 * place.height), place.height)
     elif node.role == "combobox" and taken:
         place = _beside(place, taken[0])
+    elif node.role == "columnheader" and place.height > _TALL_HEADER:
+        # Below its label there may be a field for filtering, which is in no tree.
+        place = Rect(place.x, place.y, place.width, _TALL_HEADER // 2)
     elif node.role == "spinbutton":
         # Its arrows are at the end, and may not be told of.
         place = Rect(place.x, place.y, max(place.width // 2, 1), place.height)
@@ -151,11 +163,25 @@ async def _candidates(act: Act, node: Node, place: Rect, pieces: list[Rect]) -> 
             await reach.uncover(act, place.center)
             drawn = await ink.nearest_the_middle(act.call.session, place)
     human = act.call.options.human
-    for avoided in (taken + popups, popups):
+    for avoided in (taken + covers, covers):
         on_pieces = [it for part in drawn for it in reach.points_in(part, avoided)[:1]]
         if points := on_pieces + reach.points_in(place, avoided, off_centre=human):
             return points
     return []
+
+
+async def _header_over(act: Act, node: Node, place: Rect) -> list[Rect]:
+    """A row that has been scrolled under its table's header still says that it is in view."""
+    table = next((it for it in node.ancestors() if it.role in roles.COLLECTIONS), None)
+    if not table or not table.children or _page_of(node):
+        return []
+    headers = [it for it in table.children[0].walk() if it.role == "columnheader"]
+    if node in headers or node is table.children[0]:
+        return []
+    shown = next((it for it in headers if "offscreen" not in it.states), None)
+    if not shown or not (bar := await act.locate(shown)) or bar.bottom + _RIM <= place.y:
+        return []
+    return [Rect(place.x, place.y, place.width, bar.bottom + _RIM - place.y)]
 
 
 def _beside(place: Rect, field: Rect) -> Rect:

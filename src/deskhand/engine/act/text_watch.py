@@ -113,7 +113,8 @@ class TextWatch:
             is_in_use = node.key == target.key or (
                 view.focused and texts.around(view.focused) is node
             )
-            if selection and selection != was and (is_long or is_in_use):
+            is_marked = selection and selection.start != selection.end and has_lines
+            if selection and selection != was and (is_long or is_in_use or is_marked):
                 if has_lines or not is_edited or selection.start != selection.end:
                     diff.caret = edits.caret(ref, blanked(new.text), selection)
 

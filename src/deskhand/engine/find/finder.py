@@ -187,7 +187,8 @@ class Finder:
     async def missing(
         self, view: View, selector: Selector, gaps: list[Gap] | None = None
     ) -> DeskhandError:
-        if self._acting and "modal" in view.frame.states and not selector.ref:
+        moved = [it for it in view.gaps if it.kind == "reordered"]
+        if self._acting and "modal" in view.frame.states and not selector.ref and not moved:
             for owner in windows.family(view.frame, self.frames):
                 if (await self._in(owner, selector, False, Reach.SCREEN)).nodes:
                     return blocked(self.call, view.frame)
@@ -197,9 +198,11 @@ class Finder:
         why = "" if view.has_tree else ", which publishes no accessibility tree"
         message = f"nothing matches {_spelt(selector)} in {where}{why}"
         # An action has paged through the lists.
-        if not self._acting and view.has_tree:
-            gaps = await self.gaps(view, selector) if gaps is None else gaps
-            message = "; ".join([message, *self.call.notes_on(view, gaps)])
+        if self._acting or not view.has_tree:
+            gaps = moved
+        elif gaps is None:
+            gaps = await self.gaps(view, selector)
+        message = "; ".join([message, *self.call.notes_on(view, gaps)])
         hint = "deskhand snapshot" if view.has_tree else "deskhand snapshot --ocr"
         return DeskhandError("not_found", message, hint, candidates=near)
 

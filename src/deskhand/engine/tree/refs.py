@@ -1,7 +1,9 @@
 """Refs: short names that mean one element, or nothing, for ever."""
 
+import re
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from deskhand.engine.tree.identity import Identity, Row
@@ -23,6 +25,8 @@ class Appearance(NamedTuple):
     in_row: bool
     # See `Identities.head_of`.
     head: str | None
+    # Of an item: the words of its window's title, which names the folder that a list shows.
+    title: tuple[str, ...]
 
     @classmethod
     def of(cls, view: View, node: Node) -> "Appearance":
@@ -32,7 +36,14 @@ class Appearance(NamedTuple):
         head = known.head_of(row) if row else None
         # The only paragraph of one slide is not that of the next.
         is_only = known.is_only(node, identity) and not node.shares_text
-        return cls(identity, among_twins, is_only, bool(row), head)
+        title = _words_of(view.frame.title) if node.role in roles.ITEMS - {"tab"} else ()
+        return cls(identity, among_twins, is_only, bool(row), head, title)
+
+
+@lru_cache(maxsize=16)
+def _words_of(title: str) -> tuple[str, ...]:
+    """Without a mark for unsaved work, or a count of unread mail."""
+    return tuple(re.findall(r"\w+", re.sub(r"\(\d+\)", "", title)))
 
 
 @dataclass(slots=True, eq=False)
@@ -92,7 +103,8 @@ class Refs:
     def _successor_or_new(self, book: _Book, view: View, node: Node) -> Entry:
         now = Appearance.of(view, node)
         entry = book.by_identity.get(now.identity) if now.only else None
-        if entry and entry.seen.only and not self._own_node(entry, view):
+        is_alike = entry and entry.seen.only and entry.seen.title == now.title
+        if entry and is_alike and not self._own_node(entry, view):
             # The toolkit has rebuilt it, or shows it with another object.
             if book.by_key.get(entry.key) is entry:
                 del book.by_key[entry.key]

@@ -74,6 +74,8 @@ async def cells(
     if toolkit.keeps_old_order and table.ancestor(Role.DIRECTORY_PANE):
         # Thunar's list of files.
         gateway.reorders.silent.add(table.ref)
+    elif toolkit.keeps_old_order and table.ancestor(Role.FILE_CHOOSER):
+        gateway.reorders.noisy.add(table.ref)
     rows: Sequence[int] = range(table.grid[0])
     if len(rows) * len(columns) > _ALL_UP_TO[reach]:
         rows, span = await in_view(gateway, toolkit, table)

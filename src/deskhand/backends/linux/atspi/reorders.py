@@ -17,11 +17,20 @@ class Reorders:
         self._outdated: dict[Ref, int] = {}
         # Those that send no event when their rows change places.
         self.silent: set[Ref] = set()
+        # Those that send one whenever anything changes, and that nobody has sorted.
+        self.noisy: set[Ref] = set()
+        self._sorted: set[Ref] = set()
 
     def note(self, table: Ref) -> None:
         """Its rows have just changed places."""
-        if table in self._newest:
+        if table in self._newest and (table not in self.noisy or table in self._sorted):
             self._outdated[table] = self._newest[table]
+
+    def note_header(self, table: Ref) -> None:
+        """One of its headers has been clicked."""
+        self._sorted.add(table)
+        if table in self.noisy:
+            self.note(table)
 
     def suspect(self) -> None:
         for table in self.silent:

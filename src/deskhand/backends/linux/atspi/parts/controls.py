@@ -63,10 +63,13 @@ class AtspiControls(Controls):
         return is_opened or super().is_chosen_by_click(item)
 
     def note_use(self, node: Node) -> None:
+        app, raw = handle(node)
         # A header or a ticked item may sort a list, and a dialog may rename one of its rows.
         sorts = node.role == "columnheader" or (node.role == "menuitem" and node.checkable)
         if sorts or any(it.role == "dialog" for it in (node, *node.ancestors())):
-            handle(node).app.gateway.reorders.suspect()
+            app.gateway.reorders.suspect()
+        if node.role == "columnheader" and raw.parent:
+            app.gateway.reorders.note_header(raw.parent.ref)
 
     def opens_on_the_way_down(self, button: Node) -> bool:
         return button.has_popup and handle(button).app.toolkit.presses_without_pointer
