@@ -78,6 +78,12 @@ class LibreOffice(Gtk3):
         # It is off by the height of the menu bar, until the window is first moved.
         return raw.ancestor(Role.ROOT_PANE)
 
+    def pace_of(self, role: str) -> Pace:
+        # All that a toolbar's button does may be to show itself as pressed.
+        return (
+            self.pace._replace(patience=self.pace.bars_lag + 0.2) if role == "button" else self.pace
+        )
+
     def clips(self, raw: Raw) -> bool:
         # Its own widgets and the GTK ones around them do not agree on where they are.
         return False
