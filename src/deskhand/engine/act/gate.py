@@ -176,7 +176,7 @@ async def _header_over(act: Act, node: Node, place: Rect) -> list[Rect]:
     if not table or not table.children or _page_of(node):
         return []
     headers = [it for it in table.children[0].walk() if it.role == "columnheader"]
-    if node in headers or node is table.children[0]:
+    if any(it.role == "columnheader" for it in (node, *node.children, *node.ancestors())):
         return []
     shown = next((it for it in headers if "offscreen" not in it.states), None)
     if not shown or not (bar := await act.locate(shown)) or bar.bottom + _RIM <= place.y:

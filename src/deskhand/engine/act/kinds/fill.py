@@ -62,11 +62,6 @@ async def fill_text(act: Act, field: Node, text: str, secret: bool) -> Goal:
     writing.check_writable(act, field)
     writing.check_fits(act, field, text)
     goal = goals.HoldsText(field, text, await act.call.session.whole_value(field))
-    # In an empty field, the keys that select and delete may reach the tags before it.
-    # An editor that has no text may still hold a picture.
-    was_empty = goal.old == "" and "multiline" not in field.states
-    if not text and was_empty:
-        return goal
     await scrolling.reveal(act, field, must=False)
     await commit.enter(act, field)
     if await act.send.by_call(field, lambda it: it.set_text(field, text)):
@@ -80,8 +75,11 @@ async def fill_text(act: Act, field: Node, text: str, secret: bool) -> Goal:
         why = "is one paragraph of a document, all of which keys would replace"
         raise act.fail("unsupported", why, "try again with --via api")
     await take_focus(act, field)
-    is_empty = was_empty and (now := await act.watch.current(field)) and now.value == ""
-    await writing.replace_all(act, field, text, secret, [] if is_empty else ["mod+a"])
+    if not await _is_empty(act, goal):
+        await writing.replace_all(act, field, text, secret)
+    elif text:
+        # In an empty field, the keys that select and delete may reach the tags before it.
+        await writing.replace_all(act, field, text, secret, ())
     if goal.old is None and (now := await act.watch.current(field)):
         if now.value is None and "password" not in now.states:
             return goals.Untellable("the app does not tell what the field holds")
@@ -90,6 +88,14 @@ async def fill_text(act: Act, field: Node, text: str, secret: bool) -> Goal:
     elif not await read_back.meets(act, goal, 0):
         await _remove_leftovers(act, goal, secret)
     return goal
+
+
+async def _is_empty(act: Act, goal: goals.HoldsText) -> bool:
+    """An editor that has no text may still hold a picture, and the focus may bring up a mask."""
+    if goal.old != "" or "multiline" in goal.node.states:
+        return False
+    now = await act.watch.current(goal.node)
+    return now is not None and now.value == ""
 
 
 async def _enter_date_or_measure(act: Act, goal: goals.HoldsText, secret: bool) -> None:
