@@ -173,7 +173,7 @@ async def _candidates(act: Act, node: Node, place: Rect, pieces: list[Rect]) -> 
 async def _header_over(act: Act, node: Node, place: Rect) -> list[Rect]:
     """A row that has been scrolled under its table's header still says that it is in view."""
     table = next((it for it in node.ancestors() if it.role in roles.COLLECTIONS), None)
-    if not table or not table.children or _page_of(node):
+    if not table or not table.children or node.floating or _page_of(node):
         return []
     headers = [it for it in table.children[0].walk() if it.role == "columnheader"]
     if any(it.role == "columnheader" for it in (node, *node.children, *node.ancestors())):
