@@ -99,6 +99,20 @@ def test_thunar_does_not_give_one_file_for_another_after_it_has_sorted_them(hand
     assert until(lambda: sorted(it.name for it in folder.iterdir()) == ["b.txt", "c.txt"])
 
 
+def test_a_long_list_too_says_why_its_sorted_rows_are_left_out(hand, open_case):
+    case = open_case("gtk3", """
+        rows = Gtk.ListStore(str); table = Gtk.TreeView(model=rows)
+        for it in range(300): rows.append([f"Item {it:03}"])
+        table.append_column(Gtk.TreeViewColumn("Name", Gtk.CellRendererText(), text=0))
+        add(pane := Gtk.ScrolledWindow(height_request=200)); pane.add(table)
+        on_signal(lambda: rows.set_sort_column_id(0, Gtk.SortType.DESCENDING))
+    """)  # fmt: skip
+    assert "Item 000" in hand.text("snapshot")
+    case.signal()
+    said = hand.text("snapshot")
+    assert "changed places" in said and "Item 000" not in said
+
+
 def test_a_chooser_keeps_its_rows_when_a_file_changes(hand, open_case, desktop):
     (folder := desktop.home / "files").mkdir()
     for name in "ab":

@@ -44,7 +44,8 @@ async def take(finder: Finder, inside: Target | None, shape: Shape) -> Snapshot:
     gaps = (
         it
         for it in view.gaps_in([top])
-        if it.kind in ("lazy", "deep", "lost", "popup", "reordered") and not it.node.omitted
+        if it.kind == "reordered"
+        or (it.kind in ("lazy", "deep", "lost", "popup") and not it.node.omitted)
     )
     result.notes += finder.call.notes_on(view, gaps)
     return result
