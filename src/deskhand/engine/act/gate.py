@@ -9,6 +9,7 @@ from typing import NamedTuple
 from deskhand.backends.seam.elements import Bearing, Hit
 from deskhand.engine.act import making_room, open_menus, reach, scrolling
 from deskhand.engine.act.attempt import Act
+from deskhand.engine.content.tables import is_header
 from deskhand.engine.pictures import ink
 from deskhand.engine.session.activity import persist
 from deskhand.model import roles
@@ -175,9 +176,9 @@ async def _header_over(act: Act, node: Node, place: Rect) -> list[Rect]:
     table = next((it for it in node.ancestors() if it.role in roles.COLLECTIONS), None)
     if not table or not table.children or node.floating or _page_of(node):
         return []
-    headers = [it for it in table.children[0].walk() if it.role == "columnheader"]
-    if any(it.role == "columnheader" for it in (node, *node.children, *node.ancestors())):
+    if is_header(node) or any(it.role == "columnheader" for it in (node, *node.ancestors())):
         return []
+    headers = (it for it in table.children[0].walk() if it.role == "columnheader")
     shown = next((it for it in headers if "offscreen" not in it.states), None)
     if not shown or not (bar := await act.locate(shown)) or bar.bottom + _RIM <= place.y:
         return []
@@ -220,23 +221,24 @@ async def _scroll_clear(act: Act, node: Node, place: Rect) -> bool:
     if not pane or abs(down := place.center.y - pane.center.y) < _NOTCH / 2:
         return False
 
-    async def has_moved() -> bool:
-        return await act.locate(node) != place
-
     # On KDE, GTK 4 takes the first notch for the start of a gesture, and does not scroll by it.
     for _ in range(2):
         await scrolling.wheel_towards(act, Bearing(pane, 0, down), _NOTCH)
-        if await act.watch.settle(has_moved):
+        if await _moves_from(act, node, place):
             return True
     return False
 
 
 async def _scroll_to_edge(act: Act, node: Node, place: Rect, top: bool) -> bool:
+    is_sent = await act.send.anyway(node, lambda it: it.scroll_to_edge(node, top))
+    return is_sent and await _moves_from(act, node, place)
+
+
+async def _moves_from(act: Act, node: Node, place: Rect) -> bool:
     async def has_moved() -> bool:
         return await act.locate(node) != place
 
-    is_sent = await act.send.anyway(node, lambda it: it.scroll_to_edge(node, top))
-    return is_sent and await act.watch.settle(has_moved)
+    return await act.watch.settle(has_moved)
 
 
 def _page_of(node: Node) -> Node | None:

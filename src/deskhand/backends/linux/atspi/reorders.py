@@ -17,7 +17,7 @@ class Reorders:
         self._outdated: dict[Ref, int] = {}
         # Those that send no event when their rows change places.
         self.silent: set[Ref] = set()
-        # Those that send one whenever anything changes, and that nobody has sorted.
+        # Those that send one whenever anything changes. They are believed once they are sorted.
         self.noisy: set[Ref] = set()
         self._sorted: set[Ref] = set()
 
