@@ -5,7 +5,7 @@ from pathlib import Path
 import monkey
 import pytest
 
-from rig import browsers
+from rig import WEB, browsers
 
 
 def test_a_field_with_no_name_is_offered_for_what_it_shows(hand, open_case):
@@ -150,3 +150,18 @@ def test_a_page_whose_tree_has_not_come_is_not_taken_for_empty(hand, desktop):
     found = hand.tries("find", "role=table", "--first")
     assert found["ok"] or "has told nothing" in found["error"]["message"]
     browser.kill()
+
+
+@pytest.mark.parametrize("toolkit", WEB)
+def test_a_switch_and_a_toggle_button_of_a_page_are_known_while_off(hand, open_case, toolkit):
+    flip = "this.{0} = this.{0} != 'true'; log(this.textContent)"
+    case = open_case(
+        toolkit,
+        f"""<button role=switch aria-checked=false
+            onclick="{flip.format("ariaChecked")}">Sound</button>
+        <button aria-pressed=false onclick="{flip.format("ariaPressed")}"
+            style="position: absolute; top: 5000px">Bold</button>""",
+    )
+    assert hand("check", "role=switch name=Sound")["verified"] is True
+    assert hand("check", "Bold")["verified"] is True
+    assert case.log == ["Sound", "Bold"]

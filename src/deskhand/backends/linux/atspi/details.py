@@ -37,6 +37,7 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
     labelled, described, typed, prose, numeric, choices = [], [], [], [], [], []
     toggles: list[Raw] = []
     blank: list[Raw] = []
+    buttons = [raw for raw in raws if toolkit.needs_attributes(raw)]
     for raw in raws:
         role = toolkit.role(raw)
         if toolkit.hides_toggles and _may_toggle(raw):
@@ -76,6 +77,7 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
         (_numbers, numeric),
         (_choices, choices),
         (_toggles, toggles),
+        (_kinds_of_button, buttons),
         (measure, [raw for raw in placed if not raw.extents or toolkit.island(raw)]),
         (_ids, raws if scope.ids else ()),
     )
@@ -116,6 +118,14 @@ async def _toggles(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
     answers = await gateway.ask([(raw.ref, protocol.ACTION_NAME, 0) for raw in raws])
     for raw, action in zip(raws, answers, strict=True):
         raw.toggles = action == "toggle"
+
+
+async def _kinds_of_button(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) -> None:
+    answers = await gateway.ask([(raw.ref, protocol.GET_ATTRIBUTES) for raw in raws])
+    for raw, told in zip(raws, answers, strict=True):
+        if (told or {}).get("xml-roles") == "switch":
+            raw.role = Role.SWITCH
+        raw.toggles = (told or {}).get("pressed") in ("true", "false", "mixed")
 
 
 def _holds_prose(raw: Raw, role: str, toolkit: Toolkit) -> bool:

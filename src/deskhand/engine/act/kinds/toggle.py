@@ -6,6 +6,7 @@ from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.judge import Missed
 from deskhand.engine.act.kinds import leaving, pointer
 from deskhand.engine.act.kinds.focus import gets_focus, take_focus
+from deskhand.engine.find.finder import refreshed
 from deskhand.model import roles
 from deskhand.model.geometry import Point
 from deskhand.model.native import Node
@@ -17,7 +18,8 @@ _FOCUS_PATIENCE = 0.3
 async def set_checked(act: Act, wanted: bool | None) -> Goal:
     """None turns it over."""
     node = act.node
-    if not node.checkable and node.role not in roles.TOGGLES and "checked" not in node.states:
+    # Less is read of what is scrolled away.
+    if not _can_be_checked(node) and not _can_be_checked(await refreshed(act.call, node) or node):
         raise act.fail("unsupported", "cannot be checked or unchecked", _click_instead(act))
     if "untold" in node.states:
         return await _turn_unseen(act, wanted)
@@ -45,6 +47,10 @@ async def set_checked(act: Act, wanted: bool | None) -> Goal:
     elif await _was_only_chosen(act, node):
         await keys.press(act, "space")
     return goal
+
+
+def _can_be_checked(node: Node) -> bool:
+    return node.checkable or node.role in roles.TOGGLES or "checked" in node.states
 
 
 async def _was_only_chosen(act: Act, node: Node) -> bool:

@@ -203,6 +203,10 @@ class Toolkit:
         """Whether `correct` goes by that."""
         return False
 
+    def needs_attributes(self, raw: Raw) -> bool:
+        """Whether it is a button of which only those tell that it is a toggle, or a switch."""
+        return False
+
     def has_no_place(self, raw: Raw) -> bool:
         """Whether the states alone say that it would tell of no extents."""
         return False

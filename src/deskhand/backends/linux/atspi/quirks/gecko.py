@@ -33,6 +33,11 @@ class Gecko(Web):
     def doubts(self, raw: Raw) -> bool:
         return not _hosts_popup(raw) and super().doubts(raw)
 
+    def needs_attributes(self, raw: Raw) -> bool:
+        # It keeps the role that it first told, which may be from before it knew of `aria-pressed`.
+        is_plain = raw.role == Role.PUSH_BUTTON and raw.in_page and not raw.away
+        return is_plain or super().needs_attributes(raw)
+
     def role(self, raw: Raw) -> str:
         if _is_prompt(raw):
             return "dialog"

@@ -49,6 +49,9 @@ class Web(Toolkit):
         # The place of a page is empty while it loads, and while DevTools reads it.
         return True
 
+    def needs_attributes(self, raw: Raw) -> bool:
+        return raw.role == Role.TOGGLE_BUTTON and raw.in_page
+
     def clips(self, raw: Raw) -> bool:
         return False
 
