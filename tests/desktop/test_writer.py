@@ -3,6 +3,7 @@
 import glob
 import os
 import shutil
+from itertools import chain
 
 import psutil
 import pytest
@@ -217,3 +218,58 @@ def test_saving_is_a_change_and_a_measure_may_come_back_in_another_unit(desktop,
     hand("dialog", "accept")
     assert hand("press", "ctrl+s")["changed"] is True
     assert until(lambda: 'fo:margin-left="2in"' in path.read_text())
+
+
+def long_table(desktop):
+    rows = [[f"{letter}{row}" for letter in "abc"] for row in range(1, 141)]
+    table = documents.text_table(*rows).replace("<table:table>", '<table:table table:name="Long">')
+    return rows, documents.flat(desktop.home / "long.fodt", "text", f"<text:p/>{table}")
+
+
+def test_a_table_over_several_pages_is_read_and_filled_by_its_own_addresses(
+    desktop, hand, open_file, save
+):
+    rows, path = long_table(desktop)
+    open_file("soffice", path)
+    assert hand("table")["rows"] == rows
+    hand("select-text", "b130")
+    assert hand("get", "value", "cell=A1")["value"] == "a1"
+    # Its first page comes back into view with no place of its own.
+    assert hand("fill", "cell=B20", "one")["verified"] is True
+    assert hand("find", "value=a21")["elements"]
+    hand("fill-cells", "cell=Long.B139", "two\tthree\nfour\tfive")
+    rows[19][1], rows[138][1:], rows[139][1:] = "one", ["two", "three"], ["four", "five"]
+    assert [it for it, _ in documents.paragraphs(save(path)) if it] == list(chain(*rows))
+    hand.fails("not_found", "fill", "cell=A141", "six", "--timeout", "1s")
+
+
+@pytest.mark.slow
+def test_without_the_bindings_a_part_of_a_table_is_not_taken_for_all(desktop, hand):
+    launch_without_bindings(desktop, hand, long_table(desktop)[1])
+    assert not hand("table")["complete"]
+    hand("press", "ctrl+end")
+    hand.fails("unsupported", "fill", "cell=B2", "one")
+
+
+def test_a_tick_in_a_closed_menu_is_told_and_a_table_leaves_out_deletions(desktop, hand, open_file):
+    table = documents.text_table(["kept", "old"])
+    open_file("soffice", documents.flat(desktop.home / "grid.fodt", "text", f"<text:p/>{table}"))
+    record = "Edit > Track Changes > Record"
+    assert "checked" in hand("menu", record)["target"]["states"]
+    hand("replace", "old", "new")
+    assert hand("table")["rows"] == [["kept", "new"]]
+    outcome = hand("menu", record)
+    assert (outcome["changed"], "checked" in outcome["target"].get("states", ())) == (True, False)
+
+
+def test_a_cell_that_the_caret_has_left_does_not_keep_the_focus(desktop, hand, open_file):
+    body = "<text:p>First</text:p><text:p>Second</text:p>"
+    open_file("soffice", documents.flat(desktop.home / "plain.fodt", "text", body))
+    hand("select-text", "Second", "--after")
+    hand("menu", "Table > Insert Table")
+    hand("dialog", "accept")
+    hand("fill-cells", "cell=A1", "a\tb\n1\t2")
+    hand("press", "tab")
+    hand("type", "x\ty")
+    hand("select-text", "First")
+    assert hand("type", "Other")["verified"] is True

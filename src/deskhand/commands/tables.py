@@ -107,7 +107,7 @@ async def fill_cells(
 ) -> Outcome:
     """Write a block of cells, from a first one on, and read it back.
 
-    In LibreOffice it is one step of undo, all or nothing, and nothing is corrected or completed.
+    In Calc it is one step of undo, all or nothing, and nothing is corrected or completed.
     A cell that starts with = is a formula, and one that starts with ' is text, whatever follows.
     """
     rows = parse_block(text.value, is_csv=csv or is_csv_name(file or ""))

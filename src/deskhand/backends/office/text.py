@@ -30,7 +30,7 @@ class OfficeBody(Body):
         self.parts = [Part(self._kept(it[:2]), *it[2:]) for it in parts]
         self.is_read_only, self.is_modified = read_only, modified
         self.current_page = page
-        self._link, self._number = link, number
+        self._link, self._number, self._has_deletions = link, number, bool(deleted)
 
     async def selection(self) -> Span | None:
         span = await self._ask("selection")
@@ -65,6 +65,21 @@ class OfficeBody(Body):
     async def paragraph(self) -> Span | None:
         span = await self._ask("paragraph")
         return self._kept(span) if span else None
+
+    async def table(self, name: str) -> list[list[str]] | None:
+        if not (told := await self._ask("table", name=name, placed=self._has_deletions)):
+            return None
+        at, rows = told["start"], told["rows"]
+        for row in rows if at is not None else ():
+            for column, text in enumerate(row):
+                start, end = self._kept((at, at + len(text)))
+                at += len(text) + 1
+                row[column] = text if end - start == len(text) else self.text[start:end]
+        return list(rows)
+
+    async def enter_cell(self, table: str, row: int, column: int) -> bool:
+        where = {"table": table, "row": row, "column": column}
+        return bool(await self._link.do("enter_cell", text=self._number, **where))
 
     async def page_count(self) -> int:
         return int(await self._ask("page_count"))

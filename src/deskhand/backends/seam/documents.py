@@ -96,6 +96,14 @@ class Body:
         """Of the present caret. It may hold line breaks, and tabs that divide no cells."""
         return None
 
+    async def table(self, name: str) -> list[list[str]] | None:
+        """The texts of all its cells. A row has only the cells that begin in it."""
+        return None
+
+    async def enter_cell(self, table: str, row: int, column: int) -> bool:
+        """Put the caret at its start."""
+        return False
+
     async def page_count(self) -> int:
         return max((part.page or 0 for part in self.parts), default=0)
 

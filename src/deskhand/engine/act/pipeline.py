@@ -20,7 +20,7 @@ from deskhand.engine.act.goals import (
     NoGoal,
 )
 from deskhand.engine.act.judge import Missed, Verdict, Verified
-from deskhand.engine.act.kinds import commit, questions
+from deskhand.engine.act.kinds import commit, far_cells, questions
 from deskhand.engine.act.kinds.focus import editor_of
 from deskhand.engine.act.passwords import Written
 from deskhand.engine.act.scene import Scene
@@ -215,6 +215,7 @@ def _in_use(act: Act, action: Action) -> Node | None:
 
 
 async def _run(act: Act, action: Action) -> Verdict:
+    await far_cells.reach(act)
     if action.sends_keys and not act.has_target:
         questions.check_was_shown(act)
     if act.has_target and (action.edits or action.sends_keys or action.places_focus):

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from deskhand.backends.seam.documents import Body
-from deskhand.engine.content import bodies, merged_cells, plain_text, sheets
+from deskhand.engine.content import bodies, merged_cells, plain_text, sheets, text_tables
 from deskhand.engine.session.call import Call
-from deskhand.engine.tree.view import Gap, View
+from deskhand.engine.tree.view import Gap, View, without_pages
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
 
@@ -26,9 +26,13 @@ async def whole(
             texts[node], unread = await sheets.text(call, book, node)
             failures += unread
             gaps = [it for it in gaps if it.node is not node]
+        elif node is top and (
+            rows := await text_tables.rows(call, view, top, text_tables.name_of(top))
+        ):
+            texts[node], gaps = "\n".join(map("\t".join, rows)), []
         elif node.is_paged or node.role == "terminal":
             body = await bodies.of(call, view.frame, node)
-            gaps = [it for it in gaps if it != Gap("paged", node)]
+            gaps = without_pages(gaps, node)
             if body.lack == "scrollback" and scrolls:
                 if (text := await body.with_scrollback()) is None:
                     failures.append(

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from deskhand.backends.seam.elements import Grid
 from deskhand.backends.seam.reading import Reach, Scope
 from deskhand.backends.seam.sheets import Workbook
-from deskhand.engine.content import merged_cells, sheets
+from deskhand.engine.content import merged_cells, sheets, text_tables
 from deskhand.engine.content.merged_cells import Spans
+from deskhand.engine.content.text_tables import FarCell
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree import pruning
-from deskhand.engine.tree.view import View
+from deskhand.engine.tree.view import Gap, View
 from deskhand.model import roles
 from deskhand.model.cells import Area, cell_name
 from deskhand.model.errors import Code, DeskhandError
@@ -51,7 +52,10 @@ async def cells_at(call: Call, view: View, nodes: Sequence[Node], area: Area) ->
     """The cell or range in each table among the nodes."""
     row, column = area.rows[0], area.columns[0]
     found = []
-    for table in dict.fromkeys(node for node in nodes if node.role == "table"):
+    for document in (it for it in nodes if it.is_paged and area.size == 1):
+        if area.sheet and (texts := await text_tables.rows(call, view, document, area.sheet)):
+            return text_tables.far_cell(document, FarCell(area.sheet, row, column), texts)
+    for table in text_tables.one_of_each(node for node in nodes if node.role == "table"):
         if book := call.of(table).tables.workbook(table):
             draft = await book.cell(area)
             listed = None if "selected" in draft.states else view.by_key.get(draft.key)
@@ -59,6 +63,13 @@ async def cells_at(call: Call, view: View, nodes: Sequence[Node], area: Area) ->
             continue
         if area.size > 1 or area.sheet:
             raise _needs_office("a range or another sheet can be a target", "name one cell")
+        name = text_tables.name_of(table)
+        texts = await text_tables.rows(call, view, table, name)
+        if name and texts and not text_tables.has_all(table, texts):
+            found += text_tables.far_cell(table, FarCell(name, row, column), texts)
+            continue
+        if not texts and text_tables.starts_above(table):
+            raise _needs_office("a table that starts above the screen has addresses", "use a ref")
         grid = await call.of(table).tables.grid(table)
         if grid and grid.is_sheet:
             if row < grid.rows and column < grid.columns:
@@ -98,6 +109,10 @@ async def read(call: Call, view: View, table: Node, wanted: Wanted) -> Rows:
     area = wanted.area
     if wanted.formulas or wanted.sheet or (area and area.sheet):
         raise _needs_office("formulas and other sheets can be read", "leave that option out")
+    if whole := await text_tables.rows(call, view, table, text_tables.name_of(table)):
+        # Only the screen tells which columns a merged cell covers.
+        if len(set(map(len, whole))) == 1 or not text_tables.has_all(table, whole):
+            return Rows(cut(whole, wanted), [])
     span = area and (area.rows, area.columns)
     if wanted.tail and table.omitted and (grid := await call.of(table).tables.grid(table)):
         rows = range(max(grid.rows - wanted.tail, 0), grid.rows)
@@ -106,6 +121,8 @@ async def read(call: Call, view: View, table: Node, wanted: Wanted) -> Rows:
             return Rows(last, [])
     found = await _of_tree(call, view, table, span)
     texts = cut(found.texts, Wanted(tail=wanted.tail))
+    if not whole and table.gap == "paged":
+        return Rows(texts, call.notes_on(view, [Gap("office", table)]))
     has_blanks = not all(map(all, texts))
     return Rows(texts, found.notes + (await notes_on_blanks(call, table) if has_blanks else []))
 
@@ -143,7 +160,7 @@ async def _of_workbook(call: Call, book: Workbook, wanted: Wanted) -> Rows:
 
 
 def _needs_office(what: str, hint: str) -> DeskhandError:
-    message = f"{what} only in LibreOffice Calc, with its Python bindings"
+    message = f"{what} only in LibreOffice, with its Python bindings"
     return DeskhandError("unsupported", message, f"{hint}, or see deskhand doctor")
 
 
@@ -209,7 +226,7 @@ def only_table(call: Call, view: View, top: Node) -> Node:
     if top.role in roles.COLLECTIONS or top.area:
         return top
     inside = [node for node in top.walk() if node.role in roles.COLLECTIONS]
-    found = [node for node in inside if node.role == "table"] or inside
+    found = text_tables.one_of_each(node for node in inside if node.role == "table") or inside
     if len(found) == 1:
         return found[0]
     if not found:

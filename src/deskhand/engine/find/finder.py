@@ -106,10 +106,14 @@ class Finder:
         if not nodes:
             raise await self.missing(view, target)
         candidates = self.call.shown(view, nodes[:_MOST_CANDIDATES])
+        hint = f"name one by its ref, such as {candidates[0].ref}"
+        if address := dict(target.steps[-1]).get("cell"):
+            table = next(it for it in nodes[0].ancestors() if it.role == "table")
+            hint = f"name its table, as in '{self.call.ref(view, table)} >> cell={address}'"
         raise DeskhandError(
             "ambiguous",
             f"{len(nodes)} elements match {_spelt(target)}; nothing was done",
-            f"name one by its ref, such as {candidates[0].ref}",
+            hint,
             candidates=candidates,
             places=[_place(view, node) for node in nodes[:_MOST_CANDIDATES]],
         )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from deskhand.backends.seam.documents import Body
 from deskhand.engine.content import bodies, phrases, sheets
 from deskhand.engine.find.finder import Finder
-from deskhand.engine.tree.view import Gap, View
+from deskhand.engine.tree.view import Gap, View, without_pages
 from deskhand.model.documents import Match
 from deskhand.model.native import Node
 from deskhand.model.selectors import WORDS, Selector
@@ -52,7 +52,7 @@ async def of(
             continue
         is_read = node.role == "textbox" and node.value is not None
         body = Body(node.value or "") if is_read else await bodies.of(call, view.frame, node)
-        gaps = [it for it in gaps if it != Gap("paged", node)]
+        gaps = without_pages(gaps, node)
         gaps += [Gap(body.lack, node)] if body.lack else []
         if spans := phrases.loose(call.session.secrets, body.text, terms[WORDS]):
             ref = call.shown(view, [node])[0].ref

@@ -49,6 +49,11 @@ class Gap(NamedTuple):
         return _NOTES[self.kind].format(ref)
 
 
+def without_pages(gaps: Iterable[Gap], read: Node) -> list[Gap]:
+    """Those that are left when the whole text of a document has been read."""
+    return [it for it in gaps if it.kind != "paged" or read not in (it.node, *it.node.ancestors())]
+
+
 class View:
     def __init__(
         self,

@@ -87,10 +87,20 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
     for raw in prose:
         if raw.position and raw.text and raw.states & State.FOCUSED:
             await calc.drop_stale_text(gateway, raw)
+    await _drop_stale_focus(gateway, raws)
     for raw in unsorted:
         order.arrange(raw)
     if scope.gaps:
         await gaps.mark(gateway, toolkit, raws)
+
+
+async def _drop_stale_focus(gateway: Gateway, raws: Sequence[Raw]) -> None:
+    """A paragraph in a new table of Writer's may go on claiming it when the caret has left."""
+    claiming = (it for it in raws if it.states & State.FOCUSED and it.role == Role.PARAGRAPH)
+    doubted = [it for it in claiming if it.ancestor(Role.TABLE) and it.ancestor(Role.DOCUMENT_TEXT)]
+    carets = await gateway.ask([(raw.ref, protocol.CARET) for raw in doubted])
+    for raw, caret in zip(doubted, carets, strict=True):
+        raw.states &= ~State.FOCUSED if caret == -1 else raw.states
 
 
 def is_date_part(raw: Raw, toolkit: Toolkit) -> bool:

@@ -169,6 +169,9 @@ class Walk:
         return is_crowded
 
     def _reach_in(self, parent: Raw) -> Reach:
+        if parent.role == Role.TABLE and parent.ancestor(Role.DOCUMENT_TEXT):
+            # It has the cells of one page, whose places may be out of date.
+            return max(self.reach, Reach.SCROLLED)
         return min(self.reach, Reach.SCROLLED) if parent.ref in self.passed_over else self.reach
 
     async def _in_view(self, parent: Raw) -> list[Raw]:

@@ -103,6 +103,7 @@ class Entry(Calc):
         common.check_editable(self.document)
         cells, (top, left, _, _) = self.range(table, area), area
         calc_rules.check_no_array(self, table, area)
+        calc_rules.check_no_pivot(table, area)
         spelt: list[list[str | None]] = [list(row) for row in texts]
         even: list[Corners] = []
         for alike in each(cells.UniqueCellFormatRanges):

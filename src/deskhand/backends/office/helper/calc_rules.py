@@ -8,8 +8,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from deskhand.backends.office.helper.calc import Calc, Corners, corners
-from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError
+from deskhand.backends.office.helper.calc import Calc, Corners, corners, overlap
+from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError, each
 
 _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "EQUAL": operator.eq,
@@ -43,6 +43,13 @@ def check_no_array(calc: Calc, sheet: Remote, area: Corners) -> None:
                     hint = "select the whole array, and press delete"
                     why = "is part of an array formula"
                     raise refusal(sheet, down, across, "read_only", why, hint)
+
+
+def check_no_pivot(sheet: Remote, area: Corners) -> None:
+    for pivot in each(sheet.DataPilotTables):
+        if shared := overlap(corners(pivot.OutputRange), area):
+            hint = 'change its source, and then: deskhand menu "Data > Pivot Table > Refresh"'
+            raise refusal(sheet, shared[0], shared[1], "read_only", "is in a pivot table", hint)
 
 
 class Rule:

@@ -35,6 +35,10 @@ class Text:
     def gather(self) -> None:
         raise NotImplementedError
 
+    def table(self, name: str, placed: bool) -> dict[str, object] | None:
+        """Its rows of texts, and if `placed` the offset of the first."""
+        return None
+
     def let_go(self) -> None:
         """Of the app's ranges. It moves each one at every edit, for as long as it is held."""
 

@@ -100,6 +100,18 @@ class Writer(Text):
         behind.gotoEndOfParagraph(True)
         return caret[0] - len(before.String), caret[0] + len(behind.String)
 
+    def table(self, name: str, placed: bool) -> dict[str, object] | None:
+        if not (tables := self.window.kept("TextTables")).hasByName(name):
+            return None
+        table = tables.getByName(name)
+        found = placed and self._place_of(table.getCellByName(table.CellNames[0]).Start)
+        return {"rows": writer_offsets.texts_by_row(table), "start": found[1] if found else None}
+
+    def enter_cell(self, table: str, row: int, column: int) -> bool:
+        found = self.window.kept("TextTables").getByName(table)
+        cell = found.getCellByName(writer_offsets.names_by_row(found)[row][column])
+        return bool(self.controller.select(cell.Start))
+
     def select(self, span: Span, caret: str | None) -> bool:
         if not self._is_searched(span):
             return False

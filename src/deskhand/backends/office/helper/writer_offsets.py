@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import re
+from itertools import groupby
 
 from deskhand.backends.office.helper.common import Remote, UnoError, each, reporting
 
@@ -20,6 +22,20 @@ def rows_of(table: Remote) -> list[list[str]] | None:
     return None
 
 
+def names_by_row(table: Remote) -> list[list[str]]:
+    """The parts of a cell that has been split are named as in `B2.1.2`."""
+    rows = groupby(table.CellNames, lambda name: re.findall(r"\d+", name)[0])
+    return [list(names) for _, names in rows]
+
+
+def texts_by_row(table: Remote) -> list[list[str]]:
+    """Without a table that a cell begins with."""
+    return rows_of(table) or [
+        [str(table.getCellByName(it).String) for it in row]
+        for row in reporting(names_by_row(table))
+    ]
+
+
 def offset_of(
     document: Remote, text: Remote, string: str, point: Remote, known: dict[str, list[str]]
 ) -> int | None:
@@ -33,7 +49,9 @@ def offset_of(
             cursor.gotoStart(True)
             return len(_leading_tables(text)) + len(cursor.String)
         if (name := table.Name) not in known:
-            known[name] = _cells(table)
+            quick = [it for row in texts_by_row(table) for it in row]
+            is_right = "\n".join(["", *quick, ""]) in f"\n{string}\n"
+            known[name] = quick if is_right else _cells(table)
         cell, cells = cursor.Cell, known[name]
         at = table.CellNames.index(cell.CellName)
         start = _start_of(document, table, "\n".join(cells), string)

@@ -5,7 +5,7 @@ from itertools import chain, product
 from deskhand.engine.act import goals, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
-from deskhand.engine.act.kinds import cells, fill, writing
+from deskhand.engine.act.kinds import cells, far_cells, fill, writing
 from deskhand.engine.content import tables
 from deskhand.engine.tree.view import View
 from deskhand.model.cells import Area
@@ -19,7 +19,9 @@ async def fill_block(act: Act, rows: list[list[str]], area: Area | None) -> Goal
     """`area` is how the caller named the target, if by its address."""
     start = act.node.area or area
     if not start:
-        raise act.fail("usage", "must be named by its address", "deskhand fill-cells cell=A1")
+        table = next((it for it in (act.node, *act.node.ancestors()) if it.role == "table"), None)
+        first = f"'{act.call.ref(act.view, table)} >> cell=A1'" if table else "cell=A1"
+        raise act.fail("usage", "must be named by its address", f"deskhand fill-cells {first}")
     top, left = start.rows[0], start.columns[0]
     block = Area.between(top, left, top + len(rows) - 1, left + len(rows[0]) - 1, start.sheet)
     if start.size > 1 and start != block:
@@ -50,6 +52,7 @@ async def _one_by_one(act: Act, block: Area, rows: list[list[str]]) -> Goal:
     for place, text in zip(places, chain(*rows), strict=True):
         view = await call.session.look(act.frame, act.view.scope)
         act.retarget(await cell_at(view, *place))
+        await far_cells.reach(act)
         goal = await fill.fill(act, text)
         assert isinstance(goal, goals.ElementGoal)
         is_met = await read_back.meets(act, goal)

@@ -243,7 +243,10 @@ async def _opened_option(
     choices = [it for it in choices if it.role != "menu"]
     if choices and (holder := choices[0].parent) and not _called(choices, name):
         # The list may have been read only as far as it shows, or while it was being filled.
-        view = await act.call.session.look(act.frame, act.call.scope(Reach.SCROLLED))
+        others = (it for it in act.watch.now.nodes if it.omitted and it.key != holder.key)
+        scope = act.call.scope(Reach.EVERYTHING if holder.omitted else Reach.SCROLLED)
+        scope = scope._replace(passed_over=frozenset(it.key for it in others))
+        view = await act.call.session.look(act.frame, scope)
         holder = view.by_key.get(holder.key, holder)
         listed = [it for it in holder.children if it.role == choices[0].role]
         choices = listed if _called(listed, name) else choices

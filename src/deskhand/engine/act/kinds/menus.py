@@ -75,6 +75,21 @@ async def _read_tick(act: Act, path: Sequence[str], item: Node) -> None:
         return act.watch.has_unlisted_change or await act.watch.has_changed()
 
     await act.watch.settle(has_effect)
+    lags = item.checkable and act.call.of(item).reader.pace(item).menus_lag and act.node is item
+    if lags and act.send.may_point and not act.watch.scene.opened_since(act.watch.before):
+        await _open_for_tick(act, path)
+        act.watch.has_unlisted_change |= ("checked" in act.node.states) != (
+            "checked" in item.states
+        )
+
+
+async def _open_for_tick(act: Act, path: Sequence[str]) -> None:
+    """Where a closed menu keeps its old ticks."""
+    with contextlib.suppress(DeskhandError), act.delivery.preparing():
+        try:
+            act.retarget(await _by_opening(act, path))
+        finally:
+            await popups.close_popups(act)
 
 
 async def items(act: Act, path: Sequence[str]) -> list[MenuItem]:

@@ -1,5 +1,6 @@
 """LibreOffice."""
 
+import string
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -59,6 +60,10 @@ class LibreOffice(Gtk3):
         is_pane = raw.parent and raw.parent.role == Role.DOCUMENT_SPREADSHEET
         if _is_formula_bar(raw) or (is_pane and raw.states & _OF_SHEET == _OF_SHEET):
             return Visibility.SHOWN
+        if raw.parent and raw.states & State.VISIBLE:
+            is_table = raw.parent.role == Role.DOCUMENT_TEXT and raw.states & State.MULTISELECTABLE
+            if is_table or _is_left_behind(raw.parent):
+                return Visibility.SHOWN
         return super().visibility(raw)
 
     def stand_in_of(self, raw: Raw) -> int | None:
@@ -113,7 +118,11 @@ class LibreOffice(Gtk3):
             # Its name is only its address.
             node.name = ""
         elif raw.role == Role.TABLE and not raw.grid and raw.ancestor(Role.DOCUMENT_TEXT):
-            _set_positions(node.parts)
+            node.gap = "paged" if _may_be_cut(raw) else None
+            if _is_left_behind(raw):
+                node.parts = _shown_by_their_names(node.parts)
+            else:
+                _set_positions(node.parts)
             node.parts = in_rows(node.parts)
         elif raw.role == Role.SCROLL_PANE:
             _join_panes(node)
@@ -135,6 +144,32 @@ def _set_positions(cells: list[Draft]) -> None:
     tops, sides = (sorted({it[axis] for it in starts.values()}) for axis in (0, 1))
     for cell, (top, side) in starts.items():
         cell.position = tops.index(top), sides.index(side)
+
+
+def _is_left_behind(table: Raw) -> bool:
+    """Scrolled back into view, it and its cells may claim no place. Only its paragraphs do."""
+    is_in_text = table.parent is not None and table.parent.role == Role.DOCUMENT_TEXT
+    return table.role == Role.TABLE and is_in_text and not table.states & State.SHOWING
+
+
+def _shown_by_their_names(cells: list[Draft]) -> list[Draft]:
+    """The letters of their old addresses still begin again with each row."""
+    row, column, last = -1, 0, None
+    for cell in cells:
+        letters = cell.native.raw.name.rstrip(string.digits + ".")
+        order = len(letters), letters
+        row, column = (row, column + 1) if last and order > last else (row + 1, 0)
+        cell.position, last = (row, column), order
+    return [it for it in cells if it.parts]
+
+
+def _may_be_cut(table: Raw) -> bool:
+    """By the edge of the page or of the screen. A whole one is followed by a paragraph."""
+    if table.children and table.children[0].name != "A1":
+        return True
+    later = [it for it in table.parent.children if it.index > table.index] if table.parent else []
+    is_last = not later or later[0].role not in (Role.PARAGRAPH, Role.HEADING)
+    return is_last and table.parent is not None and table.parent.role == Role.DOCUMENT_TEXT
 
 
 def _is_drop_down(raw: Raw) -> bool:
