@@ -2,7 +2,7 @@
 
 import pytest
 
-from rig import documents, until
+from rig import WEB, documents, until
 
 
 def test_a_number_is_taken_with_its_unit_and_a_label_offers_its_field(hand, open_case):
@@ -179,3 +179,80 @@ def test_the_formula_bar_of_calc_is_typed_into(hand, desktop, open_file):
     hand("click", "cell=Locked.A1")
     hand.fails("no_effect", "fill", "role=textbox name='Input line'", "free")
     assert "Protected" in hand("dialog")["text"]
+
+
+CARDS = """<div id=cards></div><button onclick="names.reverse(); draw()">Sort</button><script>
+    const names = ["Alpha", "Beta", "Gamma"];
+    cards.innerHTML = names.map((_, at) => `<div><h3></h3><p>Free plan</p>
+        <div><button onclick="log(names[${at}])">Delete</button></div></div>`).join("");
+    const draw = () => names.forEach((it, at) => cards.children[at].firstChild.textContent = it);
+    draw()</script>"""
+
+
+@pytest.mark.parametrize("toolkit", WEB)
+def test_a_button_belongs_to_the_card_under_whose_heading_it_stands(hand, open_case, toolkit):
+    case = open_case(toolkit, CARDS)
+    first = hand("find", "role=button name=Delete")["elements"][0]["ref"]
+    hand("click", "Sort")
+    hand("click", first)
+    hand("click", "Beta >> Delete")
+    assert case.log == ["Alpha", "Beta"]
+
+
+CHORES = """<ul id=list></ul><script>
+    const names = ["Milk", "Eggs", "Tea"];
+    list.innerHTML = names.map((_, at) => `<li><input type=checkbox onchange="take(${at})">
+        <span></span> <button onclick="take(${at})">Remove</button>`).join("");
+    function draw() {
+        [...list.children].forEach((it, at) => {
+            it.children[0].checked = false;
+            at < names.length ? it.children[1].textContent = names[at] : it.remove();
+        });
+    }
+    function take(at) { log(names.splice(at, 1)[0]); draw() }
+    draw()</script>"""
+
+
+@pytest.mark.parametrize("toolkit", WEB)
+def test_a_tick_that_removes_its_row_is_not_read_from_the_next_row(hand, open_case, toolkit):
+    case = open_case(toolkit, CHORES)
+    assert "has gone" in hand("check", "Milk >> role=checkbox")["unverified"]
+    hand("click", "Tea >> Remove")
+    assert case.log == ["Milk", "Tea"]
+
+
+@pytest.mark.parametrize("toolkit", WEB)
+def test_a_box_that_a_page_draws_itself_is_shown_and_ticked(hand, open_case, toolkit):
+    case = open_case(
+        toolkit,
+        """<label><input type=checkbox onchange="log(checked)"
+            style="position: absolute; opacity: 0; width: 0; height: 0"><span
+            style="display: inline-block; width: 16px; height: 16px"></span> Gift wrap</label>""",
+    )
+    assert hand("is", "visible", "role=checkbox name='Gift wrap'")["value"] is True
+    diff = hand("check", "Gift wrap")["diff"]
+    assert ([it["role"] for it in diff["changed"]], diff.get("added", [])) == (["checkbox"], [])
+    hand("uncheck", "Gift wrap", "--via", "input")
+    assert case.log == [True, False]
+
+
+def test_a_mention_that_cannot_be_edited_costs_its_neighbours_nothing(hand, open_case):
+    open_case(
+        "firefox",
+        """<div contenteditable role=textbox aria-multiline=true aria-label=Body>
+        <p>Meet <span contenteditable=false>@Ada</span> on Monday</p></div>""",
+    )
+    hand.fails("no_effect", "replace", "Ada", "Bob", "--in", "Body")
+    assert hand("get", "value", "Body")["value"] == "Meet @Ada on Monday"
+
+
+def test_a_forms_complaint_and_its_files_are_read_over_devtools(hand, open_case):
+    open_case(
+        "devtools",
+        """<form><input aria-label=Mail required><input type=file aria-label=Receipt id=receipt>
+        <button>Order</button></form><script>const chosen = new DataTransfer();
+        chosen.items.add(new File([], "bill.pdf")); receipt.files = chosen.files</script>""",
+    )
+    assert [it["role"] for it in hand("click", "Order")["diff"]["added"]] == ["alert"]
+    assert [it["role"] for it in hand("fill", "Mail", "ada")["diff"]["removed"]] == ["alert"]
+    assert hand("get", "value", "Receipt")["value"] == "bill.pdf"

@@ -258,3 +258,23 @@ def test_rows_behind_a_filter_and_cells_behind_a_chart(desktop, hand, open_file)
     hand("click", "Finish")
     hand("press", "escape", "escape")
     hand.fails("covered", "right-click", "cell=D8")
+
+
+def test_the_results_of_a_pivot_table_are_not_overwritten(desktop, hand, open_file):
+    field = (
+        '<table:data-pilot-field table:source-field-name="{}" table:orientation="{}" '
+        'table:function="{}"/>'
+    ).format
+    body = (
+        documents.text_table(["Item", "Count"], ["bolts", "x"]).replace(
+            "<table:table>", '<table:table table:name="S">'
+        )
+        + '<table:data-pilot-tables><table:data-pilot-table table:name="P" '
+        'table:target-range-address="S.D1:S.E3">'
+        '<table:source-cell-range table:cell-range-address="S.A1:S.B2"/>'
+        f"{field('Item', 'row', 'auto')}{field('Count', 'data', 'count')}"
+        "</table:data-pilot-table></table:data-pilot-tables>"
+    )
+    open_file("soffice", documents.flat(desktop.home / "pivot.fods", "spreadsheet", body))
+    assert "pivot" in hand.fails("read_only", "fill", "cell=E2", "999")["message"]
+    assert hand("fill", "cell=C2", "999")["verified"] is True

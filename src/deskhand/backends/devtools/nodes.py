@@ -183,6 +183,7 @@ def _add_facts(node: Draft, record: Json) -> None:
     if node.role in roles.FIELDS:
         node.editable = record.get("editable", False)
         node.value, node.length = record.get("value", node.value), record.get("length")
+    node.value = record.get("files", node.value)
     if record.get("masked"):
         node.states.add("password")
         node.value, node.length = None, record["length"]

@@ -108,6 +108,8 @@ class Chose(Struct, frozen=True):
     option: str
     # Of a field's suggestions, which may fill it with other text than their names: all of those.
     suggestions: tuple[str, ...] = ()
+    # The option's first line, which may be all that a closed drop-down shows of it.
+    title: str | None = None
 
 
 class Picked(Struct, frozen=True):

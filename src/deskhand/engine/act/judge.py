@@ -147,6 +147,8 @@ def _is_selected(item: Node) -> bool:
 def _chose(goal: goals.Chose, node: Node, seen: Seen) -> Verdict:
     if plain(value := node.value or "") == plain(goal.option):
         return Verified()
+    if value == goal.title:
+        return Unverifiable("it shows only the option's first line")
     if seen.has_new_dialog:
         return Unverifiable("a dialog has opened")
     if goal.suggestions and value not in ("", goal.node.value, *goal.suggestions):

@@ -93,6 +93,12 @@ class Observer:
         is_fresh = self.scene is not self.before
         return self._call.refs.node_of(entry, self.now) if entry and is_fresh else None
 
+    def shows_another(self, node: Node) -> bool:
+        """Whether the app now uses its object for another row."""
+        refs, old = self._call.refs, self._view.by_key.get(node.key)
+        entry = refs.entry(self._view.refs.get(old, "")) if old else None
+        return bool(entry and node.key in self.now.by_key and not refs.node_of(entry, self.now))
+
     def diff(self) -> Diff:
         changes = self.scene.since(self.before, first_focus=self.moves_focus)
         if not self.moves_focus and self._target is not self._view.root:

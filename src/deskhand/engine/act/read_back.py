@@ -125,6 +125,9 @@ async def _see(act: Act, goal: Goal) -> Seen:
         return Seen(node, contents=watch.scene.contents)
     if isinstance(goal, goals.ChoseOnly):
         return Seen(node, items=tuple([await watch.current(it) for it in goal.items]))
+    if node and has_looked and isinstance(goal, goals.HasState) and goal.state == "checked":
+        if ("checked" in node.states) != goal.on and watch.shows_another(node):
+            return Seen()
     if node and has_looked and isinstance(goal, goals.HasState) and goal.state == "focused":
         # Several elements may claim the focus, and only a reading of them all says which has it.
         node = watch.now.by_key.get(node.key, node)

@@ -154,10 +154,10 @@ class Finder:
                 pool = [node] if (node := self._by_ref(view, selector.ref)) else []
             elif styles := [value for key, value in step if key == "css"]:
                 pool = await self._by_css(view, styles, found if number else None)
+            elif number and dict(selector.steps[number - 1]).keys() & _NAMING:
+                pool = matching.led_by(view, found)
             else:
-                is_named = number and dict(selector.steps[number - 1]).keys() & _NAMING
-                scopes = list(map(matching.row_of, found)) if is_named else found
-                pool = matching.inside(view, scopes) if number else view.nodes
+                pool = matching.inside(view, found) if number else view.nodes
             for key, value in step:
                 if key == "cell":
                     pool = await tables.cells_at(

@@ -101,7 +101,8 @@ def _overlap(last: list[Node], rows: list[Node]) -> int:
 
 def _lost() -> DeskhandError:
     message = "the list would not scroll, changed meanwhile, or has rows that read alike"
-    return DeskhandError("no_effect", message, "deskhand table, and deskhand scroll down")
+    hint = "deskhand table, and then scroll down or turn to its next page"
+    return DeskhandError("no_effect", message, hint)
 
 
 def is_needed(holder: Node) -> bool:

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Collection, Sequence
+from itertools import takewhile
 
 from deskhand.engine.tree.view import OF_WORDS, Gap, View
 from deskhand.model import roles
@@ -39,11 +40,28 @@ def inside(view: View, scopes: Sequence[Node], *, pruned: bool = True) -> list[N
     return [node for node in (view.nodes if pruned else view.everything) if node in below]
 
 
-def row_of(node: Node) -> Node:
-    """Words that hold nothing stand for the row that they are in."""
+def led_by(view: View, named: Sequence[Node]) -> list[Node]:
+    """What is inside them. Bare words stand for their row, and a heading for its section."""
+    below = {it for node in named for top in _parts_led_by(node) for it in top.walk_parts()}
+    return [node for node in view.nodes if node in below]
+
+
+def _parts_led_by(node: Node) -> Sequence[Node]:
     if node.children or node.role not in ("cell", "rowheader", "text", "link", "heading"):
-        return node
-    return next((it for it in node.ancestors() if it.role in roles.ROWS), node)
+        return node.parts
+    if row := next((it for it in node.ancestors() if it.role in roles.ROWS), None):
+        return row.parts
+    first = node
+    while node.role == "heading" and (box := first.whole):
+        later = box.parts[box.parts.index(first) + 1 :]
+        if later:
+            return list(takewhile(_has_no_heading, later))
+        first = box
+    return node.parts
+
+
+def _has_no_heading(node: Node) -> bool:
+    return all(it.role != "heading" for it in node.walk_parts())
 
 
 def pick(nodes: Sequence[Node], step: Step, secrets: Secrets, *, loose: bool) -> list[Node]:

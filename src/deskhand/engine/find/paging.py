@@ -10,7 +10,7 @@ from deskhand.engine.find import matching
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.session.activity import Activity
 from deskhand.engine.session.call import Call
-from deskhand.engine.tree.view import View
+from deskhand.engine.tree.view import Gap, View
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Frame, Node
@@ -45,6 +45,7 @@ async def for_target(call: Call, activity: Activity, target: Target | None) -> b
                 # Then it is searched only for something that looks like its rows.
                 inside = [node for row in rows for node in row.walk()]
                 lazy = bool(matching.near_misses(inside, target.steps[-1], call.session.secrets))
+            lazy = lazy and matching.may_be_among(Gap("lazy", holder), target.steps[-1])
             if lazy and await through(call, activity, view.frame, holder, search):
                 return True
     return False

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from deskhand.model import roles
@@ -179,18 +179,21 @@ class Identities:
         while box and box.whole and (named := self._named_in(box)) is not None:
             words: list[str] = []
             values: list[str] = []
-            before, twins = "", False
+            # How many words come before it, and before each of it and its twins.
+            own, marks = 0, []
             for other in named:
-                if other is node:
-                    before = words[-1] if words else ""
-                elif other.name == name and other.role == node.role:
-                    twins = True
+                if other is node or (other.name == name and other.role == node.role):
+                    own = len(words) if other is node else own
+                    marks.append(len(words))
                 elif other.role in _WORDY and other.name and not _is_inside_control(other, node):
                     words.append(other.name)
                 elif other.role in _WITH_VALUES and name and node.role not in roles.FIELDS:
                     values.append((other.value or "")[:_LONGEST_VALUE])
+            twins = len(marks) > 1
             if twins and words:
-                return Row((before or words[0],))
+                # A browser leaves out the boxes around cards, so each has the words before it.
+                share = min((b - a for a, b in pairwise(marks) if b > a), default=1)
+                return Row(tuple(words[max(own - share, 0) : own][-_LONGEST_ROW:] or words[:1]))
             if words or (values and not twins):
                 return Row(tuple(dict.fromkeys(words[:_LONGEST_ROW])), tuple(values))
             box = box.whole

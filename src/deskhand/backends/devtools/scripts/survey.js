@@ -21,6 +21,10 @@ const shadowRoots = new Set();
 // Elements that the browser has been asked about a closed shadow tree.
 const sounded = new WeakSet();
 
+// Fields that a form has found fault with. The browser shows why, beside the one with the focus.
+const faulted = new WeakSet();
+addEventListener("invalid", event => faulted.add(event.target), true);
+
 const isField = element => element instanceof HTMLTextAreaElement
   || (element instanceof HTMLInputElement && !NO_VALUE.has(element.type));
 const isMasked = element => element.type === "password"
@@ -178,6 +182,7 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
     if (element.selected === true) record.selected = true;
     if (element === focus) record.focused = true;
     if (element === modal) record.modal = true;
+    if (element.files?.length) record.files = [...element.files].map(it => it.name).join(", ");
     if (isDropDown(element)) record.value = element.selectedOptions[0]?.label ?? "";
     if (isField(element) || isEditor(element)) {
       const value = valueOf(element);
@@ -204,6 +209,10 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
       const part = inRun ? ofText(child, around) : ofElement(child, around);
       if (part?.away && onScreen) omitted += part.mute || (part.box && isEmpty(part.box) && !part.omitted) ? 0 : 1;
       else if (part) parts.push(part);
+      if (part && child === focus && faulted.has(child) && child.validationMessage) {
+        const {number, box, away} = part;
+        parts.push({number, side: "fault", role: "alert", name: child.validationMessage, box, away});
+      }
     }
     if (!(record.away && onScreen)) {
       parts.unshift(...ofStyle(element, "before", record, around));

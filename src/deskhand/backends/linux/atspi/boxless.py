@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from deskhand.backends.linux.atspi import protocol
+from deskhand.backends.linux.atspi import extents, protocol
 from deskhand.backends.linux.atspi.gateway import Gateway
-from deskhand.backends.linux.atspi.protocol import State
+from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.quirks.base import Toolkit
 from deskhand.backends.linux.atspi.raw import Raw
 
 _MOST_TRIED = 30
+_BOX = State.VISIBLE | State.CHECKABLE
+_SEEN = _BOX | State.SHOWING
 
 
 async def mark_shown(gateway: Gateway, children: Sequence[Raw]) -> None:
@@ -23,6 +26,20 @@ async def mark_shown(gateway: Gateway, children: Sequence[Raw]) -> None:
         answers = await gateway.ask([(it.ref, *search) for it in doubtful])
         for raw, shown in zip(doubtful, answers, strict=True):
             raw.states |= State.SHOWING if shown else 0
+
+
+async def mark_restyled(gateway: Gateway, toolkit: Toolkit, children: Sequence[Raw]) -> None:
+    """A page hides a box that it draws in its own way. It shows as far as its label does."""
+    unseen = [it for it in children if it.in_page and not it.away and it.states & _SEEN == _BOX]
+    for raw in unseen:
+        raw.states |= State.SHOWING if raw.parent and raw.parent.role == Role.LABEL else 0
+    shown = {(it.parent, it.index) for it in children if it.states & State.SHOWING and unseen}
+    beside = [
+        it for it in unseen if (it.parent, it.index + 1) in shown and it.states & _SEEN == _BOX
+    ]
+    places = await extents.as_told(gateway, toolkit, [it.ref for it in beside])
+    for raw, place in zip(beside, places, strict=True):
+        raw.states |= State.SHOWING if not place or place.height <= 1 else 0
 
 
 def _at_edges(family: list[Raw]) -> list[Raw]:

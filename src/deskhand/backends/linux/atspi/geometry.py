@@ -32,6 +32,9 @@ class Whereabouts(NamedTuple):
             if clips and top.floating == raw.floating:
                 panes.append(top)
         own, window, *others = await extents.of(app.gateway, app.toolkit, [raw, top, *panes])
+        if not own and raw.in_page and raw.parent and raw.parent.role == Role.LABEL:
+            # The page draws its own box there.
+            (own,) = await extents.of(app.gateway, app.toolkit, [raw.parent])
         if app.toolkit.lazy_lists and (row := raw.item()):
             told = await extents.as_told(app.gateway, app.toolkit, [row.ref])
             own = (

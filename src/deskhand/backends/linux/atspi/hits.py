@@ -114,7 +114,8 @@ async def _test(app: App, page: Raw, raw: Raw, point: Point) -> Hit:
         if (hit := inner) == raw.ref:
             return Hit.TARGET
     if hit in around:
-        return Hit.AROUND
+        is_own_label = raw.parent and raw.parent.ref == hit and raw.parent.role == Role.LABEL
+        return Hit.TARGET if is_own_label and raw.states & State.CHECKABLE else Hit.AROUND
     # Browsers answer with the deepest object, or with a label that passes its clicks on.
     for _ in range(_DEEPEST):
         parent, role = await app.gateway.ask([(hit, protocol.PARENT), (hit, protocol.GET_ROLE)])

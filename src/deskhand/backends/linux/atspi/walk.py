@@ -236,6 +236,8 @@ class Walk:
         toolkit, on_screen_only = self.toolkit, self.reach is Reach.SCREEN
         if toolkit.hides_boxless:
             await boxless.mark_shown(self.gateway, children)
+        if toolkit.picks_showing:
+            await boxless.mark_restyled(self.gateway, toolkit, children)
         candidates, doubtful = [], []
         for raw in children:
             assert raw.parent

@@ -50,7 +50,15 @@ def one_named(options: Sequence[Node], name: str, holder: str, kind: str = "opti
 
 
 def _called(options: Sequence[Node], name: str) -> list[Node]:
-    return [option for option in options if plain(option.name) == plain(name)]
+    whole = [option for option in options if plain(option.name) == plain(name)]
+    return whole or [it for it in options if plain(_title_of(it)) == plain(name)]
+
+
+def _title_of(option: Node) -> str:
+    """The option of a drop-down may be named after a line of explanation too."""
+    texts = (it.name for it in option.walk_parts() if it.role == "text" and it.name)
+    first = next(texts, "") if option.floating and option.role == "listitem" else ""
+    return first if first and option.name.startswith(first) else option.name
 
 
 async def select(act: Act, name: str) -> Goal:
@@ -206,6 +214,7 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
     except DeskhandError:
         await popups.close_popups(act)
         raise
+    goal = goals.Chose(node, name, title=_title_of(option))
     if node.gap == "field":
         await act.watch.settle(partial(popups.are_closed, act))
         return goals.Earlier(goal, await form_fields.read(act, node))

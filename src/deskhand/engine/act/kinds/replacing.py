@@ -90,7 +90,7 @@ async def change(
             return goal
     await act.send.device()
     for each in reversed(changes):
-        if missed := await _by_keys(act, node, body, each, is_plain):
+        if missed := await _by_keys(act, node, body, each, is_plain, made):
             return missed
         made.append(each)
         if each is not changes[0]:
@@ -101,8 +101,10 @@ async def change(
     return goal
 
 
-async def _by_keys(act: Act, node: Node, body: Body, change: Change, is_plain: bool) -> Goal | None:
-    """Gives the goal of the selection, if that could not be made."""
+async def _by_keys(
+    act: Act, node: Node, body: Body, change: Change, is_plain: bool, made: list[Change]
+) -> Goal | None:
+    """Gives the goal of a step on the way, if that was missed."""
     span, new = change
     from_inside = span.end - span.start > 1 and _goes_inside(body, change)
     first = Span(span.start, span.start + 1)
@@ -122,6 +124,11 @@ async def _by_keys(act: Act, node: Node, body: Body, change: Change, is_plain: b
     else:
         await writing.send_pasted(act, new)
     if from_inside:
+        # In a part that cannot be edited, such as a mention, the keys would delete its neighbours.
+        inserted = Change(Span(first.end, first.end), new)
+        written = goals.Reads(node, _applied(body.text, sorted([*made, inserted])))
+        if not await read_back.meets(act, written):
+            return written
         rest = selecting.steps_over(body.text[first.end : span.end])
         back = ["left"] * selecting.steps_over(new)
         await keys.press(act, *["delete"] * rest, *back, "backspace")

@@ -8,8 +8,6 @@ from deskhand.backends.linux.atspi.quirks.web import Web
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.model.native import Draft
 
-_BULLETS = "•◦▪ "
-
 
 class Gecko(Web):
     # While a page scrolls, it tells how far ten times a second.
@@ -51,8 +49,6 @@ class Gecko(Web):
         if node.role == "menu" and raw.parent and _hosts_popup(raw.parent):
             # The popup of a drop-down is named after its choice.
             node.name = ""
-        elif node.role in ("listitem", "treeitem"):
-            node.name = node.name.lstrip(_BULLETS)
         elif node.role == "spinbutton" and raw.text and not node.editable and not raw.number:
             # The part of a date has no number, and tells that as 0.
             node.number = None

@@ -9,6 +9,7 @@ from deskhand.backends.seam.reading import Pace
 from deskhand.model.native import Draft
 
 _NAMED_BY_CONTENT = frozenset({"cell", "row", "columnheader", "rowheader", "text"})
+_BULLETS = "•◦▪ "
 
 
 class Web(Toolkit):
@@ -76,9 +77,19 @@ class Web(Toolkit):
             node.name = ""
             if node.role == "text":
                 node.role = "generic"
+        for it in (node, *node.parts[:1]) if node.role in ("listitem", "treeitem") else ():
+            it.name = it.name.lstrip(_BULLETS)
+        if node.role == "listitem" and _is_named_after_controls(node):
+            node.name = ""
         if raw.states & State.READ_ONLY and raw.states & State.FOCUSABLE:
             # Chromium takes ENABLED and SENSITIVE from a read-only field.
             node.states.discard("disabled")
         if raw.role == Role.ALERT and raw.in_page and raw.states & State.MODAL:
             node.role = "dialog"
             node.states.add("modal")
+
+
+def _is_named_after_controls(item: Draft) -> bool:
+    """Firefox names a plain item after all that is in it, its buttons too."""
+    controls = (it for it in item.walk_parts() if it.role == "button" and it.name)
+    return not item.selectable and any(it.name in item.name for it in controls)
