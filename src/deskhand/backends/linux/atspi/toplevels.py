@@ -1,9 +1,10 @@
 """Which of an app's top-level objects each of its windows is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from deskhand.backends.linux.atspi.placement import Placement
 from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.linux.atspi.vocabulary import tidy
 from deskhand.model.native import Frame
@@ -30,6 +31,11 @@ def pair(frames: Sequence[Frame], tops: Sequence[Raw]) -> dict[int, Raw]:
 
 def is_window(top: Raw) -> bool:
     return top.role in _WINDOWS and bool(top.states & State.SHOWING)
+
+
+def count(toolkit: Toolkit, tops: Iterable[Raw]) -> int:
+    """The windows among them. A dialog of GTK 4 may never claim SHOWING."""
+    return sum(it.role in _WINDOWS and toolkit.visibility(it) is Visibility.SHOWN for it in tops)
 
 
 def is_sure(frame: Frame, frames: Sequence[Frame], top: Raw) -> bool:

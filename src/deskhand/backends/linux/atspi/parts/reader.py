@@ -155,7 +155,7 @@ class AtspiReader(WindowReader, Reader):
         node.calls = app.gateway.calls - calls_before
         # A browser's bubble is listed as a window, and also inside the one that it is drawn in.
         apart = (it for it in tops[:listed] if it is top or walk.is_new(it))
-        node.siblings = sum(map(toplevels.is_window, apart))
+        node.siblings = toplevels.count(app.toolkit, apart)
         return node
 
 
