@@ -278,3 +278,13 @@ def test_the_results_of_a_pivot_table_are_not_overwritten(desktop, hand, open_fi
     open_file("soffice", documents.flat(desktop.home / "pivot.fods", "spreadsheet", body))
     assert "pivot" in hand.fails("read_only", "fill", "cell=E2", "999")["message"]
     assert hand("fill", "cell=C2", "999")["verified"] is True
+
+
+def test_a_formula_is_filled_across_hidden_rows_and_stays_live(desktop, hand, open_file):
+    table = documents.text_table(*[[it] for it in "abcde"]).split("<table:table-row>")
+    hidden = '<table:table-row table:visibility="collapse">'
+    body = "<table:table-row>".join(table[:3]) + hidden + "<table:table-row>".join(table[3:])
+    open_file("soffice", documents.flat(desktop.home / "hidden.fods", "spreadsheet", body))
+    hand("fill", "cell=B1:B5", '=A1&"!"')
+    hand("fill", "cell=A1", "z")
+    assert hand("table", "--range", "B1:B5")["rows"] == [["z!"], ["b!"], ["c!"], ["d!"], ["e!"]]

@@ -273,3 +273,42 @@ def test_a_cell_that_the_caret_has_left_does_not_keep_the_focus(desktop, hand, o
     hand("type", "x\ty")
     hand("select-text", "First")
     assert hand("type", "Other")["verified"] is True
+
+
+def test_merged_and_nested_cells_keep_their_columns(desktop, hand, open_file, save):
+    cell = "<table:table-cell {}><text:p>{}</text:p></table:table-cell>".format
+    covered = "<table:covered-table-cell/>"
+    nested = cell("", "end").replace("<text:p>", documents.text_table(["i1", "i2"]) + "<text:p>")
+    rows = (
+        cell('table:number-columns-spanned="2"', "Plan") + covered + cell("", "Owner"),
+        cell('table:number-rows-spanned="2"', "North") + cell("", "n1") + cell("", "Ann"),
+        covered + cell("", "n2") + cell("", "Bob"),
+        cell("", "South") + nested + cell("", "Cy"),
+    )
+    body = (
+        '<text:p/><table:table table:name="T">'
+        '<table:table-column table:number-columns-repeated="3"/>'
+        + "".join(f"<table:table-row>{it}</table:table-row>" for it in rows)
+        + "</table:table>"
+    )
+    path = open_file("soffice", documents.flat(desktop.home / "merged.fodt", "text", body))
+    assert hand("table", "cell=T.A1")["rows"] == [
+        ["Plan", "", "Owner"],
+        ["North", "n1", "Ann"],
+        ["", "n2", "Bob"],
+        ["South", "i1\ni2\nend", "Cy"],
+    ]
+    hand.fails("not_found", "fill", "cell=T.A3", "ghost", "--timeout", "1s")
+    hand("fill", "cell=T.C1", "Lead")
+    assert [it for it, _ in documents.paragraphs(save(path)) if it][:2] == ["Plan", "Lead"]
+
+
+def test_a_page_begins_with_its_own_rows_where_a_heading_is_repeated(desktop, hand, open_file):
+    rows, path = long_table(desktop)
+    start, end = "<table:table-row>", "</table:table-row>"
+    text = path.read_text().replace(start, f"<table:table-header-rows>{start}", 1)
+    path.write_text(text.replace(end, f"{end}</table:table-header-rows>", 1))
+    open_file("soffice", path)
+    pages = [hand("text", "--page", it)["text"].split() for it in (1, 2, 3)]
+    assert all(pages)
+    assert list(chain(*pages)) == list(chain(*rows))

@@ -75,6 +75,7 @@ class Draft:
     sheet: Sheet | None = None
     shares_text: bool = False
     is_paged: bool = False
+    is_on_slide: bool = False
     checkable: bool = False
     editable: bool = False
     focusable: bool = True
@@ -133,6 +134,9 @@ class Node(Struct, frozen=True, eq=False):
     shares_text: bool = False
     # Whether it is a document of pages or slides, which lists only what is on screen.
     is_paged: bool = False
+    # Whether it is a table on a slide, whose paragraphs are right only in a whole reading, and
+    # pass what is done to them on to the cell that was last clicked.
+    is_on_slide: bool = False
     # Whether it has an on and an off state, as a toggle button has.
     checkable: bool = False
     # Whether a combo box takes text of the user's own.

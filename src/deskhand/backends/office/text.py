@@ -5,7 +5,7 @@ from typing import Any
 
 from deskhand.backends.office.deletions import Deletions
 from deskhand.backends.office.link import Link
-from deskhand.backends.seam.documents import Body, Change, Part, Side
+from deskhand.backends.seam.documents import Body, Cells, Change, Part, Side
 from deskhand.model.documents import Format, Span
 
 
@@ -66,16 +66,17 @@ class OfficeBody(Body):
         span = await self._ask("paragraph")
         return self._kept(span) if span else None
 
-    async def table(self, name: str) -> list[list[str]] | None:
+    async def table(self, name: str) -> Cells | None:
         if not (told := await self._ask("table", name=name, placed=self._has_deletions)):
             return None
-        at, rows = told["start"], told["rows"]
-        for row in rows if at is not None else ():
-            for column, text in enumerate(row):
+        at, cells = told["start"], {}
+        for (row, column), text in zip(told["places"], told["texts"], strict=True):
+            cells[row, column] = text
+            if at is not None:
                 start, end = self._kept((at, at + len(text)))
                 at += len(text) + 1
-                row[column] = text if end - start == len(text) else self.text[start:end]
-        return list(rows)
+                cells[row, column] = text if end - start == len(text) else self.text[start:end]
+        return cells
 
     async def enter_cell(self, table: str, row: int, column: int) -> bool:
         where = {"table": table, "row": row, "column": column}

@@ -5,6 +5,7 @@ import contextlib
 from contextlib import AbstractContextManager
 from typing import Any
 
+from deskhand.backends.office import slide_tables
 from deskhand.backends.office.cells import SheetActor, SheetFacts, SheetGeometry
 from deskhand.backends.office.instances import LibreOffice
 from deskhand.backends.office.workbook import SOURCE, OfficeWorkbook, view_of
@@ -42,6 +43,8 @@ class OfficeTree(WindowReader):
             root, view = await reading, None
         drafts = list(root.walk_parts()) if root else []
         holder = next((it for it in drafts if any(part.gap == "sheet" for part in it.parts)), None)
+        if (tables := slide_tables.among(drafts)) and (link := await self._office.link(frame)):
+            await slide_tables.renew(link, frame, tables)
         if not holder:
             return root
         table = next(it for it in holder.parts if it.gap == "sheet")

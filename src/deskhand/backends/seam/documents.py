@@ -14,6 +14,8 @@ Lack = Literal["scrollback", "office"]
 # Across and down an element, as shares of its size.
 Place = tuple[float, float]
 Side = Literal["before", "after"]
+# The texts of a table, by the row and column in which each cell begins.
+Cells = dict[tuple[int, int], str]
 
 
 class Change(NamedTuple):
@@ -96,8 +98,7 @@ class Body:
         """Of the present caret. It may hold line breaks, and tabs that divide no cells."""
         return None
 
-    async def table(self, name: str) -> list[list[str]] | None:
-        """The texts of all its cells. A row has only the cells that begin in it."""
+    async def table(self, name: str) -> Cells | None:
         return None
 
     async def enter_cell(self, table: str, row: int, column: int) -> bool:

@@ -124,6 +124,10 @@ class Controls:
         """
         return item.position is not None
 
+    def is_tile(self, item: Node) -> bool:
+        """Whether its app lays it out by itself, so that only its icon and name take clicks."""
+        return False
+
     def note_use(self, node: Node) -> None:
         """Something has been sent to it, which may have done what its app will not tell."""
 

@@ -158,17 +158,24 @@ async def _candidates(act: Act, node: Node, place: Rect, pieces: list[Rect]) -> 
         # Its arrows are at the end, and may not be told of.
         place = Rect(place.x, place.y, max(place.width // 2, 1), place.height)
     drawn = [part for it in pieces if (part := it.overlap(place))]
-    if node.role in roles.ITEMS and _LEAST_TILE <= place.height > place.width / 4 and not pieces:
-        # A tile of a grid may take clicks only on its icon and its label.
+    if node.role in roles.ITEMS and not pieces and (face := _face_of_tile(act, node, place)):
         with contextlib.suppress(DeskhandError):
-            await reach.uncover(act, place.center)
-            drawn = await ink.nearest_the_middle(act.call.session, place)
+            await reach.uncover(act, face.center)
+            drawn = await ink.nearest_the_middle(act.call.session, face)
     human = act.call.options.human
     for avoided in (taken + covers, covers):
         on_pieces = [it for part in drawn for it in reach.points_in(part, avoided)[:1]]
         if points := on_pieces + reach.points_in(place, avoided, off_centre=human):
             return points
     return []
+
+
+def _face_of_tile(act: Act, item: Node, place: Rect) -> Rect | None:
+    """A tile may take clicks only on its icon and its name, which come first in a wide one."""
+    if _LEAST_TILE <= place.height > place.width / 4:
+        return place
+    is_tile = item.native and act.call.of(item).controls.is_tile(item)
+    return Rect(place.x, place.y, 2 * place.width // 3, place.height) if is_tile else None
 
 
 async def _header_over(act: Act, node: Node, place: Rect) -> list[Rect]:

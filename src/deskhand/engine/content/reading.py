@@ -26,9 +26,7 @@ async def whole(
             texts[node], unread = await sheets.text(call, book, node)
             failures += unread
             gaps = [it for it in gaps if it.node is not node]
-        elif node is top and (
-            rows := await text_tables.rows(call, view, top, text_tables.name_of(top))
-        ):
+        elif node is top and top.parts and (rows := await text_tables.rows(call, view, top)):
             texts[node], gaps = "\n".join(map("\t".join, rows)), []
         elif node.is_paged or node.role == "terminal":
             body = await bodies.of(call, view.frame, node)

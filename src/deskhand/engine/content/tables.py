@@ -53,7 +53,7 @@ async def cells_at(call: Call, view: View, nodes: Sequence[Node], area: Area) ->
     row, column = area.rows[0], area.columns[0]
     found = []
     for document in (it for it in nodes if it.is_paged and area.size == 1):
-        if area.sheet and (texts := await text_tables.rows(call, view, document, area.sheet)):
+        if area.sheet and (texts := await text_tables.cells(call, view, document, area.sheet)):
             return text_tables.far_cell(document, FarCell(area.sheet, row, column), texts)
     for table in text_tables.one_of_each(node for node in nodes if node.role == "table"):
         if book := call.of(table).tables.workbook(table):
@@ -64,7 +64,7 @@ async def cells_at(call: Call, view: View, nodes: Sequence[Node], area: Area) ->
         if area.size > 1 or area.sheet:
             raise _needs_office("a range or another sheet can be a target", "name one cell")
         name = text_tables.name_of(table)
-        texts = await text_tables.rows(call, view, table, name)
+        texts = await text_tables.cells(call, view, table, name)
         if name and texts and not text_tables.has_all(table, texts):
             found += text_tables.far_cell(table, FarCell(name, row, column), texts)
             continue
@@ -109,10 +109,8 @@ async def read(call: Call, view: View, table: Node, wanted: Wanted) -> Rows:
     area = wanted.area
     if wanted.formulas or wanted.sheet or (area and area.sheet):
         raise _needs_office("formulas and other sheets can be read", "leave that option out")
-    if whole := await text_tables.rows(call, view, table, text_tables.name_of(table)):
-        # Only the screen tells which columns a merged cell covers.
-        if len(set(map(len, whole))) == 1 or not text_tables.has_all(table, whole):
-            return Rows(cut(whole, wanted), [])
+    if whole := await text_tables.rows(call, view, table):
+        return Rows(cut(whole, wanted), [])
     span = area and (area.rows, area.columns)
     if wanted.tail and table.omitted and (grid := await call.of(table).tables.grid(table)):
         rows = range(max(grid.rows - wanted.tail, 0), grid.rows)
@@ -121,7 +119,7 @@ async def read(call: Call, view: View, table: Node, wanted: Wanted) -> Rows:
             return Rows(last, [])
     found = await _of_tree(call, view, table, span)
     texts = cut(found.texts, Wanted(tail=wanted.tail))
-    if not whole and table.gap == "paged":
+    if table.gap == "paged":
         return Rows(texts, call.notes_on(view, [Gap("office", table)]))
     has_blanks = not all(map(all, texts))
     return Rows(texts, found.notes + (await notes_on_blanks(call, table) if has_blanks else []))
@@ -223,7 +221,7 @@ async def _read_grid(
 
 
 def only_table(call: Call, view: View, top: Node) -> Node:
-    if top.role in roles.COLLECTIONS or top.area:
+    if top.role in roles.COLLECTIONS or top.area or isinstance(top.key, FarCell):
         return top
     inside = [node for node in top.walk() if node.role in roles.COLLECTIONS]
     found = text_tables.one_of_each(node for node in inside if node.role == "table") or inside

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from deskhand.backends.seam.documents import Cells
 from deskhand.engine.content import bodies, merged_cells
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree import pruning
@@ -37,15 +38,24 @@ def one_of_each(tables: Iterable[Node]) -> list[Node]:
     return list(firsts.values())
 
 
-async def rows(call: Call, view: View, inside: Node, name: str | None) -> list[list[str]] | None:
+async def cells(call: Call, view: View, inside: Node, name: str | None) -> Cells | None:
     """None if the app does not tell of a table of that name, in the document around `inside`."""
     if not name or not (document := document_of(inside)):
         return None
     return await (await bodies.of(call, view.frame, document)).table(name)
 
 
-def has_all(part: Node, texts: list[list[str]]) -> bool:
-    return sum(map(len, merged_cells.rows_of(part))) == sum(map(len, texts))
+async def rows(call: Call, view: View, part: Node) -> list[list[str]] | None:
+    """Of the whole table that a part, or a far cell, belongs to."""
+    name = part.key.table if isinstance(part.key, FarCell) else name_of(part)
+    if not (texts := await cells(call, view, part, name)):
+        return None
+    height, width = (max(it) + 1 for it in zip(*texts, strict=True))
+    return [[texts.get((row, it), "") for it in range(width)] for row in range(height)]
+
+
+def has_all(part: Node, texts: Cells) -> bool:
+    return sum(map(len, merged_cells.rows_of(part))) == len(texts)
 
 
 def starts_above(part: Node) -> bool:
@@ -54,11 +64,11 @@ def starts_above(part: Node) -> bool:
     return part in beside and not any(it.shares_text for it in beside[: beside.index(part)][-1:])
 
 
-def far_cell(inside: Node, key: FarCell, texts: list[list[str]]) -> list[Node]:
-    if key.row >= len(texts) or key.column >= len(texts[key.row]):
+def far_cell(inside: Node, key: FarCell, texts: Cells) -> list[Node]:
+    """There is none in a place that a merged cell covers."""
+    if (text := texts.get(key[1:])) is None:
         return []
-    name, text = cell_name(key.row, key.column), texts[key.row][key.column]
-    return [pruning.inside(Draft(key, "cell", name, text), inside)]
+    return [pruning.inside(Draft(key, "cell", cell_name(*key[1:]), text), inside)]
 
 
 def document_of(node: Node) -> Node | None:

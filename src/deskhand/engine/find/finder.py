@@ -126,7 +126,8 @@ class Finder:
             entry = self.call.refs.entry(target.ref)
             if view and entry and (old := view.by_key.get(entry.key)):
                 await asyncio.sleep(self._time_to_follow(old))
-                if not old.children and (node := await refreshed(self.call, old)):
+                is_alone = not old.children and not any(it.is_on_slide for it in old.ancestors())
+                if is_alone and (node := await refreshed(self.call, old)):
                     if (node.role, node.name) == (old.role, old.name):
                         return Found(view, node)
         return await self.one(target)
@@ -290,7 +291,8 @@ class Finder:
         refs = self.call.refs
         if not refs.was_issued(ref):
             message = f"{ref} has not been given to any element in this session"
-            return DeskhandError("not_found", message, "deskhand snapshot", candidates=[])
+            hint = f"deskhand snapshot, or write name={ref[1:]} if you mean those words"
+            return DeskhandError("not_found", message, hint, candidates=[])
         entry, alike = refs.entry(ref), list[Element]()
         if not entry or not view:
             return DeskhandError("stale_ref", f"{ref} is gone", "deskhand snapshot", candidates=[])

@@ -34,8 +34,9 @@ def is_window(top: Raw) -> bool:
 
 
 def count(toolkit: Toolkit, tops: Iterable[Raw]) -> int:
-    """The windows among them. A dialog of GTK 4 may never claim SHOWING."""
-    return sum(it.role in _WINDOWS and toolkit.visibility(it) is Visibility.SHOWN for it in tops)
+    """The windows among them. A dialog of GTK 4 may never claim SHOWING, or be a filler."""
+    windows = (it for it in tops if it.role in (*_WINDOWS, Role.FILLER))
+    return sum(toolkit.visibility(it) is Visibility.SHOWN for it in windows)
 
 
 def is_sure(frame: Frame, frames: Sequence[Frame], top: Raw) -> bool:

@@ -70,11 +70,26 @@ class Entry(Calc):
         self._prepare(table, area, [[formula] * (right - left + 1)] * (bottom - top + 1))
         with common.one_undo_step(self.document, "Fill"):
             self.write(sheet, [top, left, top, left], [[formula]])
+            if not _is_all_shown(self.range(table, area), area):
+                self._copy_first(table, area)
+                return True
             if right > left:
                 _fill(self.range(table, (top, left, top, right)), "TO_RIGHT")
             if bottom > top:
                 _fill(self.range(table, area), "TO_BOTTOM")
         return True
+
+    def _copy_first(self, table: Remote, area: Corners) -> None:
+        """A fill passes over hidden cells, and leaves formulas above them that never update."""
+        top, left, bottom, right = area
+        for size, is_down in ((right - left + 1, False), (bottom - top + 1, True)):
+            done = 1
+            while count := min(done, size - done):
+                last = (top + count - 1, right) if is_down else (top, left + count - 1)
+                to = (left, top + done) if is_down else (left + done, top)
+                source = self.range(table, (top, left, *last))
+                table.copyRange(table.getCellByPosition(*to).CellAddress, source.RangeAddress)
+                done += count
 
     def _write_at_once(self, table: Remote, area: Corners, rows: list[list[str | None]]) -> None:
         """Into empty cells that all have one format.
@@ -86,8 +101,7 @@ class Entry(Calc):
         _fill(cells, "TO_BOTTOM" if len(rows) > 1 else "TO_RIGHT")
         # A long run of like formulas takes quadratic time to enter, and no time to fill down.
         # A fill passes over rows that are filtered out.
-        shown = cells.queryVisibleCells().RangeAddresses if len(rows) > _LONG_RUN else ()
-        is_long = list(map(corners, shown)) == [tuple(area)]
+        is_long = len(rows) > _LONG_RUN and _is_all_shown(cells, area)
         runs = {at for at, it in enumerate(zip(*rows)) if is_long and _are_copies(it, area[0])}
         cells.FormulaArray = tuple(
             tuple("" if down and at in runs else it or "" for at, it in enumerate(row))
@@ -168,6 +182,10 @@ def _are_copies(formulas: Sequence[str | None], top: int) -> bool:
     if not all(it and it[0] == "=" for it in formulas):
         return False
     return len({relative(it or "", row) for row, it in enumerate(formulas, top)}) == 1
+
+
+def _is_all_shown(cells: Remote, area: Corners) -> bool:
+    return list(map(corners, cells.queryVisibleCells().RangeAddresses)) == [tuple(area)]
 
 
 def _fill(cells: Remote, way: str) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 from deskhand.backends.office.helper import common, connection
 from deskhand.backends.office.helper.calc_entry import Entry
 from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError
-from deskhand.backends.office.helper.slides import Slides
+from deskhand.backends.office.helper.slides import Slides, tables_shown
 from deskhand.backends.office.helper.texts import Text
 from deskhand.backends.office.helper.windows import Window
 from deskhand.backends.office.helper.writer import Writer
@@ -51,6 +51,10 @@ class Office:
         self._texts[number] = text
         self._texts.pop(number - _MOST_KEPT, None)
         return {"number": number, **text.describe()}
+
+    def slide_tables(self, window: int, title: str) -> list[list[str]]:
+        shown = self._window(window, title)
+        return tables_shown(shown) if shown and hasattr(shown.controller, "CurrentPage") else []
 
     def end_if_unused(self) -> None:
         """While anyone is connected, the app stays on when the user has closed its last window."""

@@ -6,7 +6,8 @@ from typing import Any
 
 from deskhand.backends.office.helper import formats
 from deskhand.backends.office.helper.common import Remote, each
-from deskhand.backends.office.helper.texts import Span, Text
+from deskhand.backends.office.helper.texts import Span, Text, texts_in
+from deskhand.backends.office.helper.windows import Window
 
 
 class Slides(Text):
@@ -15,7 +16,8 @@ class Slides(Text):
             for shape in each(slide):
                 self.add_shape(shape, None, number)
             for shape in each(slide.NotesPage) if hasattr(slide, "NotesPage") else ():
-                if shape.ShapeType.endswith("NotesShape"):
+                is_box = shape.ShapeType.endswith("TextShape") and shape.String
+                if is_box or shape.ShapeType.endswith("NotesShape"):
                     self.add_shape(shape, "notes", number)
 
     def describe(self) -> dict[str, Any]:
@@ -60,3 +62,10 @@ class Slides(Text):
         if chosen is not None and not hasattr(chosen, "getPropertyState"):
             chosen = chosen.getByIndex(0) if chosen.Count == 1 else None
         return {} if chosen is None else formats.of(chosen, formats.OF_TEXT)
+
+
+def tables_shown(window: Window) -> list[list[str]]:
+    """The texts of the cells of each table on the current slide, from the back to the front."""
+    shapes = each(window.controller.CurrentPage)
+    tables = (it for it in shapes if it.ShapeType.endswith("TableShape"))
+    return [[cell.String for cell in texts_in(it)] for it in tables]

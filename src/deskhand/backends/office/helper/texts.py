@@ -36,7 +36,7 @@ class Text:
         raise NotImplementedError
 
     def table(self, name: str, placed: bool) -> dict[str, object] | None:
-        """Its rows of texts, and if `placed` the offset of the first."""
+        """The places and texts of its cells, and if `placed` the offset of the first."""
         return None
 
     def let_go(self) -> None:
@@ -50,9 +50,10 @@ class Text:
         self._strings.append(string)
 
     def add_shape(self, shape: Remote, kind: str | None, page: int | None = None) -> None:
-        for text in _texts_in(shape):
-            # A slide's empty shapes can be filled.
-            if (string := text.String) or (page and text is shape):
+        for text in texts_in(shape):
+            # A slide's empty shapes and cells can be filled.
+            is_own = text is shape or shape.ShapeType.endswith("TableShape")
+            if (string := text.String) or (page and is_own):
                 self.add(text, string, kind, shape, page)
 
     def describe(self) -> dict[str, Any]:
@@ -125,11 +126,11 @@ def made_by_app() -> RefusalError:
     return RefusalError("read_only", message, "name other words, or use the app's own dialog")
 
 
-def _texts_in(shape: Remote) -> Iterator[Remote]:
+def texts_in(shape: Remote) -> Iterator[Remote]:
     kind = shape.ShapeType
     if kind.endswith("GroupShape"):
         for inner in each(shape):
-            yield from _texts_in(inner)
+            yield from texts_in(inner)
     elif kind.endswith("TableShape"):
         table = shape.Model
         for row in reporting(range(table.RowCount)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterable, Iterator
 
-from deskhand.backends.office.helper import common, formats, writer_offsets
+from deskhand.backends.office.helper import common, formats, writer_offsets, writer_tables
 from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError, each, reporting
 from deskhand.backends.office.helper.texts import Part, Span, Text
 from deskhand.backends.office.helper.writer_search import Search
@@ -105,12 +105,16 @@ class Writer(Text):
             return None
         table = tables.getByName(name)
         found = placed and self._place_of(table.getCellByName(table.CellNames[0]).Start)
-        return {"rows": writer_offsets.texts_by_row(table), "start": found[1] if found else None}
+        return {
+            "places": writer_tables.places(table),
+            "texts": writer_offsets.texts_of(table, self.string),
+            "start": found[1] if found else None,
+        }
 
     def enter_cell(self, table: str, row: int, column: int) -> bool:
         found = self.window.kept("TextTables").getByName(table)
-        cell = found.getCellByName(writer_offsets.names_by_row(found)[row][column])
-        return bool(self.controller.select(cell.Start))
+        name = found.CellNames[writer_tables.places(found).index((row, column))]
+        return bool(self.controller.select(found.getCellByName(name).Start))
 
     def select(self, span: Span, caret: str | None) -> bool:
         if not self._is_searched(span):
@@ -197,7 +201,10 @@ class Writer(Text):
             for side, page in enumerate((first, last + 1)):
                 if 1 < page <= self.page_count():
                     cursor.jumpToPage(page)
-                    if (edge := self._offset_in(main, cursor.Start)) is None:
+                    start, table = cursor.Start, cursor.TextTable
+                    if table is not None and table.RepeatHeadline:
+                        start = writer_tables.first_on_page(table, page, self._page_of)
+                    if (edge := self._offset_in(main, start)) is None:
                         message = f"where page {page} starts cannot be told"
                         raise RefusalError("unsupported", message, "deskhand text --lines A-B")
                     edges[side] = edge

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import re
-from itertools import groupby
 
 from deskhand.backends.office.helper.common import Remote, UnoError, each, reporting
 
@@ -17,23 +15,19 @@ def rows_of(table: Remote) -> list[list[str]] | None:
     """In one call, which works only where no cell is merged, or has been taken for a number."""
     with contextlib.suppress(UnoError):
         rows = table.DataArray
-        if all(isinstance(cell, str) for row in rows for cell in row):
+        is_whole = sum(map(len, rows)) == len(table.CellNames)
+        if is_whole and all(isinstance(cell, str) for row in rows for cell in row):
             return [list(row) for row in rows]
     return None
 
 
-def names_by_row(table: Remote) -> list[list[str]]:
-    """The parts of a cell that has been split are named as in `B2.1.2`."""
-    rows = groupby(table.CellNames, lambda name: re.findall(r"\d+", name)[0])
-    return [list(names) for _, names in rows]
-
-
-def texts_by_row(table: Remote) -> list[list[str]]:
-    """Without a table that a cell begins with."""
-    return rows_of(table) or [
-        [str(table.getCellByName(it).String) for it in row]
-        for row in reporting(names_by_row(table))
+def texts_of(table: Remote, string: str) -> list[str]:
+    """In the order of their names. The quick ways miss a table that a cell begins with."""
+    rows = rows_of(table) or [
+        [str(table.getCellByName(it).String) for it in reporting(table.CellNames)]
     ]
+    quick = [it for row in rows for it in row]
+    return quick if "\n".join(["", *quick, ""]) in f"\n{string}\n" else _cells(table)
 
 
 def offset_of(
@@ -49,9 +43,7 @@ def offset_of(
             cursor.gotoStart(True)
             return len(_leading_tables(text)) + len(cursor.String)
         if (name := table.Name) not in known:
-            quick = [it for row in texts_by_row(table) for it in row]
-            is_right = "\n".join(["", *quick, ""]) in f"\n{string}\n"
-            known[name] = quick if is_right else _cells(table)
+            known[name] = texts_of(table, string)
         cell, cells = cursor.Cell, known[name]
         at = table.CellNames.index(cell.CellName)
         start = _start_of(document, table, "\n".join(cells), string)
@@ -73,7 +65,17 @@ def _leading_tables(text: Remote) -> str:
 
 
 def _cells(table: Remote) -> list[str]:
-    return [string_of(table.getCellByName(name)) for name in reporting(table.CellNames)]
+    return [_string_of_cell(table.getCellByName(name)) for name in reporting(table.CellNames)]
+
+
+def _string_of_cell(cell: Remote) -> str:
+    """One that begins with a table gives the first cell of that as its own string."""
+    if not _leading_tables(cell):
+        return str(cell.String)
+    blocks = (
+        _cells(it) if hasattr(it, "CellNames") else [it.String] for it in cell.createEnumeration()
+    )
+    return "\n".join(line for block in blocks for line in block)
 
 
 def _start_of(document: Remote, table: Remote, run: str, string: str) -> int | None:

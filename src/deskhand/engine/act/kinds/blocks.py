@@ -5,8 +5,9 @@ from itertools import chain, product
 from deskhand.engine.act import goals, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
-from deskhand.engine.act.kinds import cells, far_cells, fill, writing
+from deskhand.engine.act.kinds import cells, far_cells, fill, paragraphs, writing
 from deskhand.engine.content import tables
+from deskhand.engine.content.text_tables import FarCell
 from deskhand.engine.tree.view import View
 from deskhand.model.cells import Area
 from deskhand.model.errors import check_size
@@ -42,7 +43,11 @@ async def _one_by_one(act: Act, block: Area, rows: list[list[str]]) -> Goal:
         found = await tables.cells_at(call, view, [view.by_key.get(table.key, table)], one)
         if not found:
             raise act.fail("not_found", f"is in a table with no cell {one.name}", candidates=[])
-        writing.check_writable(act, found[0])
+        writing.check_writable(act, cell := found[0])
+        is_far = isinstance(cell.key, FarCell) and "\n" in (cell.value or "")
+        if is_far or (sum(it.shares_text for it in cell.children) > 1 and not table.is_on_slide):
+            why = f"is in a block whose cell {one.name} has several paragraphs"
+            raise act.fail("unsupported", why, "fill that cell's paragraphs one by one")
         return found[0]
 
     places = list(product(block.rows, block.columns))
@@ -53,7 +58,7 @@ async def _one_by_one(act: Act, block: Area, rows: list[list[str]]) -> Goal:
         view = await call.session.look(act.frame, act.view.scope)
         act.retarget(await cell_at(view, *place))
         await far_cells.reach(act)
-        goal = await fill.fill(act, text)
+        goal = await paragraphs.fill_shape(act, text) or await fill.fill(act, text)
         assert isinstance(goal, goals.ElementGoal)
         is_met = await read_back.meets(act, goal)
         done.append(goals.Earlier(goal, read_back.last_seen(act)))

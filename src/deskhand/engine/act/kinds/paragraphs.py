@@ -15,7 +15,7 @@ from deskhand.model.native import Node
 
 async def fill(act: Act, text: str) -> Goal | None:
     """None where the element's own text is all that there is to fill."""
-    goal = await _fill_shape(act, text)
+    goal = await fill_shape(act, text)
     return goal or (await _fill_paragraph(act, text) if act.node.shares_text else None)
 
 
@@ -43,15 +43,21 @@ async def _fill_paragraph(act: Act, text: str) -> Goal | None:
     return await replacing.change(act, document, body, [Change(span, text)], trims=False)
 
 
-async def _fill_shape(act: Act, text: str) -> Goal | None:
-    """All the paragraphs of a shape. Where that cannot be done, its only paragraph is meant."""
+async def fill_shape(act: Act, text: str) -> Goal | None:
+    """All the paragraphs of a shape or of a slide's cell, or failing that its only one."""
     shape = act.node
-    if shape.shares_text and shape.parent and len(shape.parent.children) == 1:
+    if shape.shares_text and shape.whole and shape.whole.role == "cell":
+        shape = shape.whole if len(shape.whole.parts) == 1 else shape
+    elif shape.shares_text and shape.parent and len(shape.parent.children) == 1:
         shape = shape.parent
     if not _is_shape(shape):
         return None
     document = texts.around(shape.children[0])
     body = (await act.watch.texts.before(act.view, document)).body
+    if shape.role == "cell" and not body.current_page:
+        return None
+    if act.delivery.count:
+        body = (await act.watch.texts.now(document)).body
     # A list's bullets are in its paragraphs, and not in its text.
     words = {
         part: _words(body.text[part.span.start : part.span.end])
@@ -65,7 +71,10 @@ async def _fill_shape(act: Act, text: str) -> Goal | None:
         return shown if shown in words.values() else []
 
     parts = [part for part, its in words.items() if its == own_words(shape)]
-    twins = [it for it in document.walk() if _is_shape(it) and own_words(it) == own_words(shape)]
+    # A cell that holds one paragraph has been pruned away.
+    shapes = document.walk_parts() if body.current_page else document.walk()
+    shapes = (it for it in shapes if it.role != "cell" or body.current_page)
+    twins = [it for it in shapes if _is_shape(it) and own_words(it) == own_words(shape)]
     # Both list a slide's shapes from the back to the front.
     if (
         len(parts) == len(twins)
@@ -81,7 +90,7 @@ async def _fill_shape(act: Act, text: str) -> Goal | None:
 
 
 def _is_shape(node: Node) -> bool:
-    return node.role == "group" and {it.shares_text for it in node.children} == {True}
+    return node.role in ("group", "cell") and {it.shares_text for it in node.children} == {True}
 
 
 def _words(text: str) -> list[str]:

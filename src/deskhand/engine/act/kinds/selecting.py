@@ -161,6 +161,11 @@ async def _focus(act: Act, node: Node) -> None:
     """So that the keys which follow go there."""
     if texts.is_comment(node):
         await enter_comment(act, node)
+    elif any(it.is_on_slide for it in node.ancestors()):
+        await act.send.device()
+        with act.delivery.preparing():
+            await pointer.tap(act, node)
+            await act.watch.settle()
     elif node.role == "textbox" and "focused" not in node.states and not node.shares_text:
         if act.send.may_input:
             await take_focus(act, node)

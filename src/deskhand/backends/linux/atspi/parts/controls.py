@@ -62,6 +62,10 @@ class AtspiControls(Controls):
         is_opened = app.toolkit.opens_rows_by_click and bool(is_in_box)
         return is_opened or super().is_chosen_by_click(item)
 
+    def is_tile(self, item: Node) -> bool:
+        _, raw = handle(item)
+        return raw.parent is not None and raw.parent.holds_tiles
+
     def note_use(self, node: Node) -> None:
         app, raw = handle(node)
         # A header or a ticked item may sort a list, and a dialog may rename one of its rows.

@@ -49,11 +49,12 @@ class LibreOffice(Gtk3):
         return ("f2",) if _is_in_shape(raw) else ()
 
     def takes_text(self, raw: Raw) -> bool:
-        # It crashes if the formula bar is written to where the cell may not be edited.
-        return not _is_formula_line(raw)
+        # It crashes if the formula bar is written to where the cell may not be edited. A slide's
+        # cell shows what is written to it, and does not save that.
+        return not _is_formula_line(raw) and not _is_in_slide_table(raw)
 
     def takes_focus(self, raw: Raw) -> bool:
-        return not _is_formula_line(raw)
+        return not _is_formula_line(raw) and not _is_in_slide_table(raw)
 
     def visibility(self, raw: Raw) -> Visibility:
         # Of the panes of a frozen sheet, only the one that was last in use claims to show.
@@ -124,6 +125,8 @@ class LibreOffice(Gtk3):
             else:
                 _set_positions(node.parts)
             node.parts = in_rows(node.parts)
+        elif raw.role == Role.TABLE and raw.ancestor(Role.DOCUMENT_PRESENTATION):
+            node.is_on_slide = True
         elif raw.role == Role.SCROLL_PANE:
             _join_panes(node)
         elif _is_drop_down(raw):
@@ -206,6 +209,10 @@ def _is_in_shape(raw: Raw) -> bool:
     if raw.role != Role.PARAGRAPH or not raw.parent or raw.parent.role != Role.PANEL:
         return False
     return raw.ancestor(Role.DOCUMENT_PRESENTATION) is not None
+
+
+def _is_in_slide_table(raw: Raw) -> bool:
+    return bool(raw.ancestor(Role.TABLE) and raw.ancestor(Role.DOCUMENT_PRESENTATION))
 
 
 def _is_edited(shape: Raw) -> bool:
