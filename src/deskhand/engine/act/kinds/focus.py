@@ -57,7 +57,20 @@ async def _ask_for_focus(act: Act, node: Node) -> bool | None:
     if not _is_clickable(node):
         return False if not _never_takes_it(node) and await _tab_to(act, node) else None
     await pointer.tap(act, node)
-    return False if await gets_focus(act, node, _FOCUS_LIMIT) else None
+    return False if await _follows_click(act, node) else None
+
+
+async def _follows_click(act: Act, node: Node) -> bool:
+    """Once the focus has left where it was, there is little more to wait for."""
+    holder = act.watch.now.focused
+    if not holder or not leaving.is_native(node):
+        return await gets_focus(act, node, _FOCUS_LIMIT)
+
+    async def has_moved() -> bool:
+        return await gets_focus(act, node, 0) or not await gets_focus(act, holder, 0)
+
+    has_left = await act.watch.activity.until(has_moved, _FOCUS_LIMIT)
+    return has_left and await gets_focus(act, node, act.send.usual_pace.patience)
 
 
 async def hides_focus(act: Act, clicked: Node) -> bool:
