@@ -199,6 +199,49 @@ def test_a_button_belongs_to_the_card_under_whose_heading_it_stands(hand, open_c
     assert case.log == ["Alpha", "Beta"]
 
 
+@pytest.mark.parametrize("toolkit", WEB)
+def test_a_button_before_a_heading_belongs_to_that_heading(hand, open_case, toolkit):
+    card = "<div><button onclick=\"log('{0}')\">Delete</button><h3>{0}</h3><p>Free</p></div>".format
+    case = open_case(toolkit, "<h1>Plans</h1>" + card("Alpha") + card("Beta") + card("Gamma"))
+    hand("click", "Alpha >> Delete")
+    hand("click", "Gamma >> Delete")
+    assert case.log == ["Alpha", "Gamma"]
+
+
+def test_accepting_settings_closes_them_and_does_not_reset_them(hand, open_case):
+    case = open_case(
+        "qt",
+        """
+        dialog = QDialog(w, windowTitle="Settings", modal=True); rows = QVBoxLayout(dialog)
+        rows.addWidget(QPushButton("Default", clicked=lambda: log("reset")))
+        rows.addWidget(QPushButton("Close", clicked=dialog.close))
+        add(QPushButton("Settings", clicked=dialog.show))
+        """,
+    )
+    hand("click", "Settings", "--expect", "role=dialog")
+    hand.fails("blocked_by_dialog", "menu", "File > Open")
+    assert hand("dialog", "accept")["target"]["name"] == "Close"
+    assert case.log == []
+
+
+def test_an_option_is_chosen_by_its_first_line(hand, open_case):
+    case = open_case(
+        "gtk4",
+        """
+        def bind(_, item):
+            lines = Gtk.Box(orientation=1)
+            for text in (item.get_item().get_string(), "A kind of archive"):
+                lines.append(Gtk.Label(label=text))
+            item.set_child(lines)
+        factory = Gtk.SignalListItemFactory(); factory.connect("bind", bind)
+        kinds = Gtk.DropDown.new_from_strings([".zip", ".7z"]); kinds.set_list_factory(factory)
+        kinds.connect("notify::selected", lambda *_: log(kinds.get_selected())); add(kinds)
+        """,
+    )
+    hand("select", "role=combobox", ".7z")
+    assert case.log == [1]
+
+
 CHORES = """<ul id=list></ul><script>
     const names = ["Milk", "Eggs", "Tea"];
     list.innerHTML = names.map((_, at) => `<li><input type=checkbox onchange="take(${at})">

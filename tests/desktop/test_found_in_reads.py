@@ -165,3 +165,18 @@ def test_a_switch_and_a_toggle_button_of_a_page_are_known_while_off(hand, open_c
     assert hand("check", "role=switch name=Sound")["verified"] is True
     assert hand("check", "Bold")["verified"] is True
     assert case.log == ["Sound", "Bold"]
+
+
+def test_qt_names_an_inner_box_rightly_and_says_that_its_cells_hold_more(hand, open_case):
+    open_case(
+        "qt",
+        """
+        outer, inner = QGroupBox("Limits"), QGroupBox("Schedule", checkable=True)
+        QVBoxLayout(outer).addWidget(inner); QVBoxLayout(inner).addWidget(QWidget(minimumHeight=9))
+        table = QTableWidget(8, 2, minimumHeight=400)
+        table.setCellWidget(0, 0, QLabel("Interval"))
+        add(outer); add(table)
+        """,
+    )
+    assert hand("get", "name", "role=checkbox")["value"] == "Schedule"
+    assert not hand("table")["complete"]

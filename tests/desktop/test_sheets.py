@@ -288,3 +288,12 @@ def test_a_formula_is_filled_across_hidden_rows_and_stays_live(desktop, hand, op
     hand("fill", "cell=B1:B5", '=A1&"!"')
     hand("fill", "cell=A1", "z")
     assert hand("table", "--range", "B1:B5")["rows"] == [["z!"], ["b!"], ["c!"], ["d!"], ["e!"]]
+
+
+def test_typing_into_a_cell_adds_to_it_and_a_closed_comment_takes_nothing(desktop, hand, open_file):
+    note = '<office:annotation office:display="true"><text:p>Check</text:p></office:annotation>'
+    body = documents.text_table(["plain", "noted"]).replace("<text:p>noted", f"{note}<text:p>noted")
+    open_file("soffice", documents.flat(desktop.home / "noted.fods", "spreadsheet", body))
+    hand.fails("read_only", "fill", "role=textbox value=Check", "lost")
+    hand("type", " more", "--into", "cell=A1", "--submit")
+    hand("expect", "cell=A1", "--value", "plain more")

@@ -1,10 +1,15 @@
-"""Tables on the slides of Impress."""
+"""Texts of Impress that its tree would show as changed, and not save."""
 
 from rig import documents
 
 
 def test_cells_are_filled_selected_read_and_saved(desktop, hand, open_file, save):
     table = documents.text_table(["Region", "Sales"], ["East", "100"], ["West", ""])
+    title = (
+        '<table:table-row><table:table-cell table:number-columns-spanned="2"><text:p>Plan</text:p>'
+        "</table:table-cell><table:covered-table-cell/></table:table-row></table:table>"
+    )
+    table = table.replace("</table:table>", title)
     body = (
         '<draw:page><draw:frame svg:x="2cm" svg:y="6cm" svg:width="20cm" svg:height="6cm">'
         f"{table}</draw:frame></draw:page>"
@@ -14,7 +19,20 @@ def test_cells_are_filled_selected_read_and_saved(desktop, hand, open_file, save
     hand("fill-cells", "cell=A3", "South\t7")
     hand("select-text", "East")
     hand("type", "Nord")
-    rows = [["Region", "Sales"], ["Nord", "999"], ["South", "7"]]
+    rows = [["Region", "Sales"], ["Nord", "999"], ["South", "7"], ["Plan"]]
     assert hand("table")["rows"] == rows
     saved = documents.inside(save(path), ".//table:table-row")
-    assert [["".join(it.itertext()).strip() for it in row] for row in saved] == rows
+    assert ["".join(row.itertext()).split() for row in saved] == rows
+
+
+def test_the_outline_view_takes_no_text_that_it_would_not_save(desktop, hand, open_file):
+    title = (
+        '<draw:frame presentation:class="title" presentation:style-name="T" svg:width="20cm" '
+        'svg:height="3cm"><draw:text-box><text:p>Old plan</text:p></draw:text-box></draw:frame>'
+    )
+    style = '<style:style style:name="T" style:family="presentation"/>'
+    body = f"<draw:page>{title}</draw:page>"
+    open_file("soffice", documents.flat(desktop.home / "one.fodp", "presentation", body, style))
+    hand("menu", "View > Outline", "--expect-gone", "role=canvas", "--timeout", "30s")
+    hand.fails("unsupported", "replace", "Old", "New")
+    hand.fails("unsupported", "fill", "role=textbox value='Old plan'", "New plan")

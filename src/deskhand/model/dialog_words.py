@@ -41,10 +41,11 @@ PROCEEDING = _words(
     connect, install, send, upload, download, extract, convert, find, search, go, log, sign,
     unlock, authenticate, allow, submit, run, attach, load, use, update, copy, move, pick"""
 )
+RESETTING = _words("default, defaults, reset, restore, revert, standard, zurücksetzen, par défaut")
 # These are pressed only when the question itself names them.
-DESTROYING = _words(
-    """delete, erase, remove, destroy, wipe, format, overwrite, replace, reset, revert, clear,
-    empty, löschen, entfernen, supprimer, effacer, eliminar, borrar, elimina, excluir,
+DESTROYING = RESETTING | _words(
+    """delete, erase, remove, destroy, wipe, format, overwrite, replace, clear, empty,
+    löschen, entfernen, supprimer, effacer, eliminar, borrar, elimina, excluir,
     удалить, 删除, 削除"""
 )
 HELPING = _words(

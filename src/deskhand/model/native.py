@@ -15,10 +15,20 @@ NATIVE = "native"
 # A list that makes its rows only as they are shown; a spreadsheet; a document that tells only the
 # paragraphs on screen; what is nested too deeply to be read; a field that tells its value only
 # while it is being edited; a menu that counts items which it does not give; a page whose tree has
-# not come; a popup that is in no tree; numbers that a style sheet counts; and rows that have
-# changed places without their text.
+# not come; a popup that is in no tree; numbers that a style sheet counts; rows that have changed
+# places without their text; and controls that are on screen and in no tree.
 GapKind = Literal[
-    "lazy", "sheet", "paged", "deep", "field", "lost", "pending", "popup", "counted", "reordered"
+    "lazy",
+    "sheet",
+    "paged",
+    "deep",
+    "field",
+    "lost",
+    "pending",
+    "popup",
+    "counted",
+    "reordered",
+    "painted",
 ]
 
 

@@ -52,10 +52,12 @@ class OfficeTree(WindowReader):
         if not link or not (view := view or await view_of(link, frame)):
             return await self._inner.read(frame, scope)
         book, self._last_sheet = OfficeWorkbook(link, frame, table.frozen(), view), frame.key
-        focused = [it for it in drafts if "focused" in it.states]
-        book.has_focus = not focused
+        if view["selected"]:
+            _mark_unedited([it for it in holder.parts if it is not table])
+        book.has_focus = not any("focused" in it.states for it in drafts)
         # The formula bar has the focus for as long as a cell is being edited.
-        book.is_editing = any("multiline" in it.states for it in focused)
+        in_bars = (it for bar in drafts if bar.role == "toolbar" for it in bar.walk_parts())
+        book.is_editing = any({"multiline", "focused"} <= it.states for it in in_bars)
         holder.parts[holder.parts.index(table)] = book.table()
         return root
 
@@ -65,3 +67,13 @@ class OfficeTree(WindowReader):
             if link := await self._office.link(frame):
                 return await view_of(link, frame)
         return None
+
+
+def _mark_unedited(shapes: list[Draft]) -> None:
+    """While cells are selected, no shape is being edited, whatever its paragraphs claim."""
+    for shape in shapes:
+        for paragraph in shape.parts:
+            paragraph.states.discard("focused")
+            if not shape.selectable:
+                # It is a comment, which does not save what a call writes until it is opened.
+                paragraph.states.add("readonly")

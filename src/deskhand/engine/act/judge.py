@@ -268,6 +268,11 @@ def _cell_shows(goal: goals.CellShows, cell: Node, seen: Seen) -> Verdict:
     old, value = (goal.node.value, cell.value or "") if is_sheet else (goal.node.name, cell.name)
     if value == text:
         return Verified()
+    if len(pieces := [it.name for it in cell.parts if it.name]) > 1 and text in pieces:
+        return Unverifiable(
+            f"the cell has several texts, of which some may be hidden: {quote(value, _SHOWN)}",
+            value == old,
+        )
     if not seen.has_new_dialog:
         if how := comparing.reformatting(value, text):
             return Unverifiable(f"the app {how}: it shows {quote(value, _SHOWN)}", value == old)

@@ -52,9 +52,13 @@ async def cells_at(call: Call, view: View, nodes: Sequence[Node], area: Area) ->
     """The cell or range in each table among the nodes."""
     row, column = area.rows[0], area.columns[0]
     found = []
-    for document in (it for it in nodes if it.is_paged and area.size == 1):
-        if area.sheet and (texts := await text_tables.cells(call, view, document, area.sheet)):
-            return text_tables.far_cell(document, FarCell(area.sheet, row, column), texts)
+    document = next((it for it in nodes if it.is_paged), None)
+    if document and area.sheet and area.size == 1:
+        if texts := await text_tables.cells(call, view, document, area.sheet):
+            key = FarCell(area.sheet, row, column)
+            return list(map(_filling, text_tables.cell(view, document, key, texts)))
+        if call.desktop.office and call.desktop.office.is_connected(view.frame):
+            return []
     for table in text_tables.one_of_each(node for node in nodes if node.role == "table"):
         if book := call.of(table).tables.workbook(table):
             draft = await book.cell(area)
@@ -66,7 +70,7 @@ async def cells_at(call: Call, view: View, nodes: Sequence[Node], area: Area) ->
         name = text_tables.name_of(table)
         texts = await text_tables.cells(call, view, table, name)
         if name and texts and not text_tables.has_all(table, texts):
-            found += text_tables.far_cell(table, FarCell(name, row, column), texts)
+            found += map(_filling, text_tables.cell(view, table, FarCell(name, row, column), texts))
             continue
         if not texts and text_tables.starts_above(table):
             raise _needs_office("a table that starts above the screen has addresses", "use a ref")
@@ -177,7 +181,8 @@ async def _of_tree(call: Call, view: View, table: Node, span: tuple[range, range
         note = f"this is {where}, which is what is on screen; --range reads any cells"
         return Rows(await _by_position(call, table, rows, columns), [note])
     if grid and table.omitted:
-        return Rows(await _read_grid(call, table, grid, span), [])
+        unseen = [it for it in view.gaps_in([table]) if it.kind == "painted"]
+        return Rows(await _read_grid(call, table, grid, span), call.notes_on(view, unseen))
     if any(node.omitted for node in table.walk()):
         view = await call.session.look(view.frame, Scope(Reach.EVERYTHING, gaps=True))
         if not (whole := view.by_key.get(table.key)):
@@ -223,6 +228,8 @@ async def _read_grid(
 def only_table(call: Call, view: View, top: Node) -> Node:
     if top.role in roles.COLLECTIONS or top.area or isinstance(top.key, FarCell):
         return top
+    if part := next(filter(text_tables.name_of, top.ancestors()), None):
+        return part
     inside = [node for node in top.walk() if node.role in roles.COLLECTIONS]
     found = text_tables.one_of_each(node for node in inside if node.role == "table") or inside
     if len(found) == 1:

@@ -64,11 +64,31 @@ def starts_above(part: Node) -> bool:
     return part in beside and not any(it.shares_text for it in beside[: beside.index(part)][-1:])
 
 
-def far_cell(inside: Node, key: FarCell, texts: Cells) -> list[Node]:
-    """There is none in a place that a merged cell covers."""
+def cell(view: View, inside: Node, key: FarCell, texts: Cells) -> list[Node]:
+    """Its element, if that can be told. There is no cell in a place that a merged one covers."""
     if (text := texts.get(key[1:])) is None:
         return []
-    return [pruning.inside(Draft(key, "cell", cell_name(*key[1:]), text), inside)]
+    rows: dict[int, list[str]] = {}
+    for (row, _), words in sorted(texts.items()):
+        rows.setdefault(row, []).append(words)
+    index = sum(row == key.row and column < key.column for row, column in texts)
+    for part in (it for it in view.nodes if name_of(it) == key.table):
+        if shown := _numbered(part, rows).get(key.row):
+            return [shown[index]]
+    draft = Draft(key, "cell", cell_name(*key[1:]), text, {"offscreen"})
+    return [pruning.inside(draft, inside)]
+
+
+def _numbered(part: Node, rows: dict[int, list[str]]) -> dict[int, list[Node]]:
+    """The rows on screen by their numbers, counted from the last that reads like no other."""
+    lines = merged_cells.rows_of(part)
+    said = [["\n".join(it.value or it.name for it in each.parts) for each in row] for row in lines]
+    for at in reversed(range(len(lines))):
+        if len(alike := [number for number, row in rows.items() if row == said[at]]) == 1:
+            numbers = range(alike[0] - at, alike[0] - at + len(lines))
+            pairs = zip(numbers, lines, said, strict=True)
+            return {number: line for number, line, words in pairs if rows.get(number) == words}
+    return {}
 
 
 def document_of(node: Node) -> Node | None:

@@ -43,7 +43,18 @@ def inside(view: View, scopes: Sequence[Node], *, pruned: bool = True) -> list[N
 def led_by(view: View, named: Sequence[Node]) -> list[Node]:
     """What is inside them. Bare words stand for their row, and a heading for its section."""
     below = {it for node in named for top in _parts_led_by(node) for it in top.walk_parts()}
-    return [node for node in view.nodes if node in below]
+    headings = {it for it in named if it.role == "heading" and not it.children}
+    if not headings:
+        return [node for node in view.nodes if node in below]
+    known, titles = view.identities, {it.name for it in headings}
+    boxes = {box for it in headings for box in it.ancestors()}
+
+    def is_led(node: Node) -> bool:
+        if node.role in roles.CONTROLS and node.parent in boxes and known.is_loose(node):
+            return not titles.isdisjoint(known.of(node, True).row.words)
+        return node in below
+
+    return list(filter(is_led, view.nodes))
 
 
 def _parts_led_by(node: Node) -> Sequence[Node]:
@@ -54,6 +65,9 @@ def _parts_led_by(node: Node) -> Sequence[Node]:
     first = node
     while node.role == "heading" and (box := first.whole):
         later = box.parts[box.parts.index(first) + 1 :]
+        others = [it for it in box.parts if it is not first]
+        if others and box.role != "document" and box.whole and all(map(_has_no_heading, others)):
+            return others
         if later:
             return list(takewhile(_has_no_heading, later))
         first = box
@@ -90,7 +104,8 @@ def foremost(view: View, found: list[Node], fits: Collection[str]) -> list[Node]
     for prefers in preferences:
         if len(found) > 1:
             found = [node for node in found if prefers(node)] or found
-    around = {above for node in found for above in node.ancestors() if above.name == node.name}
+    inner = (it for it in found if it.role != "tablist")
+    around = {above for node in inner for above in node.ancestors() if above.name == node.name}
     return [node for node in found if node not in around]
 
 

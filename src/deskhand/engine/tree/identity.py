@@ -68,13 +68,14 @@ class Identities:
         self._rows: dict[Node, Row] = {}
         self._places: dict[Node | None, _Place] = {None: _Place()}
         self._branches: dict[Node, Words] = {}
+        self._loose: set[Node] = set()
         self._heads: dict[Node | None, Counter[str]] = {}
 
     def of(self, node: Node, among_twins: bool) -> Identity:
         place = self._place(node.parent)
         if holder := self.row_of(node):
             row = self._row(holder)
-        elif among_twins and node.role not in roles.COLLECTIONS:
+        elif among_twins and node.role not in roles.COLLECTIONS | {"tablist"}:
             row = self._beside(node)
         else:
             row = self._question(node)
@@ -173,11 +174,17 @@ class Identities:
                 above = [*above, row] if row.indent is not None else [row]
         return branches
 
+    def is_loose(self, node: Node) -> bool:
+        """Whether it has twins, and no box of its own around the words that tell it from them."""
+        if self.has_twins(node) and not self.row_of(node):
+            self._beside(node)
+        return node in self._loose
+
     def _beside(self, node: Node) -> Row:
         """For rows that are only boxes: the text of the smallest box around it that has any."""
         box, name = node.whole, node.name
         while box and box.whole and (named := self._named_in(box)) is not None:
-            words: list[str] = []
+            words: list[Node] = []
             values: list[str] = []
             # How many words come before it, and before each of it and its twins.
             own, marks = 0, []
@@ -186,16 +193,16 @@ class Identities:
                     own = len(words) if other is node else own
                     marks.append(len(words))
                 elif other.role in _WORDY and other.name and not _is_inside_control(other, node):
-                    words.append(other.name)
+                    words.append(other)
                 elif other.role in _WITH_VALUES and name and node.role not in roles.FIELDS:
                     values.append((other.value or "")[:_LONGEST_VALUE])
             twins = len(marks) > 1
             if twins and words:
-                # A browser leaves out the boxes around cards, so each has the words before it.
-                share = min((b - a for a, b in pairwise(marks) if b > a), default=1)
-                return Row(tuple(words[max(own - share, 0) : own][-_LONGEST_ROW:] or words[:1]))
+                self._loose.add(node)
+                return Row(tuple(it.name for it in _share(words, marks, own) or words[:1]))
             if words or (values and not twins):
-                return Row(tuple(dict.fromkeys(words[:_LONGEST_ROW])), tuple(values))
+                names = dict.fromkeys(it.name for it in words[:_LONGEST_ROW])
+                return Row(tuple(names), tuple(values))
             box = box.whole
         return Row()
 
@@ -218,6 +225,21 @@ class Identities:
             words = () if busy else (it.name for it in parts if it.role in ("text", "heading"))
             self._rows[dialog] = Row(tuple(words))
         return self._rows[dialog]
+
+
+def _share(words: list[Node], marks: list[int], own: int) -> list[Node]:
+    """A browser leaves out the boxes around cards. A button starts or ends its own."""
+    between = min((words[a:b] for a, b in pairwise(marks) if b > a), key=len, default=words[:1])
+    pattern, size = [it.role for it in between], len(between)
+    if "heading" not in pattern:
+        return words[max(own - size, 0) : own][-_LONGEST_ROW:]
+    ends = [it.role for it in words[max(marks[0] - size, 0) : marks[0]]] == pattern
+    starts = [it.role for it in words[marks[-1] :][:size]] == pattern
+    # Cards differ in length, so each reaches to the next twin. In doubt, both sides count.
+    before = max((it for it in marks if it < own), default=max(own - size, 0))
+    behind = min((it for it in marks if it > own), default=own + size)
+    start, end = own if starts and not ends else before, own if ends and not starts else behind
+    return words[start:end][: 2 * _LONGEST_ROW]
 
 
 def _overlap(then: Words, now: Words) -> bool:

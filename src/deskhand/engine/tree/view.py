@@ -42,7 +42,7 @@ OF_WORDS = ("painted", "field", "popup", "counted")
 class Gap(NamedTuple):
     """Something exists inside a node that the reading does not have."""
 
-    kind: GapKind | Lack | Literal["unread", "no tree", "pixels", "painted"]
+    kind: GapKind | Lack | Literal["unread", "no tree", "pixels"]
     node: Node
 
     def note(self, ref: str) -> str:

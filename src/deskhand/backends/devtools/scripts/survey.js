@@ -209,7 +209,7 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
       const part = inRun ? ofText(child, around) : ofElement(child, around);
       if (part?.away && onScreen) omitted += part.mute || (part.box && isEmpty(part.box) && !part.omitted) ? 0 : 1;
       else if (part) parts.push(part);
-      if (part && child === focus && faulted.has(child) && child.validationMessage) {
+      if (part && child === focus && faulted.has(child) && child.validationMessage && !isMasked(child)) {
         const {number, box, away} = part;
         parts.push({number, side: "fault", role: "alert", name: child.validationMessage, box, away});
       }

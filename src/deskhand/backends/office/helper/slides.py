@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import Any
 
 from deskhand.backends.office.helper import formats
-from deskhand.backends.office.helper.common import Remote, each
+from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError, each
 from deskhand.backends.office.helper.texts import Span, Text, texts_in
 from deskhand.backends.office.helper.windows import Window
 
@@ -33,9 +34,18 @@ class Slides(Text):
         return [(it.start, it.end) for it in self.parts if it.page and first <= it.page <= last]
 
     def replace(self, changes: list[tuple[Span, str]]) -> bool:
+        if self._shows_outline():
+            message = "the outline view would put its own text back; nothing was changed"
+            raise RefusalError("unsupported", message, 'deskhand menu "View > Normal"')
         # A shape that is being edited would later put its own text back. This ends the editing.
         self.window.dispatch("SelectObject")
         return super().replace(changes)
+
+    def _shows_outline(self) -> bool:
+        """The sorter has no master mode either, but has a selection."""
+        with contextlib.suppress(UnoError):
+            return self.controller.IsMasterPageMode is None
+        return self.controller.Selection is None
 
     def write(self, stretch: Remote, span: Span, new: str) -> None:
         super().write(stretch, span, new)

@@ -134,6 +134,7 @@ def texts_in(shape: Remote) -> Iterator[Remote]:
     elif kind.endswith("TableShape"):
         table = shape.Model
         for row in reporting(range(table.RowCount)):
-            yield from (table.getCellByPosition(it, row) for it in range(table.ColumnCount))
+            cells = (table.getCellByPosition(it, row) for it in range(table.ColumnCount))
+            yield from (it for it in cells if not it.isMerged())
     elif hasattr(shape, "createTextCursor"):
         yield shape

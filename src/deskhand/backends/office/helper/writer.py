@@ -159,6 +159,11 @@ class Writer(Text):
                 where = f"the section {section.Name}" if section else "a cell or frame"
                 message = f"the text is in {where}, which is protected; nothing was changed"
                 raise RefusalError("read_only", message, "name another occurrence with --nth")
+            if what := _anchored_in(stretch):
+                message = (
+                    f"{what} is anchored in that text, and would go with it; nothing was changed"
+                )
+                raise RefusalError("unsupported", message, "replace the words on each side of it")
 
     def write(self, stretch: Remote, span: Span, new: str) -> None:
         if (part := self.part_of(span)).kind == "comment":
@@ -167,7 +172,12 @@ class Writer(Text):
             part.anchor.Content = old[: span[0] - part.start] + new + old[span[1] - part.start :]
             return
         # To Writer, a carriage return is a new paragraph, and a line feed a break within one.
+        link = getattr(stretch, "HyperLinkURL", "")
+        is_one_link = link and stretch.getPropertyState("HyperLinkURL").value == "DIRECT_VALUE"
         stretch.String = new.replace("\n", "\r") if self._is_searched(span) else new
+        if is_one_link and new and not stretch.HyperLinkURL:
+            # What replaces the end of a link lands outside it.
+            stretch.HyperLinkURL = link
 
     def is_formatted(self, span: Span) -> bool:
         """Of a comment. The app crashes if this copy of its text outlives the document."""
@@ -287,6 +297,20 @@ class Writer(Text):
                 controller.select(chosen)
         if controller.ViewData != view:
             controller.restoreViewData(view)
+
+
+def _anchored_in(stretch: Remote) -> str | None:
+    """A picture or a shape at either end stays."""
+    if not hasattr(stretch, "TextFrame"):
+        return None
+    blocks = (it for it in stretch.createEnumeration() if not hasattr(it, "CellNames"))
+    kinds = [it.TextPortionType for block in blocks for it in block.createEnumeration()]
+    inner = (
+        kinds[kinds.index("Text") : -kinds[::-1].index("Text") or None] if "Text" in kinds else []
+    )
+    if "Footnote" in kinds:
+        return "a footnote"
+    return "a picture or a shape" if "Frame" in inner else None
 
 
 def _point_of(part: Part) -> Remote:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from itertools import islice
 
 from deskhand.backends.office.helper.common import Remote, UnoError, each, reporting
 
@@ -13,21 +14,46 @@ def string_of(text: Remote) -> str:
 
 def rows_of(table: Remote) -> list[list[str]] | None:
     """In one call, which works only where no cell is merged, or has been taken for a number."""
+    rows = _values(table)
+    return rows if rows and all(isinstance(cell, str) for row in rows for cell in row) else None
+
+
+def _values(table: Remote) -> list[list[Remote]] | None:
     with contextlib.suppress(UnoError):
-        rows = table.DataArray
-        is_whole = sum(map(len, rows)) == len(table.CellNames)
-        if is_whole and all(isinstance(cell, str) for row in rows for cell in row):
-            return [list(row) for row in rows]
+        rows = list(map(list, table.DataArray))
+        if sum(map(len, rows)) == len(table.CellNames):
+            return rows
     return None
 
 
 def texts_of(table: Remote, string: str) -> list[str]:
     """In the order of their names. The quick ways miss a table that a cell begins with."""
-    rows = rows_of(table) or [
-        [str(table.getCellByName(it).String) for it in reporting(table.CellNames)]
+    quick = _from_lines(table, string) or [
+        str(table.getCellByName(it).String) for it in reporting(table.CellNames)
     ]
-    quick = [it for row in rows for it in row]
     return quick if "\n".join(["", *quick, ""]) in f"\n{string}\n" else _cells(table)
+
+
+def _from_lines(table: Remote, string: str) -> list[str] | None:
+    """One call gives all texts, but numbers unformatted. Those are taken from the lines around."""
+    values = [it for row in _values(table) or () for it in row]
+    if all(isinstance(it, str) for it in values):
+        return values
+    wanted = [line for it in values for line in (it.split("\n") if isinstance(it, str) else [None])]
+    known = [(at, it) for at, it in enumerate(wanted) if it is not None]
+    lines = string.split("\n")
+    starts = (
+        start
+        for start in range(len(lines) - len(wanted) + 1)
+        if all(lines[start + at] == it for at, it in known)
+    )
+    if len(found := list(islice(starts, 2))) != 1:
+        return None
+    texts, at = [], found[0]
+    for value in values:
+        texts.append(value if isinstance(value, str) else lines[at])
+        at += texts[-1].count("\n") + 1
+    return texts
 
 
 def offset_of(

@@ -17,6 +17,7 @@ from deskhand.model.dialog_words import (
     OPENING,
     PROCEEDING,
     REFUSING,
+    RESETTING,
     TITLE_BAR,
 )
 from deskhand.model.errors import DeskhandError
@@ -121,6 +122,10 @@ def accepting(act: Act, dialog: Node) -> Node:
         if len(rest) == len(buttons) == 2 and not _starting(rest, DESTROYING):
             if by_order := act.call.of(rest[0]).controls.accepting_button(buttons):
                 return by_order
+        closing = [it for it in buttons_of(dialog) if _word(it) == "close"]
+        if closing and not declining and _starting(buttons, RESETTING) == buttons:
+            # Such settings hold as soon as they are made.
+            return closing[-1]
     raise _unclear(act, "accepts", buttons)
 
 

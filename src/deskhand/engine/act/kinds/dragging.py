@@ -165,7 +165,8 @@ async def _held(
 
 async def _middle(act: Act, home: Found, named: Target) -> Point:
     (view, node), geometry = home, act.call.of(home.node).geometry
-    place = await geometry.locate(view.frame, node) if node.native else view.frame.content
+    is_window = not node.native and "offscreen" not in node.states
+    place = view.frame.content if is_window else await geometry.locate(view.frame, node)
     if not place:
         message = "the place to drop on is not on the screen"
         raise DeskhandError("covered", message, f"deskhand scroll-to {named}")

@@ -29,6 +29,7 @@ async def _with_caret(act: Act, table: str, start: str) -> Node:
     parts = (it for it in act.watch.now.nodes if text_tables.name_of(it) == table)
     cells = [it for part in parts for row in merged_cells.rows_of(part) for it in row if it.parts]
     for cell in sorted(cells, key=lambda it: it.parts[0].value != start):
-        if await (await bodies.of(act.call, act.frame, cell.parts[0])).selection():
-            return cell.parts[0] if len(cell.parts) == 1 else cell
+        first = next((it for it in cell.walk_parts() if it.shares_text), cell)
+        if await (await bodies.of(act.call, act.frame, first)).selection():
+            return first if cell.parts == (first,) else cell
     raise act.fail("covered", "did not come into view")

@@ -73,7 +73,10 @@ async def fill_text(act: Act, field: Node, text: str, secret: bool) -> Goal:
             return goal
     if field.shares_text:
         why = "is one paragraph of a document, all of which keys would replace"
-        raise act.fail("unsupported", why, "try again with --via api")
+        hint = "deskhand select-text OLD --in TARGET, and then deskhand type NEW"
+        raise act.fail(
+            "unsupported", why, hint if act.send.may_call else "try again with --via api"
+        )
     await take_focus(act, field)
     if not await _is_empty(act, goal):
         await writing.replace_all(act, field, text, secret)

@@ -8,6 +8,8 @@ from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
 from deskhand.engine.act.kinds import leaving, pointer
 from deskhand.engine.act.kinds.entering import enter_document
+from deskhand.engine.content import bodies
+from deskhand.engine.find import texts
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.keys import END_OF_TEXT, Chord
@@ -53,11 +55,29 @@ async def _ask_for_focus(act: Act, node: Node) -> bool | None:
     await enter_document(act, node)
     if await act.send.anyway(node, lambda it: it.focus(node)):
         if await gets_focus(act, node, _FOCUS_LIMIT):
+            await _drop_stretch(act, node)
             return False
     if not _is_clickable(node):
         return False if not _never_takes_it(node) and await _tab_to(act, node) else None
     await pointer.tap(act, node)
     return False if await _follows_click(act, node) else None
+
+
+async def _drop_stretch(act: Act, paragraph: Node) -> None:
+    """After some steps of undo, Writer selects all the way to where a call puts the caret."""
+    if (document := texts.around(paragraph)) is paragraph:
+        return
+
+    async def is_selecting() -> bool:
+        span = await (await bodies.of(act.call, act.frame, document)).selection()
+        return span is not None and span.start != span.end
+
+    if await is_selecting():
+        await keys.press(act, "right")
+        await act.watch.settle()
+        await act.send.anyway(paragraph, lambda it: it.focus(paragraph))
+        if await is_selecting():
+            raise act.fail("no_effect", "keeps other text selected", "click in it first")
 
 
 async def _follows_click(act: Act, node: Node) -> bool:
@@ -101,7 +121,12 @@ def _is_clickable(node: Node) -> bool:
 async def take_focus_to_add(act: Act, field: Node) -> None:
     # A field selects all its text when it takes the focus, and a call leaves the caret anywhere.
     was_set = just_filled(act) is field
-    if (not await take_focus(act, field) or was_set) and field.value and field.role == "textbox":
+    had_it = await take_focus(act, field)
+    if field.role == "cell" and field.value:
+        # Typing replaces what a spreadsheet's cell holds, unless it is opened first.
+        with act.delivery.preparing():
+            await keys.press(act, "f2")
+    elif (not had_it or was_set) and field.value and field.role == "textbox":
         with act.delivery.preparing():
             if field.shares_text:
                 await act.send.anyway(field, lambda it: it.focus(field))

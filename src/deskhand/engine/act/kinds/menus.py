@@ -131,6 +131,9 @@ async def _first(act: Act, path: Sequence[str]) -> Node:
     try:
         return one_named(await _tops(act), path[0], "the window", "menu")
     except DeskhandError as error:
+        if "modal" in act.frame.states and not await _tops(act):
+            error.message = "a dialog is open, and has no menus"
+            error.code, error.hint = "blocked_by_dialog", "deskhand dialog"
         # GTK 3 shows a menu button as a plain toggle button, which `popups` turns off again.
         toggles = [it for it in act.view.nodes if it.role == "button" and it.checkable]
         named = [it for it in toggles if plain(it.name) == plain(path[0])]

@@ -38,7 +38,9 @@ async def _fill_paragraph(act: Act, text: str) -> Goal | None:
     else:
         return None
     body, caret, _ = await act.watch.texts.now(document)
-    if not caret or not (span := await body.paragraph()) or span.start == span.end:
+    if not caret or caret.start != caret.end:
+        return None
+    if not (span := await body.paragraph()) or span.start == span.end:
         return None
     return await replacing.change(act, document, body, [Change(span, text)], trims=False)
 

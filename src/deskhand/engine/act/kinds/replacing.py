@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from os.path import commonprefix
 
 from deskhand.backends.seam.documents import Body, Change
@@ -19,6 +19,7 @@ from deskhand.model.native import Node
 MOST_CHANGES = 100_000
 # In formatted text, or around a secret, each takes calls or a paste of its own.
 _MOST_APART = 200
+_FEW = 20
 # No editor takes these for marks.
 _WORDS = re.compile(r"[^\W_]{1,40}( [^\W_]{1,40}){0,20}")
 # An arrow key crosses these one at a time.
@@ -58,6 +59,8 @@ async def change(
     if not changes:
         return goals.Reads(node, text)
     changes = [_trimmed(text, it) for it in changes] if trims else changes
+    if trims and node.is_paged and body.route == "office" and len(changes) < _FEW:
+        changes = [each for it in changes for each in _word_by_word(text, it)]
     goal = goals.Reads(node, _applied(text, changes))
     made: list[Change] = []
     if texts.is_comment(node):
@@ -165,6 +168,24 @@ def _trimmed(text: str, change: Change) -> Change:
     tail = commonprefix([old_words[::-1], new_words[::-1]])[: max(most - len(head), 0)]  # noqa: RUF071
     before, after = sum(map(len, head)), sum(map(len, tail))
     return Change(Span(start + before, end - after), new[before : len(new) - after])
+
+
+def _word_by_word(text: str, change: Change) -> list[Change]:
+    """With as many words as before, each keeps its format, and anchors between them stay."""
+    (start, end), new = change
+    old_words, new_words = (re.split(r"( +)", it) for it in (text[start:end], new))
+    if (
+        old_words[1::2] != new_words[1::2]
+        or not all(old_words + new_words)
+        or "\n" in text[start:end] + new
+    ):
+        return [change]
+    starts = accumulate(map(len, old_words), initial=start)
+    return [
+        Change(Span(at, at + len(old)), word)
+        for at, old, word in zip(starts, old_words, new_words, strict=False)
+        if old != word
+    ]
 
 
 def _applied(text: str, changes: Sequence[Change]) -> str:

@@ -16,6 +16,8 @@ from deskhand.model.native import Draft, Frame, Node
 
 class AtspiGeometry(Geometry):
     async def locate(self, frame: Frame, node: Node) -> Rect | None:
+        if not node.native:
+            return None
         app, raw = handle(node)
         if app.toolkit.loses_place(raw):
             hint = "use a plain click, or keys: deskhand press down enter"

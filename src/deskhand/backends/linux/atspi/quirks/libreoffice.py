@@ -50,8 +50,9 @@ class LibreOffice(Gtk3):
 
     def takes_text(self, raw: Raw) -> bool:
         # It crashes if the formula bar is written to where the cell may not be edited. A slide's
-        # cell shows what is written to it, and does not save that.
-        return not _is_formula_line(raw) and not _is_in_slide_table(raw)
+        # cell and the outline show what is written to them, and do not save that.
+        is_outline = raw.parent and raw.parent.role == Role.DOCUMENT_PRESENTATION
+        return not (_is_formula_line(raw) or _is_in_slide_table(raw) or is_outline)
 
     def takes_focus(self, raw: Raw) -> bool:
         return not _is_formula_line(raw) and not _is_in_slide_table(raw)
@@ -115,6 +116,8 @@ class LibreOffice(Gtk3):
             if raw.parent and _is_in_shape(raw) and not _is_edited(raw.parent):
                 # It goes on claiming the focus when the editing is over.
                 node.states.discard("focused")
+        elif _lies_under_frame(raw):
+            node.parts = []
         elif _holds_paragraphs(raw):
             # Its name is only its address.
             node.name = ""
@@ -213,6 +216,15 @@ def _is_in_shape(raw: Raw) -> bool:
 
 def _is_in_slide_table(raw: Raw) -> bool:
     return bool(raw.ancestor(Role.TABLE) and raw.ancestor(Role.DOCUMENT_PRESENTATION))
+
+
+def _lies_under_frame(shape: Raw) -> bool:
+    """A shape from a .docx file keeps its text in a frame that follows it, and saves no other."""
+    if shape.role != Role.PANEL or not shape.parent or shape.parent.role != Role.DOCUMENT_TEXT:
+        return False
+    frames = (it for it in shape.parent.children if not it.states & State.SENSITIVE)
+    is_bare = bool(shape.states & State.SENSITIVE) and not any(it.text for it in shape.children)
+    return is_bare and any((it.role, it.index) == (Role.PANEL, shape.index + 1) for it in frames)
 
 
 def _is_edited(shape: Raw) -> bool:

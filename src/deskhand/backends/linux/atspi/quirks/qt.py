@@ -13,6 +13,7 @@ from deskhand.backends.seam.reading import Pace
 from deskhand.model import roles
 from deskhand.model.native import Draft
 
+_FEW_CELLS = 12
 _TAG = re.compile(r"</?[a-z][^<>]*>")
 
 
@@ -112,12 +113,15 @@ class Qt(Toolkit):
             # QtWebEngine tells nothing of a page unless the app was started with its variable.
             node.role, node.parts = "canvas", []
         elif raw.role == Role.CHECK_BOX and node.parts and not raw.in_page:
+            _correct_inner_box(raw, node)
             # It is a group box, and its fields are no part of its tick.
             node.parts.insert(0, replace(node, parts=[], states=set(node.states)))
             node.key, node.role, node.name, node.checkable = (raw.ref, "box"), "generic", "", False
             node.states &= {"offscreen"}
         elif _has_name_of_group(raw, node):
             node.name = ""
+        elif raw.role == Role.TABLE and _is_blank(node):
+            node.gap = "painted"
         elif not raw.parent:
             _drop_focus_by_proxy(node)
         if raw.position and (not raw.states & State.EXPANDABLE or raw.position[1]):
@@ -134,6 +138,21 @@ class Qt(Toolkit):
 
     def text_length(self, text: str) -> int:
         return len(text.encode("utf-16-le")) // 2
+
+
+def _correct_inner_box(raw: Raw, node: Draft) -> None:
+    """It has the title of the box around it, and only what is inside it has its own."""
+    if raw.parent and raw.name and raw.name == raw.parent.name:
+        unlabelled = (it.name for it in raw.children if it.role == Role.FILLER)
+        node.name = tidy(next(unlabelled, ""))
+    if all(it.role == Role.FILLER and not it.count for it in raw.children):
+        node.gap = "painted"
+
+
+def _is_blank(table: Draft) -> bool:
+    """The labels and controls that an app has put into its cells are in no tree."""
+    cells = [it for it in table.walk_parts() if it.position and it.position[0] >= 0]
+    return len(cells) > _FEW_CELLS and not any(it.name or it.checkable or it.parts for it in cells)
 
 
 def _is_list_box(raw: Raw) -> bool:

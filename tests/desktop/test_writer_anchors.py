@@ -1,0 +1,41 @@
+"""What is anchored in a Writer text, or selected elsewhere in it, outlasts an edit."""
+
+from rig import documents
+
+NOTE = (
+    '<text:note text:note-class="footnote"><text:note-citation>1</text:note-citation>'
+    "<text:note-body><text:p>source</text:p></text:note-body></text:note>"
+)
+SHAPE = '<draw:rect text:anchor-type="char" svg:width="1cm" svg:height="1cm" svg:x="12cm"/>'
+LINK = '<text:a xmlns:xlink="http://www.w3.org/1999/xlink" xlink:href="#top">the portal</text:a>'
+
+
+def test_notes_shapes_and_links_stay(desktop, hand, open_file, save):
+    body = (
+        f"<text:p>Sales rose{NOTE} fast</text:p><text:p>Shape here{SHAPE} too at {LINK}.</text:p>"
+    )
+    path = open_file("soffice", documents.flat(desktop.home / "anchors.fodt", "text", body))
+    assert "footnote" in hand.fails("unsupported", "fill", "value~=Sales", "Flat")["message"]
+    assert "shape" in hand.fails("unsupported", "replace", "here too", "gone")["message"]
+    hand("replace", "here too", "there also")
+    hand("replace", "portal", "site")
+    save(path)
+    assert len(documents.inside(path, ".//text:note")) == 1
+    assert len(documents.inside(path, ".//draw:rect")) == 1
+    links = ("".join(it.itertext()) for it in documents.inside(path, ".//text:a"))
+    assert "".join(links) == "the site"
+
+
+def test_typing_after_an_undone_replace_keeps_the_other_paragraphs(desktop, hand, open_file, save):
+    body = f"<text:p>Acme one</text:p><text:p>Two{NOTE.replace('source', 'Acme')}</text:p>"
+    path = documents.flat(desktop.home / "undo.fodt", "text", f"{body}<text:p>Last</text:p>")
+    open_file("soffice", path)
+    hand("replace", "Acme", "Zeta", "--all")
+    hand("press", "ctrl+z")
+    hand("type", " more", "--into", "role=textbox value=Last")
+    assert [it for it, _ in documents.paragraphs(save(path))] == [
+        "Acme one",
+        "Two",
+        "Acme",
+        "Last more",
+    ]
