@@ -75,7 +75,11 @@ class X11Windows:
             x.tell_manager(frame.id, "_NET_ACTIVE_WINDOW", FROM_PAGER, X.CurrentTime)
 
         await self._x.run(ask)
-        return await self.until(lambda: self.has_focus(frame), _ACTIVATION_LIMIT)
+        if not await self.until(lambda: self.has_focus(frame), _ACTIVATION_LIMIT):
+            return False
+        # Listings go by the window manager's word, which comes after the focus has moved.
+        await self.until(lambda: self._is_named_active(frame), _ACTIVATION_LIMIT)
+        return True
 
     async def responds(self, frame: Frame, within: float) -> bool | None:
         stamp = next(self._stamps)
@@ -194,6 +198,11 @@ class X11Windows:
                     return True
                 focus = focus.query_tree().parent
         return False
+
+    def _is_named_active(self, frame: Frame) -> bool:
+        """Or never will be, since the focus has moved on or the window manager names none."""
+        named = self._x.get(self._x.root, "_NET_ACTIVE_WINDOW")
+        return not named or named[0] == frame.id or not self.has_focus(frame)
 
     def has_popup(self, frame: Frame) -> bool:
         self._x.drain()
