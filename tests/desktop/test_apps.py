@@ -143,6 +143,12 @@ def test_quit_stops_at_unsaved_work_unless_forced(desktop, hand):
     assert not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
 
 
+def test_an_app_is_ended_with_the_fork_that_holds_its_window(desktop, hand, open_case):
+    case = open_case("gtk3", "import os, signal; add(Gtk.Entry()); os.fork() or signal.pause()")
+    hand("quit", f"pid={case.process.pid}", "--force")
+    assert desktop.ids("^Case") == []
+
+
 def test_quit_stops_at_a_question_inside_the_window(desktop, hand):
     process, _ = quirky(desktop, "asks")
     hand("wait", "--app", "asks")

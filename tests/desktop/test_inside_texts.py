@@ -179,3 +179,15 @@ def test_a_terminals_scrollback_is_read_and_gets_no_keys(desktop, hand, terminal
     assert "done" in hand("clipboard", "copy")["text"]
     hand("press", "x")
     assert until(lambda: typed.exists() and typed.read_text()) == "x"
+
+
+@pytest.mark.slow
+def test_scintilla_keeps_its_line_ends_among_wide_characters(desktop, hand, open_file, save):
+    path = desktop.home / "wide.txt"
+    path.write_bytes("Zoë 😀 old\r\n東京 old\r\ncafé old 👩‍👩‍👧 end\r\n".encode())
+    wanted = path.read_bytes().replace(b"old", b"new")
+    open_file("geany", path)
+    assert hand("replace", "old", "new", "--all")["verified"]
+    assert save(path).read_bytes() == wanted
+    assert hand("fill", "role=textbox state=multiline", "one\ntwo\n")["verified"]
+    assert save(path).read_bytes() == b"one\r\ntwo\r\n"

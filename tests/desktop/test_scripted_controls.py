@@ -60,3 +60,34 @@ def test_pictures_own_dates_and_drop_downs_that_go(toolkit, open_case, hand):
     hand.fails("unsupported", "fill", "role=group Born", "2027-02-04")
     hand("select", "Once", "Send")
     assert case.log == ["emptied", "Send"]
+
+
+def test_a_shop_as_pages_build_it(hand, open_case, toolkit):
+    case = open_case(
+        toolkit,
+        """
+        <div><div><h3><a href=#>Mug</a></h3><div>4</div>
+          <button onclick="log('mug')">Add</button></div>
+        <div><h3><a href=#>Pot</a></h3><div>9</div>
+          <button onclick="log('pot')">Add</button></div></div>
+        <h2>Cart</h2><div><span>Milk</span><button onclick="log('milk')">Remove</button></div>
+        <div><span>Eggs</span><button onclick="log('eggs')">Remove</button></div><div>Jam</div>
+        <label>Count <input type=number value=1 onblur="log(value)"></label>
+        <label>Size <select id=size><option>Small<option>Large</select></label>
+        <button onclick="size.value = 'Large'">Larger</button>
+        <div><input id=city aria-label=City role=combobox aria-expanded=false oninput="suggest()">
+        <ul id=cities role=listbox></ul></div>
+        <script>function suggest() {
+          city.ariaExpanded = true;
+          cities.innerHTML = ["Paris, Texas", "Paris"].filter(it => it.startsWith(city.value))
+            .map(it => `<li role=option onclick="log(city.value = innerText)">${it}`).join("");
+        }</script>""",
+    )
+    hand("click", "Pot >> Add")
+    hand("click", "Eggs >> Remove")
+    hand.fails("not_found", "click", "Jam >> Remove", "--timeout", "0s")
+    hand("fill", "Count", "3")
+    hand("click", "Larger")
+    assert hand("get", "value", "Size")["value"] == "Large"
+    assert hand("select", "City", "Paris")["verified"]
+    assert case.log == ["pot", "eggs", "3", "Paris"]

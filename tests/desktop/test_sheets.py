@@ -250,7 +250,14 @@ def test_rows_behind_a_filter_and_cells_behind_a_chart(desktop, hand, open_file)
     hand("click", "role=button name=OK")
     assert hand("table")["filtered"] == 1
     hand.fails("covered", "fill", "cell=C2:C6", "9")
+    hand.fails("covered", "fill-cells", "cell=C3", "9\n9")
     assert hand("table", "--range", "C3:C5")["rows"] == [["3"]] * 3
+    shown = hand("table", "--visible", "--range", "A3:A5")
+    assert (shown["rows"], shown["numbers"]) == ([["item3"], ["item5"]], [3, 5])
+    assert hand("table")["hidden"] == ["4:4"]
+    hand("click", "cell=A3:B5")
+    assert hand("get", "selection")["value"] == "item3\t3\nitem5\t5"
+    assert hand("fill-cells", "cell=C3", "8\n8", "--hidden")["verified"] is True
     assert hand("fill", "cell=C2:C3", "9")["verified"] is True
 
     hand("click", "cell=A1:B3")
@@ -297,3 +304,32 @@ def test_typing_into_a_cell_adds_to_it_and_a_closed_comment_takes_nothing(deskto
     hand.fails("read_only", "fill", "role=textbox value=Check", "lost")
     hand("type", " more", "--into", "cell=A1", "--submit")
     hand("expect", "cell=A1", "--value", "plain more")
+    (match,) = hand("find", "Check")["matches"]
+    assert (match["cell"], match["part"]) == ("B1", "comment")
+
+
+def test_dates_and_shares_are_written_as_their_cells_show_them(desktop, hand, open_file, save):
+    long, slash = 'number:style="long"', "<number:text>/</number:text>"
+    styles = f"""
+      <number:date-style style:name="dmy"><number:day {long}/>{slash}<number:month {long}/>{slash}
+        <number:year {long}/></number:date-style>
+      <number:percentage-style style:name="share"><number:number number:decimal-places="0"/>
+        <number:text>%</number:text></number:percentage-style>"""
+    cells = ""
+    for at, name in enumerate(["dmy", "dmy", "dmy", "share"]):
+        styles += f'<style:style style:name="s{at}" style:family="table-cell" '
+        styles += f'style:data-style-name="{name}"/>'
+        cells += f'<table:table-cell table:style-name="s{at}"/>'
+    body = f"""<table:table table:name="Due"><table:table-row>{cells}</table:table-row>
+      </table:table><table:named-expressions><table:named-range table:name="Rate"
+      table:base-cell-address="$Due.$A$1" table:cell-range-address="$Due.$D$1"/>
+      </table:named-expressions>"""
+    path = open_file(
+        "soffice", documents.flat(desktop.home / "a.fods", "spreadsheet", body, styles)
+    )
+    assert hand("fill-cells", "cell=A1", "04/01/2030\t25/12/2030\t2030-03-04")["verified"] is True
+    assert "2000%" in hand("fill", "cell=Rate", "20")["unverified"]
+    assert hand("fill", "cell=Rate", "0.2")["verified"] is True
+    assert '"Rate"' in hand.fails("not_found", "get", "value", "cell=Rates")["message"]
+    saved = re.findall(r'office:(?:date-)?value="([^"]+)"', save(path).read_text())
+    assert saved == ["2030-01-04", "2030-12-25", "2030-03-04", "0.2"]

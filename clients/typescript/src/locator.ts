@@ -193,7 +193,7 @@ export class Locator extends Searchable {
   }
 
   async table(
-    options: Own<"table", "range" | "all" | "tail" | "sheet" | "formulas"> = {},
+    options: Own<"table", "range" | "all" | "tail" | "sheet" | "formulas" | "visible"> = {},
   ): Promise<string[][]> {
     return warned(await this.call("table", options)).rows;
   }

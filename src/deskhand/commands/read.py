@@ -26,7 +26,6 @@ from deskhand.engine.session.call import Call
 from deskhand.engine.tree.view import View
 from deskhand.engine.wait.census import Census
 from deskhand.model import roles
-from deskhand.model.cells import parse_area
 from deskhand.model.documents import Format, parse_numbers
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
@@ -142,8 +141,7 @@ async def _of_selection(call: Call, target: Target | None, wants_format: bool) -
         assert book
         if wants_format:
             return Value(await book.format(top.area))
-        area = top.area or parse_area(sheet.sheet.selected.split()[0] if sheet.sheet else "")
-        return Value(await sheets.text_of(call, book, area))
+        return Value(await sheets.text_of(call, book, [top.area] if top.area else book.selected()))
     inner = view.focused if view.focused and view.focused.shares_text and not target else None
     # On a slide, only the paragraph itself tells what is selected.
     found = [await bodies.of(call, view.frame, editor_of(it)) for it in texts.candidates(view, top)]

@@ -18,12 +18,14 @@ from deskhand.engine.find.finder import Finder
 from deskhand.engine.session.call import Call
 from deskhand.model import roles
 from deskhand.model.blocks import is_csv_name, parse_block
-from deskhand.model.cells import Area, parse_area
+from deskhand.model.cells import Area, is_range_name, parse_area
 from deskhand.model.elements import Outcome
 from deskhand.model.errors import DeskhandError
 from deskhand.model.formulas import inert
 from deskhand.model.quoting import escape, escape_lines
 from deskhand.model.selectors import Selector
+
+_MOST_NAMED = 8
 
 
 class Rows(Struct, omit_defaults=True):
@@ -37,18 +39,30 @@ class Rows(Struct, omit_defaults=True):
     start: str | None = None
     # How many of these rows a filter hides.
     filtered: int = 0
+    # The sheet's hidden columns and rows in this range, such as D:D and 5:7.
+    hidden: list[str] = []
+    # The number of each row in its sheet, if --visible has left anything out.
+    numbers: list[int] = []
 
 
 def _rows_text(result: Rows) -> list[str]:
     if result.csv is not None:
         return escape_lines(result.csv.removesuffix("\n"))
     rows = ("\t".join(map(escape, row)) for row in result.rows)
+    if result.numbers:
+        rows = (f"{number}: {row}" for number, row in zip(result.numbers, rows, strict=True))
     return [*rows, *(f"note: {note}" for note in result.notes)]
 
 
 def _asides(result: Rows) -> list[str]:
     start = [f"the first of these cells is {result.start}"] if result.start else []
     hidden = [f"a filter hides {result.filtered:,} of these rows"] if result.filtered else []
+    if result.hidden:
+        named = " ".join(result.hidden[:_MOST_NAMED]) + " …" * (len(result.hidden) > _MOST_NAMED)
+        is_cut = result.numbers or not result.rows
+        hidden += [
+            f"hidden{' and left out' if is_cut else ' (--visible leaves them out)'}: {named}"
+        ]
     return start + hidden + ([] if result.csv is None else result.notes)
 
 
@@ -66,6 +80,7 @@ async def table(
     tail: Annotated[int | None, Arg("only the last N rows", metavar="N", span=(1, 10**7))] = None,
     sheet: Annotated[str | None, Arg("all of this sheet, by default", metavar="NAME")] = None,
     formulas: Annotated[bool, Arg("formulas in place of their results")] = False,
+    visible: Annotated[bool, Arg("all of a sheet but its hidden rows and columns")] = False,
     csv: Annotated[bool, Arg("as CSV, with a ' before text that would be a formula")] = False,
 ) -> Rows:
     """Read a table, list or spreadsheet as rows, with a tab between cells.
@@ -78,11 +93,12 @@ async def table(
     view, top = await (finder.one(target, roles.COLLECTIONS) if target else finder.window())
     node, wanted = (
         tables.only_table(call, view, top),
-        tables.Wanted(range, all, tail, sheet, formulas),
+        tables.Wanted(range, all, tail, sheet, formulas, visible),
     )
     read = listing.rows if listing.is_needed(node) and not (sheet or formulas) else tables.read
-    rows, notes, used, start, filtered = await read(call, view, node, wanted)
-    return Rows(rows, not notes, notes, _as_csv(rows) if csv else None, used, start, filtered)
+    rows, notes, used, start, filtered, hidden, numbers = await read(call, view, node, wanted)
+    as_csv = _as_csv(rows) if csv else None
+    return Rows(rows, not notes, notes, as_csv, used, start, filtered, [*hidden], [*numbers])
 
 
 def _as_csv(rows: list[list[str]]) -> str:
@@ -104,6 +120,7 @@ async def fill_cells(
     *,
     file: Annotated[str | None, Arg("read the rows from this file", metavar="F")] = None,
     csv: Annotated[bool, Arg("commas or semicolons are between cells, as in a .csv file")] = False,
+    hidden: Annotated[bool, Arg("write into the rows that a filter hides too")] = False,
 ) -> Outcome:
     """Write a block of cells, from a first one on, and read it back.
 
@@ -112,9 +129,9 @@ async def fill_cells(
     """
     rows = parse_block(text.value, is_csv=csv or is_csv_name(file or ""))
     named = dict(target.steps[-1]).get("cell") if isinstance(target, Selector) else None
-    area = parse_area(named) if named else None
+    area = parse_area(named) if named and not is_range_name(named) else None
     written = Written(text.value, text.secret, replaces=True)
     action = Action(
-        lambda act: blocks.fill_block(act, rows, area), {"cell"}, edits=True, writes=written
+        lambda act: blocks.fill_block(act, rows, area, hidden), {"cell"}, edits=True, writes=written
     )
     return await perform(call, target, action)

@@ -7,6 +7,8 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.quoting import quote
 
 _ADDRESS = re.compile(r"\$?([A-Z]{1,3})\$?([1-9][0-9]{0,7})")
+_NAME = re.compile(r"[^\W\d]\w*")
+_LIKE_ADDRESS = re.compile(r"[A-Za-z]{1,3}[0-9]+|[A-Za-z]{1,2}")
 _ON_SHEET = re.compile(r"(.+)[.!]([^.!]+)", re.S)
 
 
@@ -41,6 +43,16 @@ class Area(NamedTuple):
             for ours, theirs in ((self.rows, other.rows), (self.columns, other.columns))
         )
         return Area(rows, columns, self.sheet) if rows and columns else None
+
+
+def enclosing(areas: list[Area]) -> Area:
+    tops, lefts, bottoms, rights = zip(*(it.corners for it in areas), strict=True)
+    return Area.between(min(tops), min(lefts), max(bottoms), max(rights), areas[0].sheet)
+
+
+def is_range_name(text: str) -> bool:
+    """Whether it is a name that a workbook may have given to some cells."""
+    return bool(_NAME.fullmatch(text)) and not _LIKE_ADDRESS.fullmatch(text)
 
 
 def parse_area(text: str) -> Area:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from deskhand.model import roles
-from deskhand.model.cells import parse_area
+from deskhand.model.cells import is_range_name, parse_area
 from deskhand.model.errors import DeskhandError, check_size
 from deskhand.model.geometry import Point
 from deskhand.model.quoting import quote
@@ -162,7 +162,7 @@ def _checked(term: Term) -> Term:
         return Term(key, parse_state(value))
     if key == "index" and not re.fullmatch(r"-?[0-9]{1,9}", value):
         raise _malformed(f"index= takes a whole number, counted from 0, not {quote(value)}")
-    if key == "cell":
+    if key == "cell" and not is_range_name(value):
         parse_area(value)
     if not value.strip() and (key in (WORDS, "css") or key.endswith("~")):
         raise _malformed("empty text would match everything")

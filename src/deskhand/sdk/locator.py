@@ -96,9 +96,10 @@ class Container(Part[Mode]):
         tail: int | None = None,
         sheet: str | None = None,
         formulas: bool = False,
+        visible: bool = False,
     ) -> list[list[str]]:
         given = {"range": range, "all": all, "tail": tail, "sheet": sheet, "formulas": formulas}
-        return (await self._read(Rows, "table", target=self._target, **given)).rows
+        return (await self._read(Rows, "table", target=self._target, visible=visible, **given)).rows
 
     @either
     async def matches(self, words: str, *, limit: int | None = None) -> list[Match]:
@@ -321,12 +322,12 @@ class Locator(Container[Mode]):
 
     @either
     async def fill_cells(
-        self, rows: Iterable[Iterable[object]], **options: Unpack[Acting]
+        self, rows: Iterable[Iterable[object]], *, hidden: bool = False, **options: Unpack[Acting]
     ) -> Outcome:
         """Write a block from this cell on. "=A1" is a formula, and "'007" is text."""
         block = io.StringIO()
         csv.writer(block, delimiter="\t", quoting=csv.QUOTE_ALL).writerows(rows)
-        return await self._act("fill-cells", text=block.getvalue(), **options)
+        return await self._act("fill-cells", text=block.getvalue(), hidden=hidden, **options)
 
     @either
     async def is_visible(self) -> bool:

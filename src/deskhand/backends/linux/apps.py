@@ -42,6 +42,8 @@ _INTERPRETER = re.compile(r"(python|perl|ruby|wish|node|java|env|flatpak|snap|(b
 _HANDOVER = re.compile(r'\bexec\s+"?([\w./+-]+)|^\s*"?([\w./+-]+).*\$@', re.M)
 # Toolkits with no accessibility.
 _BARE = re.compile(r"/lib(tk\d|tcl\d+tk|Xaw|Xm\.|fltk|SDL|glfw)")
+# PF_FORKNOEXEC, among the flags that proc(5) gives.
+_FORKED_ONLY = 0x40
 _END_LIMIT = 2.0
 
 
@@ -119,14 +121,29 @@ class LinuxApps:
     async def end(self, pid: int) -> None:
         try:
             process = psutil.Process(pid)
+            forks = _forks_of(process)
             process.terminate()
             await polling.until(lambda: not is_running(pid), _END_LIMIT, 0.01)
-            process.kill()
+            for each in (*forks, process):
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    each.kill()
         except psutil.NoSuchProcess:
             pass
         except psutil.AccessDenied:
             message = f"process {pid} belongs to another user"
             raise DeskhandError("permission", message, "deskhand window close") from None
+
+
+def _forks_of(process: psutil.Process) -> list[psutil.Process]:
+    """They share its connection to the display, and so would keep its windows on the screen."""
+    return list(filter(_has_not_executed, process.children()))
+
+
+def _has_not_executed(process: psutil.Process) -> bool:
+    with contextlib.suppress(OSError):
+        flags = Path(f"/proc/{process.pid}/stat").read_bytes().rpartition(b")")[2].split()[6]
+        return bool(int(flags) & _FORKED_ONLY)
+    return False
 
 
 def _run(

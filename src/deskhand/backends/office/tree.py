@@ -52,6 +52,7 @@ class OfficeTree(WindowReader):
         if not link or not (view := view or await view_of(link, frame)):
             return await self._inner.read(frame, scope)
         book, self._last_sheet = OfficeWorkbook(link, frame, table.frozen(), view), frame.key
+        _drop_repeated(holder)
         if view["selected"]:
             _mark_unedited([it for it in holder.parts if it is not table])
         book.has_focus = not any("focused" in it.states for it in drafts)
@@ -67,6 +68,14 @@ class OfficeTree(WindowReader):
             if link := await self._office.link(frame):
                 return await view_of(link, frame)
         return None
+
+
+def _drop_repeated(holder: Draft) -> None:
+    """Each pane of a frozen sheet lists a comment, also where none of it shows."""
+    comments = [it for it in holder.parts if it.parts and not it.selectable and not it.gap]
+    if not any("focused" in it.states for comment in comments for it in comment.parts):
+        firsts = {tuple(it.value for it in comment.parts): comment for comment in comments[::-1]}
+        holder.parts = [it for it in holder.parts if it not in comments or it in firsts.values()]
 
 
 def _mark_unedited(shapes: list[Draft]) -> None:

@@ -65,6 +65,9 @@ class OfficeWorkbook:
     def on_screen(self) -> Area | None:
         return max(map(self._area, self._view["panes"]), key=lambda it: it.size, default=None)
 
+    def selected(self) -> list[Area]:
+        return list(map(self._area, self._view["selected"] or [self._view["active"] * 2]))
+
     async def used(self, sheet: str | None) -> Area | None:
         corners = await self._link.ask("used", book=self._book, sheet=sheet or self.sheet)
         return self._area(corners, sheet) if corners else None
@@ -88,6 +91,16 @@ class OfficeWorkbook:
 
     async def filtered(self, area: Area) -> int:
         return int(await self._ask("filtered", area))
+
+    async def visible(self, area: Area) -> list[Area]:
+        return [self._area(it, area.sheet) for it in await self._ask("visible", area)]
+
+    async def named(self, name: str) -> Area:
+        told = await self._answer("named", book=self._book, name=name)
+        return self._area(told["area"], told["sheet"])
+
+    async def comments(self, sheet: str) -> list[tuple[int, int, str]]:
+        return list(await self._answer("comments", book=self._book, sheet=sheet))
 
     async def is_covered(self, area: Area) -> bool:
         return bool(await self._ask("is_covered", area))
@@ -113,8 +126,10 @@ class OfficeWorkbook:
         return bool(await self._link.do(operation, **self._naming(area), **arguments))
 
     async def _ask(self, question: str, area: Area | None, **arguments: object) -> Any:
-        answer = await self._link.ask(question, **self._naming(area), **arguments)
-        if answer is None:
+        return await self._answer(question, **self._naming(area), **arguments)
+
+    async def _answer(self, question: str, **arguments: object) -> Any:
+        if (answer := await self._link.ask(question, **arguments)) is None:
             raise DeskhandError("window_gone", "the spreadsheet has closed", "deskhand windows")
         return answer
 
@@ -148,5 +163,5 @@ class OfficeWorkbook:
         )
 
     def _is_selected(self, area: Area) -> bool:
-        chosen = map(self._area, self._view["selected"])
+        chosen = self.selected() if self._view["selected"] else ()
         return area.sheet == self.sheet and any(area.overlap(it) == area for it in chosen)

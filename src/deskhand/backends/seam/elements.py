@@ -90,6 +90,10 @@ class Geometry:
     async def hit(self, frame: Frame, node: Node, point: Point) -> Hit:
         return Hit.UNKNOWN
 
+    async def backdrop(self, node: Node) -> str | None:
+        """The words on a layer that a page has laid over it, if there is one."""
+        return None
+
 
 class Texts:
     async def whole(self, node: Node) -> str | None:

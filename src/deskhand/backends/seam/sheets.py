@@ -30,6 +30,17 @@ class Workbook(Protocol):
     async def filtered(self, area: Area) -> int:
         """How many of its rows a filter hides."""
 
+    async def visible(self, area: Area) -> list[Area]:
+        """Its blocks that are not hidden, by hand or by a filter."""
+
+    def selected(self) -> list[Area]:
+        """When the table was read. Hidden rows and columns split a selection."""
+
+    async def named(self, name: str) -> Area: ...
+
+    async def comments(self, sheet: str) -> list[tuple[int, int, str]]:
+        """The row, column and text of each."""
+
     async def has_list(self, area: Area) -> bool:
         """Whether it offers a list of valid values."""
 

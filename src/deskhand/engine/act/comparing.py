@@ -1,11 +1,14 @@
 """The few ways in which a field may hold other text than it was given, and still have taken it."""
 
+import contextlib
 import re
+from datetime import date
 from os.path import commonprefix
 
 from deskhand.model import numbers
 from deskhand.model.names import folded
 
+_DAY_NOUGHT = date(1899, 12, 30)
 _DIGITS = re.compile(r"[0-9]+")
 _NO_LETTERS = re.compile(r"[\W_]+")
 _FORMULA_FILLING = re.compile(r"[\s,;$]")
@@ -35,7 +38,19 @@ def is_entered(text: str | None, entered: str, shown: str) -> bool | None:
             == _FORMULA_FILLING.sub("", text).casefold()
             or None
         )
-    return text in (entered, shown) or None
+    return text in (entered, shown) or _day_number(text) == entered or None
+
+
+def _day_number(text: str) -> str | None:
+    """What a spreadsheet holds for a date such as 2030-01-31."""
+    with contextlib.suppress(ValueError):
+        return str((date.fromisoformat(text) - _DAY_NOUGHT).days) if len(text) == 10 else None
+    return None
+
+
+def is_hundredfold(text: str, shown: str) -> bool:
+    """Whether a bare number, too large to be meant as a share, has become a percentage."""
+    return shown.endswith("%") and text.replace(".", "", 1).isdecimal() and float(text) > 1
 
 
 def reformatting(value: str, text: str) -> str | None:

@@ -297,6 +297,9 @@ def _cells_hold(goal: goals.CellsHold, seen: Seen) -> Verdict:
                         yield Unverifiable(f"the app has read it in its own way, and shows {said}")
                     else:
                         yield Missed(f"did not take the text; it shows {said}")
+                elif comparing.is_hundredfold(text or "", shown or ""):
+                    said = f"{quote(shown or '', _SHOWN)} in {cell_name(row, column)}"
+                    yield Unverifiable(f"it shows {said}; write a % behind a percentage")
                 elif goal.area.size == 1 and (entered or "").startswith("="):
                     yield Unverifiable(f"the cell shows its result, {quote(shown or '', _SHOWN)}")
 

@@ -29,6 +29,7 @@ from deskhand.engine.find.finder import Finder, Found, blocked, refreshed
 from deskhand.engine.session.activity import Activity, persist
 from deskhand.engine.session.call import Call
 from deskhand.engine.session.options import TARGET_WAIT
+from deskhand.model import roles
 from deskhand.model.elements import Diff, Outcome
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
@@ -144,7 +145,7 @@ async def _wait_for_target(
     begin = partial(_begin, call, target, action, activity)
     try:
         wait = call.options.timeout_or(TARGET_WAIT)
-        return await persist(activity, begin, wait, "not_found", "disabled")
+        return await persist(activity, begin, wait, "not_found", "disabled", "covered")
     except DeskhandError as error:
         if error.code != "not_found" or not await paging.for_target(call, activity, target):
             raise
@@ -172,6 +173,8 @@ async def _begin(call: Call, target: Target | None, action: Action, activity: Ac
         else:
             found = await finder.one(target, action.fits, reach)
         _check(call, finder, found, action.needs_enabled and not isinstance(target, Point))
+        if action.presses or action.edits or action.fits == roles.TOGGLES:
+            await _check_no_backdrop(call, found)
         act = Act(call, found, await Scene.around(call, found.view, finder.frames), activity)
         call.session.make_current(found.view.frame, finder.frames)
         act.cleanup.push_async_exit(cleanup.pop_all())
@@ -203,6 +206,21 @@ def _check(call: Call, finder: Finder, found: Found, needs_enabled: bool) -> Non
             "disabled",
             f"{element.ref} {node.role} {quote(node.name)} is disabled",
             f"deskhand wait {element.ref} --state enabled",
+            target=element,
+        )
+
+
+async def _check_no_backdrop(call: Call, found: Found) -> None:
+    """A call would reach what no person can. An open drop-down may have laid one over itself."""
+    view, node = found
+    if call.options.via == "api" or not node.native or node.floating or "expanded" in node.states:
+        return
+    if (words := await call.of(node).geometry.backdrop(node)) is not None:
+        element, said = call.element(view, node), f", which says {quote(words, 80)}" * bool(words)
+        raise DeskhandError(
+            "covered",
+            f"{element.ref} {node.role} {quote(node.name)} is under a layer of the page{said}",
+            "close that or wait for it to go; --via api would act through it",
             target=element,
         )
 

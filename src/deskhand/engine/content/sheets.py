@@ -1,12 +1,14 @@
 """Reading the cells of a spreadsheet whose app tells of them itself."""
 
 import shlex
+from collections import defaultdict
+from collections.abc import Iterator
 
 from deskhand.backends.seam.sheets import Workbook
 from deskhand.engine.content import islands, phrases
 from deskhand.engine.session.call import Call
 from deskhand.model.blocks import MOST_CELLS
-from deskhand.model.cells import Area, cell_name
+from deskhand.model.cells import Area, cell_name, enclosing
 from deskhand.model.documents import Match, Span
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
@@ -49,14 +51,45 @@ async def _readable(book: Workbook, table: Node) -> tuple[list[Area], list[str]]
 async def text(call: Call, book: Workbook, node: Node) -> tuple[str, list[str]]:
     """Of a range, or of all the sheets; and notes on what it leaves out."""
     if node.area:
-        return await text_of(call, book, node.area), []
+        return await text_of(call, book, [node.area]), []
     areas, notes = await _readable(book, node)
-    texts = [f"[{it.sheet}.{it.name}]\n{await text_of(call, book, it)}" for it in areas]
+    texts = [f"[{it.sheet}.{it.name}]\n{await text_of(call, book, [it])}" for it in areas]
     return "\n".join(texts), notes
 
 
-async def text_of(call: Call, book: Workbook, area: Area) -> str:
-    return _joined(await read(call, book, area))
+async def text_of(call: Call, book: Workbook, areas: list[Area]) -> str:
+    """Blocks that share rows stand side by side."""
+    whole = enclosing(areas)
+    if len(areas) > 1 and whole.size > MOST_CELLS:
+        return "\n".join([_joined(await read(call, book, it)) for it in areas])
+    texts = await read(call, book, whole)
+    return _joined(texts if len(areas) == 1 else list(only(texts, whole, areas).values()))
+
+
+def only(texts: list[list[str]], whole: Area, parts: list[Area]) -> dict[int, list[str]]:
+    """Of the cells of an area, those in the parts, by their rows."""
+    rows: defaultdict[int, list[str]] = defaultdict(list)
+    for part in sorted(parts, key=lambda it: it.columns.start):
+        left = part.columns.start - whole.columns.start
+        for row in part.rows:
+            rows[row] += texts[row - whole.rows.start][left : left + len(part.columns)]
+    return dict(sorted(rows.items()))
+
+
+def hidden_in(whole: Area, shown: list[Area]) -> list[str]:
+    """Its hidden columns and rows, as ranges such as D:D and 5:7."""
+
+    def gaps(line: range, taken: set[range]) -> Iterator[tuple[int, int]]:
+        start = line.start
+        for run in (*sorted(taken, key=lambda it: it.start), range(line.stop, line.stop)):
+            if run.start > start:
+                yield start, run.start - 1
+            start = max(start, run.stop)
+
+    columns = gaps(whole.columns, {it.columns for it in shown})
+    rows = gaps(whole.rows, {it.rows for it in shown})
+    letters = [":".join(cell_name(0, it)[:-1] for it in ends) for ends in columns] if shown else []
+    return letters + [f"{first + 1}:{last + 1}" for first, last in rows]
 
 
 async def matches(
@@ -82,7 +115,17 @@ async def matches(
                 line = cells[index - column : index - column + len(used.columns)]
                 found.append(Match(ref, context, cell=prefix + name, row=_row(call, line, column)))
             total, last = total + (index != last), index
-    return found, total, notes
+    for sheet in table.sheet.names if table.sheet else ():
+        prefix = "" if shown and sheet == shown.sheet else f"{sheet}."
+        for row, column, comment in await book.comments(sheet):
+            for span in phrases.loose(secrets, comment, words)[:1]:
+                context, name = (
+                    phrases.excerpt(secrets.blanked(comment), span),
+                    cell_name(row, column),
+                )
+                found.append(Match(ref, context, cell=prefix + name, part="comment"))
+                total += 1
+    return found[:most], total, notes
 
 
 def _row(call: Call, cells: list[str], column: int) -> str | None:

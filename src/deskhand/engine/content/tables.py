@@ -13,12 +13,12 @@ from deskhand.engine.session.call import Call
 from deskhand.engine.tree import pruning
 from deskhand.engine.tree.view import Gap, View
 from deskhand.model import roles
-from deskhand.model.cells import Area, cell_name
+from deskhand.model.cells import Area, cell_name, is_range_name, parse_area
 from deskhand.model.errors import Code, DeskhandError
 from deskhand.model.native import Node
 
 MOST_CELLS = 100_000
-# So many rows above the screen are given too, since they are likely to be a frozen header.
+# So many rows and columns before the screen are given too, since they are likely to be frozen.
 _MOST_FROZEN = 4
 
 
@@ -46,6 +46,13 @@ def cell_text(cell: Node) -> str:
             words.append(said)
         pending += (child for child in reversed(node.children) if child.role not in roles.ROWS)
     return " ".join(words)
+
+
+async def area_named(call: Call, nodes: Sequence[Node], text: str) -> Area:
+    for sheet in (it for it in nodes if it.sheet) if is_range_name(text) else ():
+        if book := call.of(sheet).tables.workbook(sheet):
+            return await book.named(text)
+    return parse_area(text)
 
 
 async def cells_at(call: Call, view: View, nodes: Sequence[Node], area: Area) -> list[Node]:
@@ -97,6 +104,10 @@ class Rows(NamedTuple):
     start: str | None = None
     # How many of them a sheet's filter hides.
     filtered: int = 0
+    # The ranges of a sheet's columns and rows that are among them and do not show.
+    hidden: Sequence[str] = ()
+    # Their own numbers, from 1, if those that do not show are left out.
+    numbers: Sequence[int] = ()
 
 
 class Wanted(NamedTuple):
@@ -105,6 +116,7 @@ class Wanted(NamedTuple):
     tail: int | None = None
     sheet: str | None = None
     formulas: bool = False
+    visible: bool = False
 
 
 async def read(call: Call, view: View, table: Node, wanted: Wanted) -> Rows:
@@ -147,18 +159,26 @@ async def _of_workbook(call: Call, book: Workbook, wanted: Wanted) -> Rows:
         area = area._replace(sheet=sheet)
     elif used and wanted.tail:
         area = used._replace(rows=used.rows[-wanted.tail :])
-    elif used and (wanted.everything or sheet or not shown):
+    elif used and (wanted.everything or wanted.visible or sheet or not shown):
         area = used
     elif used and shown:
         area = used.overlap(shown) or used._replace(rows=used.rows[: len(shown.rows)])
         if area.rows[0] - used.rows[0] in range(1, _MOST_FROZEN):
             area = area._replace(rows=range(used.rows[0], area.rows.stop))
+        if area.columns[0] - used.columns[0] in range(1, _MOST_FROZEN):
+            area = area._replace(columns=range(used.columns[0], area.columns.stop))
         if area != used:
             notes = [f"this is {area.name} of {used.name}: add --all, --tail N or --range"]
     texts = await sheets.read(call, book, area, formulas=wanted.formulas) if area else []
     start = cell_name(*area.corners[:2]) if area and not wanted.area and not notes else "A1"
-    filtered = await book.filtered(area) if area else 0
-    return Rows(texts, notes, used and used.name, None if start == "A1" else start, filtered)
+    found = Rows(texts, notes, used and used.name, None if start == "A1" else start)
+    if not area or not (hidden := sheets.hidden_in(area, parts := await book.visible(area))):
+        return found
+    if not wanted.visible:
+        return found._replace(filtered=await book.filtered(area), hidden=hidden)
+    rows = sheets.only(texts, area, parts)
+    numbers = [it + 1 for it in rows]
+    return found._replace(texts=list(rows.values()), hidden=hidden, numbers=numbers)
 
 
 def _needs_office(what: str, hint: str) -> DeskhandError:

@@ -17,7 +17,6 @@ from deskhand.engine.tree import pruning
 from deskhand.engine.tree.refs import Entry
 from deskhand.engine.tree.view import Gap, View
 from deskhand.model import roles
-from deskhand.model.cells import parse_area
 from deskhand.model.elements import Element
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
@@ -161,9 +160,8 @@ class Finder:
                 pool = matching.inside(view, found) if number else view.nodes
             for key, value in step:
                 if key == "cell":
-                    pool = await tables.cells_at(
-                        self.call, view, [*found, *pool], parse_area(value)
-                    )
+                    area = await tables.area_named(self.call, [*found, *pool], value)
+                    pool = await tables.cells_at(self.call, view, [*found, *pool], area)
             last = number == len(selector.steps) - 1
             found = matching.pick(pool, step, self.call.session.secrets, loose=loose and last)
         return found

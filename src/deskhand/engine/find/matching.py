@@ -42,8 +42,9 @@ def inside(view: View, scopes: Sequence[Node], *, pruned: bool = True) -> list[N
 
 def led_by(view: View, named: Sequence[Node]) -> list[Node]:
     """What is inside them. Bare words stand for their row, and a heading for its section."""
+    named = [_heading_around(it) or it for it in named]
     below = {it for node in named for top in _parts_led_by(node) for it in top.walk_parts()}
-    headings = {it for it in named if it.role == "heading" and not it.children}
+    headings = {it for it in named if it.role == "heading" and _is_bare(it)}
     if not headings:
         return [node for node in view.nodes if node in below]
     known, titles = view.identities, {it.name for it in headings}
@@ -57,13 +58,25 @@ def led_by(view: View, named: Sequence[Node]) -> list[Node]:
     return list(filter(is_led, view.nodes))
 
 
+def _heading_around(node: Node) -> Node | None:
+    above = node.parent
+    return above if above and above.role == "heading" and _is_bare(above) else None
+
+
+def _is_bare(node: Node) -> bool:
+    """A heading may be nothing but a link."""
+    return all(it.role == "link" and it.name == node.name for it in node.children)
+
+
 def _parts_led_by(node: Node) -> Sequence[Node]:
-    if node.children or node.role not in ("cell", "rowheader", "text", "link", "heading"):
+    if not _is_bare(node) or node.role not in ("cell", "rowheader", "text", "link", "heading"):
         return node.parts
     if row := next((it for it in node.ancestors() if it.role in roles.ROWS), None):
         return row.parts
+    if node.role != "heading":
+        return _rest_of_line(node)
     first = node
-    while node.role == "heading" and (box := first.whole):
+    while box := first.whole:
         later = box.parts[box.parts.index(first) + 1 :]
         others = [it for it in box.parts if it is not first]
         if others and box.role != "document" and box.whole and all(map(_has_no_heading, others)):
@@ -72,6 +85,18 @@ def _parts_led_by(node: Node) -> Sequence[Node]:
             return list(takewhile(_has_no_heading, later))
         first = box
     return node.parts
+
+
+def _rest_of_line(words: Node) -> Sequence[Node]:
+    """Of a box that begins with the words, and has nothing else in it but controls."""
+    # DevTools tells the element around the words too.
+    is_wrapped = words.source == "devtools" and words.whole and len(words.whole.parts) == 1
+    first = words.whole if is_wrapped and words.whole else words
+    line = first.whole
+    if not line or line.role != "generic" or line.parts[0] is not first:
+        return words.parts
+    is_line = all(it.role in roles.CONTROLS or not it.parts for it in line.parts[1:])
+    return line.parts[1:] if is_line else words.parts
 
 
 def _has_no_heading(node: Node) -> bool:

@@ -20,6 +20,8 @@ Search = Callable[[View], Awaitable[list[Node]]]
 
 _SEARCH_LIMIT = 60.0
 _POLL = 0.02
+# A list that makes its rows as they are shown has more than this, or some out of view.
+_FEWEST_MADE = 4
 _NUDGE = 40
 _ROUNDING = 2
 # In rows. More room than this behind the last row is kept for others.
@@ -41,6 +43,8 @@ async def for_target(call: Call, activity: Activity, target: Target | None) -> b
     for holder in view.nodes:
         if holder.role in roles.COLLECTIONS and (rows := _rows(holder)):
             lazy = is_lazy(holder)
+            if lazy is None and len(shown_items(holder)) == len(rows) < _FEWEST_MADE:
+                continue
             if lazy is None:
                 # Then it is searched only for something that looks like its rows.
                 inside = [node for row in rows for node in row.walk()]

@@ -194,6 +194,9 @@ async def _choices(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> N
             lists = await gateway.ask([(holder, protocol.GET_CHILD, 0) for holder in holders])
             holders = [it if is_object(it) else own for own, it in zip(holders, lists, strict=True)]
         chosen = await gateway.ask([(holder, protocol.SELECTED_CHILD, 0) for holder in holders])
+        for at, raw in enumerate(raws):
+            if raw.in_page and toolkit.forgets_choices and not is_object(chosen[at]):
+                chosen[at] = await _option_by_number(gateway, raw, holders[at]) or chosen[at]
     for raw, option in zip(raws, chosen, strict=True):
         raw.has_no_choice = option is not None and not is_object(option)
     # A drop-down that a page has made out of plain elements has no list, and shows its choice.
@@ -214,6 +217,15 @@ async def _choices(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> N
         kinds = await gateway.ask([(option, protocol.GET_ROLE) for _, option in unlike])
         for (raw, _), role in zip(unlike, kinds, strict=True):
             raw.text = raw.name if role == Role.MENU else raw.text
+
+
+async def _option_by_number(gateway: Gateway, raw: Raw, holder: Ref) -> Ref | None:
+    """A drop-down tells which of its options it shows as if that were its own place in a set."""
+    told = await gateway.one(raw.ref, protocol.GET_ATTRIBUTES) or {}
+    if told.get("tag") != "select" or not (number := int(told.get("posinset", 0))):
+        return None
+    options = await gateway.one(holder, *protocol.matching(State.SELECTABLE, deep=True)) or []
+    return options[number - 1] if number <= len(options) == int(told.get("setsize", 0)) else None
 
 
 async def _without_option_menus(gateway: Gateway, raws: Sequence[Raw]) -> list[Raw]:

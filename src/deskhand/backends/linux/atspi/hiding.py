@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from deskhand.backends.linux.atspi import extents, protocol
 from deskhand.backends.linux.atspi.gateway import Gateway
+from deskhand.backends.linux.atspi.protocol import Role
 from deskhand.backends.linux.atspi.quirks.base import Toolkit
 from deskhand.backends.linux.atspi.raw import Raw, Told, is_object
 
 # Of a wider table, the hidden columns are looked for only as far as its cells are read.
 _MOST_IN_PASSING = 256
 _FEWEST_ROWS = 100
+_SCROLL_BAR = 18
 
 
 async def shown_columns(
@@ -71,6 +73,14 @@ async def parked(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> set
         for (raw, _), holder in zip(pairs, holders, strict=True)
         if holder and raw.extents and not raw.extents.overlap(holder)
     }
+
+
+def is_under_scroll_bar(raw: Raw) -> bool:
+    """Whether no more of it is in its page than that."""
+    place, page = raw.extents, raw.ancestor(Role.DOCUMENT_WEB)
+    if not place or not page or not page.extents:
+        return False
+    return page.extents.right - place.x <= _SCROLL_BAR < place.right - page.extents.right
 
 
 def _is_nowhere(told: Told) -> bool:

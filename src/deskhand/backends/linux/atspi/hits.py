@@ -1,7 +1,7 @@
 """What a click at a point would reach. Points are in the toolkit's coordinates."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Collection
 
 from deskhand.backends.linux.atspi import extents, protocol
 from deskhand.backends.linux.atspi.bus import App
@@ -101,30 +101,57 @@ async def _test(app: App, page: Raw, raw: Raw, point: Point) -> Hit:
     while above:
         around.add(above.ref)
         above = above.parent
-    hit = page.ref
-    for _ in range(_DEEPEST):
-        inner = await app.gateway.one(
-            hit, protocol.AT_POINT, point.x, point.y, app.toolkit.coordinates
-        )
-        if not is_object(inner) and hit == page.ref:
-            # The point is in the page, so the test has gone by other coordinates.
-            return Hit.UNKNOWN
-        if not is_object(inner) or inner == hit:
-            break
-        if (hit := inner) == raw.ref:
-            return Hit.TARGET
+    if not (hit := await _deepest(app, page, point, raw.ref)):
+        return Hit.UNKNOWN
     if hit in around:
         is_own_label = raw.parent and raw.parent.ref == hit and raw.parent.role == Role.LABEL
         return Hit.TARGET if is_own_label and raw.states & State.CHECKABLE else Hit.AROUND
     # Browsers answer with the deepest object, or with a label that passes its clicks on.
-    for _ in range(_DEEPEST):
-        parent, role = await app.gateway.ask([(hit, protocol.PARENT), (hit, protocol.GET_ROLE)])
-        if hit == raw.ref or (role == Role.LABEL and await _labels(app, hit, raw)):
+    is_on_link = False
+    async for ref, role in _upwards(app, hit):
+        if ref == raw.ref:
             return Hit.TARGET
-        if hit in around or not is_object(parent):
+        if role == Role.LABEL and not is_on_link and await _labels(app, ref, raw):
+            return Hit.TARGET
+        if ref in around:
             break
-        hit = parent
+        is_on_link |= role == Role.LINK
     return Hit.OTHER
+
+
+async def lands_in(app: App, page: Raw, point: Point, refs: Collection[protocol.Ref]) -> bool:
+    """Whether a click would reach one of the objects, or something inside one."""
+    await _deepest(app, page, point)
+    # The first answers are guesses, so one that says no is taken, and a yes must last.
+    for _ in range(_TESTS // 2):
+        await asyncio.sleep(_PAUSE)
+        hit = await _deepest(app, page, point)
+        if not hit or not any([ref in refs async for ref, _ in _upwards(app, hit)]):
+            return False
+    return True
+
+
+async def _deepest(
+    app: App, page: Raw, point: Point, sought: protocol.Ref | None = None
+) -> protocol.Ref | None:
+    """None if the test has gone by other coordinates, since the point is in the page."""
+    hit, units = page.ref, app.toolkit.coordinates
+    for _ in range(_DEEPEST):
+        inner = await app.gateway.one(hit, protocol.AT_POINT, point.x, point.y, units)
+        if not is_object(inner):
+            return None if hit == page.ref else hit
+        if inner == hit or (hit := inner) == sought:
+            break
+    return hit
+
+
+async def _upwards(app: App, ref: protocol.Ref) -> AsyncIterator[tuple[protocol.Ref, int]]:
+    """An object and its ancestors, with their roles."""
+    for _ in range(_DEEPEST):
+        parent, role = await app.gateway.ask([(ref, protocol.PARENT), (ref, protocol.GET_ROLE)])
+        yield ref, role
+        if not is_object(ref := parent):
+            return
 
 
 async def _labels(app: App, label: protocol.Ref, raw: Raw) -> bool:

@@ -281,7 +281,7 @@ class Walk:
 
     def _needs_place(self, raw: Raw) -> bool:
         toolkit = self.toolkit
-        if toolkit.may_park(raw):
+        if toolkit.may_park(raw) or toolkit.may_slide_out(raw):
             return True
         # Of what is scrolled away, a place tells only of a popover, an indent or a hidden row.
         if raw.away and (toolkit.has_no_place(raw) or not (raw.position or self._seeks_popups)):
@@ -328,6 +328,8 @@ class Walk:
                     hidden.add(raw)
             elif raw.clip and not place.overlap(raw.clip):
                 raw.away = True
+            elif toolkit.may_slide_out(raw):
+                raw.away = hiding.is_under_scroll_bar(raw)
             elif toolkit.lazy_lists and raw.is_item():
                 rows.append(raw)
             elif toolkit.may_linger(raw):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from deskhand.backends.office.helper import formats
@@ -16,6 +16,8 @@ CONTENTS = 1 | 2 | 4 | 16
 # Those of drawings and of controls. The others hold backgrounds and comments.
 _LAYERS_ON_TOP = (0, 3)
 _MOST_BY_HAND = 200
+_MOST_LISTED = 20
+_NEAR_ROWS = 100
 _CELLS_AT_ONCE = 50_000
 _ALIGNMENTS = {"LEFT": "left", "RIGHT": "right", "CENTER": "center", "BLOCK": "justify"}
 _OF_CELLS = {
@@ -56,15 +58,7 @@ class Calc:
         panes = [corners(it.VisibleRange) for it in each(self.controller)]
         for pane in panes:
             if used and (filled := overlap(pane, used)):
-                shown = self.range(sheet, filled).queryVisibleCells().RangeAddresses
-                for top, left, bottom, right in map(corners, shown):
-                    rows = self._shown(sheet, [top, left, bottom, right])
-                    cells += [
-                        (top + down, left + across, text)
-                        for down, row in enumerate(rows)
-                        for across, text in enumerate(row)
-                        if text
-                    ]
+                cells += self._cells_that_show(sheet, filled)
         # The sheets' own entries follow three of the whole view's.
         own = self.controller.ViewData.split(";")[3 + sheet.RangeAddress.Sheet]
         column, row = map(int, re.split("[/+]", own)[:2])
@@ -132,6 +126,26 @@ class Calc:
         # Nobody hides so many by hand.
         return sum(len(it) for it in runs if len(runs) > _MOST_BY_HAND or is_filtered(it))
 
+    def visible(self, sheet: str | None, area: Corners) -> list[Corners]:
+        return _visible(self.range(self.sheet(sheet), area))
+
+    def named(self, name: str) -> dict[str, Any]:
+        """A range by a name that it has on the current sheet, or in the whole document."""
+        there: list[str] = []
+        for names in (self.controller.ActiveSheet.NamedRanges, self.document.NamedRanges):
+            if names.hasByName(name) and (cells := names.getByName(name).ReferredCells):
+                return {"sheet": cells.Spreadsheet.Name, "area": corners(cells.RangeAddress)}
+            there += names.ElementNames
+        known = ", ".join(f'"{it}"' for it in there[:_MOST_LISTED])
+        message = f'"{name}" is no cell, and names no range' + f"; the names are {known}" * bool(
+            known
+        )
+        raise RefusalError("not_found", message, "write a column and a row, such as B2")
+
+    def comments(self, sheet: str) -> list[tuple[int, int, str]]:
+        notes = ((it.Position, it.String) for it in reporting(each(self.sheet(sheet).Annotations)))
+        return [(at.Row, at.Column, text) for at, text in notes]
+
     def is_covered(self, sheet: str | None, area: Corners) -> bool:
         """Whether a chart or a drawing lies over the middle of the first cell."""
         table = self.sheet(sheet)
@@ -181,6 +195,21 @@ class Calc:
             pane.FirstVisibleColumn = max(area[1] - 1, columns)
         return True
 
+    def _cells_that_show(self, sheet: Remote, area: Corners) -> list[tuple[int, int, str]]:
+        """A filter cuts them into many blocks, and those that are near each other share a call."""
+        blocks = sorted(_visible(self.range(sheet, area)), key=tuple)
+        groups: list[list[Corners]] = []
+        for block in blocks:
+            if not groups or block[0] - groups[-1][-1][2] > _NEAR_ROWS:
+                groups.append([])
+            groups[-1].append(block)
+        cells = []
+        for group in groups:
+            top, left, _, _ = whole = _around(group)
+            rows = self._shown(sheet, whole)
+            cells += [(y, x, text) for y, x in places(group) if (text := rows[y - top][x - left])]
+        return cells
+
     def _shown_sheet(self, name: str | None) -> Remote:
         if not (table := self.sheet(name)).IsVisible:
             raise RefusalError(
@@ -189,17 +218,11 @@ class Calc:
         return table
 
     def _used(self, sheet: Remote) -> Corners | None:
-        if not (found := _filled(sheet)):
-            return None
-        tops, lefts, bottoms, rights = zip(*found)
-        return min(tops), min(lefts), max(bottoms), max(rights)
+        return _around(found) if (found := _filled(sheet)) else None
 
     def _shown(self, sheet: Remote, area: Corners) -> list[list[str]]:
         """Only a chart's source gives the strings of many cells in one call, column by column."""
-        provider = self.window.kept(
-            "provider",
-            lambda: self.document.createInstance("com.sun.star.chart2.data.DataProvider"),
-        )
+        provider = self.window.kept("provider", lambda: _chart_source(self.document))
         rows: list[list[str]] = []
         for piece in reporting(pieces(area)):
             cells, height = self.range(sheet, piece), piece[2] - piece[0] + 1
@@ -209,21 +232,27 @@ class Calc:
             texts = provider.createDataSequenceByRangeRepresentation(address).getTextualData()
             if len(texts) != height * (width := piece[3] - piece[1] + 1):
                 # It cuts off what is empty, if the range reaches the sheet's edge.
-                places = ((x, y) for x in range(width) for y in reporting(range(height)))
-                texts = [cells.getCellByPosition(*it).String for it in places]
+                each_cell = ((x, y) for x in range(width) for y in reporting(range(height)))
+                texts = [cells.getCellByPosition(*it).String for it in each_cell]
             rows += (list(texts[down::height]) for down in range(height))
         return rows
 
     def _formulas(self, cells: Remote) -> list[list[str]]:
         """In English, with the app's own separator between arguments."""
         rows = [list(row) for row in cells.FormulaArray]
-        places = ((x, y, it) for y, row in enumerate(rows) for x, it in enumerate(row))
-        probe = next((it for it in places if with_separator(it[2], ",") != it[2]), None)
+        placed = ((x, y, it) for y, row in enumerate(rows) for x, it in enumerate(row))
+        probe = next((it for it in placed if with_separator(it[2], ",") != it[2]), None)
         if probe and cells.getCellByPosition(*probe[:2]).FormulaLocal == with_separator(
             probe[2], ","
         ):
             return [[with_separator(it, ",") for it in row] for row in rows]
         return rows
+
+
+def _chart_source(document: Remote) -> Remote:
+    provider = document.createInstance("com.sun.star.chart2.data.DataProvider")
+    provider.IncludeHiddenCells = True
+    return provider
 
 
 def with_separator(formula: str, separator: str) -> str:
@@ -244,6 +273,20 @@ def pieces(area: Corners) -> list[Corners]:
     top, left, bottom, right = area
     step = max(_CELLS_AT_ONCE // (right - left + 1), 1)
     return [(it, left, min(it + step - 1, bottom), right) for it in range(top, bottom + 1, step)]
+
+
+def places(areas: list[Corners]) -> Iterator[tuple[int, int]]:
+    for top, left, bottom, right in areas:
+        yield from ((y, x) for y in range(top, bottom + 1) for x in range(left, right + 1))
+
+
+def _around(areas: list[Corners]) -> Corners:
+    tops, lefts, bottoms, rights = zip(*areas)
+    return min(tops), min(lefts), max(bottoms), max(rights)
+
+
+def _visible(cells: Remote) -> list[Corners]:
+    return list(map(corners, cells.queryVisibleCells().RangeAddresses))
 
 
 def _filled(sheet: Remote) -> list[Corners]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import uno
@@ -16,18 +16,20 @@ from deskhand.backends.office.helper.calc import (
     Corners,
     corners,
     pieces,
+    places,
     with_separator,
 )
 from deskhand.backends.office.helper.calc_rules import Rule, refusal
 from deskhand.backends.office.helper.common import Remote, UnoError, each, reporting
 from deskhand.backends.office.helper.windows import Window
 
-_TEXT_FORMAT = 256
+_TEXT_FORMAT, _DATE = 256, 2
 _MANY = 8
 _LONG_RUN = 500
 # A text or a sheet's name, which is passed over, or a cell whose row is not fixed.
 _ROW = re.compile(r"""("[^"]*"|'[^']*')|((?<![\w])\$?[A-Za-z]{1,3})([0-9]+)(?![\w(.!])""")
 _DECIMAL = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
+_SHORT_DATE = re.compile(r"[0-9]{1,2}([./-])[0-9]{1,2}\1[1-9][0-9]{3}")
 _DIGITS = str.maketrans("023456789", "1" * 9)
 # The app's own number for an error in how a formula is written, or in a name.
 _NOT_UNDERSTOOD = {*range(501, 512), 525}
@@ -40,6 +42,7 @@ class Entry(Calc):
             "formatter", lambda: _formatter(window.context, window.document)
         )
         self._shapes: dict[tuple[str, int], bool] = {}
+        self._is_date: dict[int, bool] = {}
 
     def write(self, sheet: str | None, area: Corners, texts: list[list[str]]) -> bool:
         table, (top, left, _, _) = self.sheet(sheet), area
@@ -52,8 +55,8 @@ class Entry(Calc):
                 rows = [row[columns] for row in spelt[piece[0] - top : piece[2] - top + 1]]
                 if any(map(any, rows)) and piece[:2] != piece[2:]:
                     self._write_at_once(table, piece, rows)
-                    done.update(_places([piece]))
-            for row, column in reporting(_places([area])):
+                    done.update(places([piece]))
+            for row, column in reporting(places([area])):
                 if (text := spelt[row - top][column - left]) is None:
                     typed = texts[row - top][column - left]
                     table.getCellByPosition(column, row).FormulaLocal = typed
@@ -131,7 +134,7 @@ class Entry(Calc):
                 even += (it for it in areas if (it[2] - it[0] + 1) * (it[3] - it[1] + 1) >= _MANY)
             rule, form = Rule.of(self, table, alike), alike.NumberFormat
             is_text = self.window.kept("NumberFormats").getByKey(form).Type & _TEXT_FORMAT
-            for row, column in reporting(_places(areas)):
+            for row, column in reporting(places(areas)):
                 text = texts[row - top][column - left]
                 if text and is_covered:
                     hint = "leave it empty, and put the text in the first cell of the merge"
@@ -152,12 +155,28 @@ class Entry(Calc):
             return with_separator(text, ";") if self._has_decimal_point else text
         if _DECIMAL.fullmatch(text) and ("." not in text or self._has_decimal_point):
             return text
+        if _SHORT_DATE.fullmatch(text) and (day := self._day_shown_as(text, form)):
+            return day
         shape = text.translate(_DIGITS), form
         # One with ones for digits stands for all of its shape. Without digits, it is TRUE or FALSE.
         if shape not in self._shapes:
             tries = {shape[0], re.sub("1+", "1", shape[0]), text}
             self._shapes[shape] = any(self._number(it, form) is not None for it in tries)
         return None if self._shapes[shape] else "'" + text
+
+    def _day_shown_as(self, text: str, form: int) -> str | None:
+        """The app reads a date in the order of its language, whatever the cell's format has."""
+        if form not in self._is_date:
+            self._is_date[form] = bool(
+                self.window.kept("NumberFormats").getByKey(form).Type & _DATE
+            )
+        first, second, year = _numbers_in(text)
+        for month, day in ((first, second), (second, first)) if self._is_date[form] else ():
+            number = self._number(f"{year}-{month:02}-{day:02}", 0)
+            shown = number and self._formatter.convertNumberToString(form, number)
+            if shown and _numbers_in(shown) in ([first, second, it] for it in (year, year % 100)):
+                return f"{number:.0f}"
+        return None
 
     @cached_property
     def _has_decimal_point(self) -> bool:
@@ -173,6 +192,10 @@ def _formatter(context: Remote, document: Remote) -> Remote:
     formatter = connection.service(context, "util.NumberFormatter")
     formatter.attachNumberFormatsSupplier(document)
     return formatter
+
+
+def _numbers_in(text: str) -> list[int]:
+    return list(map(int, re.findall("[0-9]+", text)))
 
 
 def _are_copies(formulas: Sequence[str | None], top: int) -> bool:
@@ -198,11 +221,6 @@ def _fill(cells: Remote, way: str) -> None:
     )
 
 
-def _places(areas: list[Corners]) -> Iterator[tuple[int, int]]:
-    for top, left, bottom, right in areas:
-        yield from ((y, x) for y in range(top, bottom + 1) for x in range(left, right + 1))
-
-
 def _check(table: Remote, row: int, column: int, rule: Rule, is_allowed: bool | None) -> None:
     if is_allowed is None:
         why = "has a rule of validity that only the app itself can check"
@@ -210,4 +228,4 @@ def _check(table: Remote, row: int, column: int, rule: Rule, is_allowed: bool | 
     if not is_allowed:
         said = f' ("{rule.message}")' if rule.message else ""
         why = f"does not allow that value, by its rule of validity{said}"
-        raise refusal(table, row, column, "usage", why, "give a value that the rule allows")
+        raise refusal(table, row, column, "usage", why, f"give {rule.wanted}")

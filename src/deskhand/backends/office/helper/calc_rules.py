@@ -19,6 +19,7 @@ _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "LESS": operator.lt,
     "LESS_EQUAL": operator.le,
 }
+_MOST_LISTED = 30
 _CONSTANT = r'"(?:[^"]|"")*"|-?[0-9.]+'
 _FIXED = re.compile(r"(?:\$?(.+)\.)?(\$[A-Z]+\$\d+(?::\$[A-Z]+\$\d+)?)")
 
@@ -68,6 +69,15 @@ class Rule:
         return (
             cls(calc, sheet, validation) if is_enforced and validation.Type.value != "ANY" else None
         )
+
+    @property
+    def wanted(self) -> str:
+        if self._kind != "LIST" or not self._first:
+            return "a value that the rule allows"
+        listed = [
+            f'"{it}"' if isinstance(it, str) else f"{it:.15g}" for it in self._first if it != ""
+        ]
+        return "one of " + ", ".join(listed[:_MOST_LISTED]) + ", …" * (len(listed) > _MOST_LISTED)
 
     def allows(self, text: str, number: float | None) -> bool | None:
         if not text:

@@ -16,7 +16,7 @@ from deskhand.model.native import Node
 _MOST_APART = 200
 
 
-async def fill_block(act: Act, rows: list[list[str]], area: Area | None) -> Goal:
+async def fill_block(act: Act, rows: list[list[str]], area: Area | None, hidden: bool) -> Goal:
     """`area` is how the caller named the target, if by its address."""
     start = act.node.area or area
     if not start:
@@ -29,6 +29,8 @@ async def fill_block(act: Act, rows: list[list[str]], area: Area | None) -> Goal
         why = f"is not the size of the block, which would fill {block.name}; nothing was written"
         raise act.fail("usage", why, "name only the first cell")
     if act.node.area:
+        if not hidden:
+            await cells.check_unfiltered(act, block, "add --hidden if the block has rows for those")
         return await cells.write(act, block, rows)
     check_size("the block", block.size, _MOST_APART, "cells, outside LibreOffice")
     return await _one_by_one(act, block, rows)

@@ -44,9 +44,7 @@ async def choose(act: Act, name: str) -> Goal:
 
 async def _in_workbook(act: Act, area: Area, text: str) -> Goal:
     check_size("the range", area.size, MOST_CELLS, "cells")
-    if len(area.rows) > 1 and (hidden := await _workbook(act).filtered(area)):
-        why = f"has {hidden:,} rows that a filter hides, which would be overwritten too"
-        raise act.fail("covered", why, "fill the cells that show, or reset the filter first")
+    await check_unfiltered(act, area, "fill the cells that show, or reset the filter first")
     if area.size == 1 or not text.startswith("="):
         return await write(act, area, [[text] * len(area.columns)] * len(area.rows))
     book = _workbook(act)
@@ -54,6 +52,12 @@ async def _in_workbook(act: Act, area: Area, text: str) -> Goal:
     act.watch.has_unlisted_change = True
     others: list[str | None] = [None] * len(area.columns)
     return goals.CellsHold(act.node, area, [[text, *others[1:]], *[others] * (len(area.rows) - 1)])
+
+
+async def check_unfiltered(act: Act, area: Area, hint: str) -> None:
+    if len(area.rows) > 1 and (hidden := await _workbook(act).filtered(area)):
+        message = f"a filter hides {hidden:,} rows of {area.name}, which would be overwritten too"
+        raise DeskhandError("covered", message, hint)
 
 
 async def write(act: Act, area: Area, rows: list[list[str]]) -> Goal:

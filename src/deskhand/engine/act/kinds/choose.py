@@ -194,8 +194,7 @@ async def _select_item(act: Act, option: Node, holder: Node) -> Goal:
 async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
     goal = goals.Chose(node, name)
     if suggested := await _suggestions(act, node, name):
-        await pointer.tap(act, one_named(suggested, name, act.describe()))
-        return goals.Chose(node, name, tuple(it.name for it in suggested))
+        return await _take_suggestion(act, node, name, suggested)
     if node.value == name:
         return goal
     # Some apps fill the list only when it is opened, so what is missing here may yet be there.
@@ -211,7 +210,10 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
                 return goal
     try:
         await pointer.tap(act, option := await _opened_option(act, node, name, [*offers], headings))
-    except DeskhandError:
+    except DeskhandError as error:
+        if error.code == "not_found" and takes_text(node) and not leaving.is_native(node):
+            if typed := await _by_typing(act, node, name):
+                return typed
         await popups.close_popups(act)
         raise
     goal = goals.Chose(node, name, title=_title_of(option))
@@ -225,12 +227,34 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
     return goal
 
 
+async def _by_typing(act: Act, node: Node, name: str) -> Goal | None:
+    """Some fields suggest nothing until they are typed in. On failure the text is put back."""
+    field, suggested = editor_of(node), list[Node]()
+
+    async def suggests() -> bool:
+        now = act.watch.now.by_key.get(node.key)
+        suggested[:] = await _suggestions(act, now, name) if now else []
+        return bool(suggested)
+
+    await take_focus(act, field)
+    await writing.replace_all(act, field, name, False)
+    if not await act.watch.settle(suggests, read_back.GOAL_LIMIT):
+        await writing.replace_all(act, field, field.value or "", False)
+        return None
+    return await _take_suggestion(act, node, name, suggested)
+
+
+async def _take_suggestion(act: Act, node: Node, name: str, suggested: list[Node]) -> Goal:
+    await pointer.tap(act, one_named(suggested, name, act.describe()))
+    return goals.Chose(node, name, tuple(it.name for it in suggested))
+
+
 async def _suggestions(act: Act, field: Node, name: str) -> list[Node]:
     """Those that a page shows next to the field, if one of them has the name."""
     if "expanded" not in field.states or not takes_text(field) or leaving.is_native(field):
         return []
     place = await act.locate(field)
-    for holder in (it for it in act.view.nodes if it.role == "list"):
+    for holder in (it for it in act.watch.now.nodes if it.role == "list"):
         options = [it for it in holder.walk() if it.role in _OPTIONS]
         if place and _called(options, name) and (box := await act.locate(holder)):
             if box.overlap(place.grown(0, 0, _NEAR, _NEAR)):

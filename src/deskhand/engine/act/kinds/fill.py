@@ -61,7 +61,11 @@ def _check_has_no_fields(act: Act) -> None:
 async def fill_text(act: Act, field: Node, text: str, secret: bool) -> Goal:
     writing.check_writable(act, field)
     writing.check_fits(act, field, text)
-    goal = goals.HoldsText(field, text, await act.call.session.whole_value(field))
+    old = await act.call.session.whole_value(field)
+    if old and "\r\n" in old and "\r" not in text and not secret:
+        # The editor would save a file with other line ends than it says.
+        text = text.replace("\n", "\r\n")
+    goal = goals.HoldsText(field, text, old)
     await scrolling.reveal(act, field, must=False)
     await commit.enter(act, field)
     if await act.send.by_call(field, lambda it: it.set_text(field, text)):

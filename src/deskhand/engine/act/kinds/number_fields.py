@@ -8,10 +8,11 @@ from deskhand.backends.seam.input import Direction
 from deskhand.engine.act import gate, goals, judge, keys, read_back, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
-from deskhand.engine.act.kinds import commit, writing
+from deskhand.engine.act.kinds import commit, leaving, writing
 from deskhand.engine.act.kinds.focus import take_focus
 from deskhand.model import numbers
 from deskhand.model.geometry import Point
+from deskhand.model.native import NATIVE
 
 _MOST_STEPS = 2000
 _BACK: dict[Direction, Direction] = {"right": "left", "left": "right", "up": "down", "down": "up"}
@@ -33,7 +34,9 @@ async def fill(act: Act, text: str) -> Goal:
         return goal
 
     async def by_call() -> bool:
-        if judge.may_be_only_shown(node) and act.send.may_input:
+        # A page's field is not left after a call, and so is not checked.
+        must_leave = not is_slider and node.source == NATIVE and not leaving.is_native(node)
+        if (must_leave or judge.may_be_only_shown(node)) and act.send.may_input:
             return False
         return scale == 1 and await act.send.by_call(
             node, lambda it: it.set_number(node, float(wanted))

@@ -36,6 +36,7 @@ async def activate(act: Act, node: Node) -> bool:
     # A spreadsheet shows a cell as it selects it.
     if not node.area:
         await scrolling.reveal(act, node, must=False)
+    await _check_not_put_away(act, node)
     opens = node.role == "button" and act.call.of(node).controls.opens_on_the_way_down(node)
     if (opens and act.send.may_point) or await leaving.needs_click(act, node):
         return await tap(act, node)
@@ -46,6 +47,30 @@ async def activate(act: Act, node: Node) -> bool:
         if await act.send.by_call(node, lambda it: it.select(node)):
             return True
     return await (tap_or_select if node.role == "tab" else tap)(act, node)
+
+
+async def _check_not_put_away(act: Act, node: Node) -> None:
+    """A page keeps the controls of a closed drawer or a folded section, and takes calls to them."""
+    if node.role not in ("button", "link") or "offscreen" not in node.states:
+        return
+    if leaving.is_native(node) or act.call.options.via == "api":
+        return
+
+    async def shows() -> bool:
+        now = act.watch.now.by_key.get(node.key)
+        return now is not None and any("offscreen" not in it.states for it in now.walk_parts())
+
+    geometry = act.call.of(node).geometry
+    # A page hides a field for files, and draws its own.
+    if await shows() or not (box := await geometry.box(act.frame, node)) or box.width <= 1:
+        return
+    bearing = await geometry.bearing(act.frame, node)
+    # A page that is behind another window may not scroll.
+    if bearing and bearing.down and "focused" not in act.frame.states:
+        return
+    if not await act.watch.settle(shows):
+        hint = "open the drawer or the section that it is in; --via api would press it there"
+        raise act.fail("covered", "is in a part of the page that is closed", hint)
 
 
 async def tap_or_select(act: Act, item: Node) -> bool:

@@ -13,7 +13,7 @@ from deskhand.engine.act.kinds import fill, leaving, selecting, writing
 from deskhand.engine.content import phrases
 from deskhand.engine.find import texts
 from deskhand.model.documents import Span
-from deskhand.model.errors import check_size
+from deskhand.model.errors import DeskhandError, check_size
 from deskhand.model.native import Node
 
 MOST_CHANGES = 100_000
@@ -79,8 +79,13 @@ async def change(
         # The clipboard changes line ends, and is no place for a secret.
         is_safe = "\r" not in merged.text and not act.call.session.secrets.is_in(merged.text)
         if not is_safe and act.send.may_call:
-            if await act.send.by_route(body.route, node, lambda: body.replace([merged])):
-                return goal
+            try:
+                if await act.send.by_route(body.route, node, lambda: body.replace([merged])):
+                    return goal
+            except DeskhandError as error:
+                # Scintilla miscounts some stretches of several lines. Each piece is checked anew.
+                if error.code != "stale_ref" or error.delivered != "no":
+                    raise
         changes, is_plain = ([merged], True) if is_safe else (changes, False)
     if not body.undoes_as_one:
         check_size("the list of occurrences in this text", len(changes), _MOST_APART, "entries")

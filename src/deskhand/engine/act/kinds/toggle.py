@@ -20,7 +20,9 @@ async def set_checked(act: Act, wanted: bool | None) -> Goal:
     node = act.node
     # Less is read of what is scrolled away.
     if not _can_be_checked(node) and not _can_be_checked(await refreshed(act.call, node) or node):
-        raise act.fail("unsupported", "cannot be checked or unchecked", _click_instead(act))
+        # Qt 5 tells of a row's box only while it is ticked.
+        then = ", and deskhand press space if its row has a box" * (node.role in roles.ITEMS)
+        raise act.fail("unsupported", "cannot be checked or unchecked", _click_instead(act) + then)
     if "untold" in node.states:
         return await _turn_unseen(act, wanted)
     on = "checked" not in node.states if wanted is None else wanted
@@ -41,7 +43,8 @@ async def set_checked(act: Act, wanted: bool | None) -> Goal:
 
     await pointer.activate(act, node)
     # A box with three states may take a second press, which follows one that was seen to work.
-    if await act.watch.settle(has_turned, read_back.GOAL_LIMIT):
+    has_box_inside = node.role in roles.ITEMS and act.delivery.route == "pointer"
+    if await act.watch.settle(has_turned, 0 if has_box_inside else read_back.GOAL_LIMIT):
         if is_missed:
             await pointer.activate(act, node)
     elif await _was_only_chosen(act, node):

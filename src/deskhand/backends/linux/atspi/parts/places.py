@@ -3,7 +3,7 @@
 import contextlib
 import math
 
-from deskhand.backends.linux.atspi import extents, geometry, hits, protocol, scroll_bars
+from deskhand.backends.linux.atspi import backdrops, extents, geometry, hits, protocol, scroll_bars
 from deskhand.backends.linux.atspi.gateway import AppGoneError, while_alive
 from deskhand.backends.linux.atspi.geometry import Whereabouts
 from deskhand.backends.linux.atspi.nodes import handle
@@ -101,6 +101,11 @@ class AtspiGeometry(Geometry):
             return await hits.in_page(
                 app, raw, Point(round(in_page.x * scale), round(in_page.y * scale))
             )
+
+    async def backdrop(self, node: Node) -> str | None:
+        app, raw = handle(node)
+        with while_alive():
+            return await backdrops.over(app, raw)
 
     async def _where(
         self, frame: Frame, node: Node | Draft

@@ -106,6 +106,8 @@ class Toolkit:
     formats_by_caret = False
     # Whether the parts of a date or a time tell what they show only in an attribute.
     hides_date_parts = False
+    # Whether no option is told as selected once a script has changed a drop-down's choice.
+    forgets_choices = False
     # Whether a press by a call comes without the events of a pointer.
     presses_without_pointer = False
     # Whether typing over the end of a formatted run makes the next space a no-break one.
@@ -248,6 +250,10 @@ class Toolkit:
 
     def may_park(self, raw: Raw) -> bool:
         """Whether the object may be hidden by being moved out of its parent."""
+        return False
+
+    def may_slide_out(self, raw: Raw) -> bool:
+        """Whether it may claim to show from under the scroll bar of its page."""
         return False
 
     def may_be_covered(self, raw: Raw) -> bool:

@@ -5,11 +5,14 @@ from deskhand.backends.linux.atspi.quirks.web import Web
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.model.native import Draft
 
+_DRAWERS = (Role.SECTION, Role.LANDMARK, Role.DIALOG, Role.FORM)
+_DEEPEST_DRAWER = 3
+
 
 class Chromium(Web):
     picks = ("select",)
     dialog_guard = 0.5
-    hides_date_parts = True
+    hides_date_parts = forgets_choices = True
     omits_gtk_dialogs = bypasses_chooser = True
     miscounts_selections = tells_only_active_part = holds_back_places = True
 
@@ -28,6 +31,13 @@ class Chromium(Web):
         if _is_blank_page(raw) and not raw.extents:
             # It stands in for the page, for seconds if that is large.
             node.gap = "pending"
+
+    def may_slide_out(self, raw: Raw) -> bool:
+        # A closed drawer waits just beyond the page, whose box takes in its scroll bar.
+        if raw.role not in _DRAWERS or not raw.in_page or raw.away:
+            return False
+        page = raw.ancestor(Role.DOCUMENT_WEB)
+        return page is not None and len(raw.line_to(page)) <= _DEEPEST_DRAWER
 
     def needs_place(self, raw: Raw) -> bool:
         return _is_blank_page(raw)
