@@ -39,3 +39,25 @@ def test_typing_after_an_undone_replace_keeps_the_other_paragraphs(desktop, hand
         "Acme",
         "Last more",
     ]
+
+
+def test_comments_stay_and_numbers_are_read(desktop, hand, open_file, save):
+    note = "<office:annotation><text:p>Check</text:p></office:annotation>"
+    items = "".join(f"<text:list-item><text:p>{it}</text:p></text:list-item>" for it in "ABA")
+    body = f"<text:p>The end.{note} After it</text:p>"
+    body += f'<text:list text:style-name="N">{items}</text:list>'
+    styles = """<text:list-style style:name="N"><text:list-level-style-number text:level="1"
+        style:num-format="1" style:num-suffix="."/></text:list-style>
+        <style:page-layout style:name="L"/>"""
+    masters = """<office:master-styles><style:master-page style:name="Standard"
+        style:page-layout-name="L"><style:footer><text:p>Page <text:page-number/> of it</text:p>
+        </style:footer></style:master-page></office:master-styles>"""
+    path = open_file(
+        "soffice", documents.flat(desktop.home / "n.fodt", "text", body, styles, masters)
+    )
+    assert hand("replace", "end. After", "close, and then")["verified"]
+    assert hand("text", "--page", "1")["text"].splitlines() == [
+        *("The close, and then it", "1. A", "2. B", "3. A"),
+        *("[comment] Check", "[footer] Page # of it"),
+    ]
+    assert len(documents.inside(save(path), ".//office:annotation")) == 1

@@ -164,7 +164,7 @@ export class Locator extends Searchable {
   /** Write a block from this cell on. "=A1" is a formula, and "'007" is text. */
   fillCells(
     rows: readonly (readonly (string | number | null)[])[],
-    options: Acting = {},
+    options: Acting & Own<"fill-cells", "hidden"> = {},
   ): Promise<Outcome> {
     const quoted = (cell: string | number | null) => `"${String(cell ?? "").replaceAll('"', '""')}"`;
     const text = rows.map((row) => row.map(quoted).join("\t") + "\n").join("");

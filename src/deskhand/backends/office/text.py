@@ -59,6 +59,9 @@ class OfficeBody(Body):
                 found += inside
         return found
 
+    async def generated(self) -> list[Change]:
+        return [Change(self._kept(span), text) for span, text in await self._ask("generated")]
+
     async def format(self) -> Format:
         return Format(**await self._ask("format"))
 

@@ -15,6 +15,8 @@ from deskhand.backends.seam.waiting import Wake
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Draft, Frame
 
+_FEW_COMMENTS = 5
+
 
 class OfficeTree(WindowReader):
     def __init__(self, inner: Tree, office: LibreOffice) -> None:
@@ -52,7 +54,7 @@ class OfficeTree(WindowReader):
         if not link or not (view := view or await view_of(link, frame)):
             return await self._inner.read(frame, scope)
         book, self._last_sheet = OfficeWorkbook(link, frame, table.frozen(), view), frame.key
-        _drop_repeated(holder)
+        _thin_comments(holder)
         if view["selected"]:
             _mark_unedited([it for it in holder.parts if it is not table])
         book.has_focus = not any("focused" in it.states for it in drafts)
@@ -70,12 +72,13 @@ class OfficeTree(WindowReader):
         return None
 
 
-def _drop_repeated(holder: Draft) -> None:
-    """Each pane of a frozen sheet lists a comment, also where none of it shows."""
+def _thin_comments(holder: Draft) -> None:
+    """Each pane lists the comments, shown or not. Where there are many, `find` gives them."""
     comments = [it for it in holder.parts if it.parts and not it.selectable and not it.gap]
     if not any("focused" in it.states for comment in comments for it in comment.parts):
         firsts = {tuple(it.value for it in comment.parts): comment for comment in comments[::-1]}
-        holder.parts = [it for it in holder.parts if it not in comments or it in firsts.values()]
+        dropped = set(comments) - set(firsts.values() if len(firsts) <= _FEW_COMMENTS else ())
+        holder.parts = [it for it in holder.parts if it not in dropped]
 
 
 def _mark_unedited(shapes: list[Draft]) -> None:

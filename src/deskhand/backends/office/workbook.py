@@ -11,6 +11,7 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Draft, Frame, Node
 
 SOURCE = "office"
+_MOST_NAMED = 8
 
 
 async def view_of(link: Link, frame: Frame) -> dict[str, Any] | None:
@@ -42,12 +43,13 @@ class OfficeWorkbook:
         active = tuple(view["active"])
         if active not in texts and self.shows(self._area([*active, *active])):
             texts[active] = ""
-        selected = " ".join(self._area(it).name for it in view["selected"][:8])
+        names = [self._area(it).name for it in view["selected"]]
+        selected = " ".join(names if len(names) <= _MOST_NAMED else [*names[:2], "…", names[-1]])
         used = view["used"] and self._area(view["used"]).name
         return Draft(
             (SOURCE, self._frame.key, self.sheet),
             "table",
-            self.native.name,
+            self._name,
             parts=[self._draft(self._area([*at, *at]), texts[at]) for at in sorted(texts)],
             bounds=self.native.bounds,
             sheet=Sheet(used, selected or cell_name(*active), tuple(view["names"])),
@@ -132,6 +134,12 @@ class OfficeWorkbook:
         if (answer := await self._link.ask(question, **arguments)) is None:
             raise DeskhandError("window_gone", "the spreadsheet has closed", "deskhand windows")
         return answer
+
+    @property
+    def _name(self) -> str:
+        """The tree's table has a word before the sheet's name, and misses a change of that."""
+        told = self.native.name
+        return told if told.endswith(self.sheet) else f"{told.partition(' ')[0]} {self.sheet}"
 
     @property
     def _book(self) -> tuple[int, str]:

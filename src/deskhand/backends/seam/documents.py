@@ -94,6 +94,10 @@ class Body:
         """Of the selection, or at the caret."""
         return Format()
 
+    async def generated(self) -> list[Change]:
+        """What the app shows in place of its text, such as a list's numbers, in order."""
+        return []
+
     async def paragraph(self) -> Span | None:
         """Of the present caret. It may hold line breaks, and tabs that divide no cells."""
         return None

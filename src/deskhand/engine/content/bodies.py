@@ -1,9 +1,10 @@
 """Opening the text of a field or document, and taking lines and pages out of it."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
-from deskhand.backends.seam.documents import Body, Value
+from deskhand.backends.seam.documents import Body, Change, Value
 from deskhand.engine.session import policy
 from deskhand.engine.session.call import Call
 from deskhand.model.documents import Span
@@ -47,17 +48,30 @@ async def pages_of(body: Body, pages: range) -> list[Span]:
     return await body.on_pages(range(pages.start, min(pages.stop, count + 1)))
 
 
-def labelled(body: Body, spans: Sequence[Span] | None = None) -> str:
+async def labelled(body: Body, spans: Sequence[Span] | None = None) -> str:
     """What lies outside the main text says what it is."""
+    return _labelled(body, spans, await body.generated())
+
+
+def _labelled(body: Body, spans: Sequence[Span] | None, generated: Sequence[Change]) -> str:
     if spans is None and body.current_page:
         slides = groupby(body.parts, lambda it: it.page)
-        texts = ((number, labelled(body, [it.span for it in parts])) for number, parts in slides)
+        texts = ((page, _labelled(body, [it.span for it in parts], ())) for page, parts in slides)
         return "\n".join(f"[slide {number}]\n{text}" for number, text in texts if text)
     if spans is None:
         spans = [part.span for part in body.parts] or [Span(0, len(body.text))]
     kinds = {part.span: part.kind for part in body.parts}
-    pieces = ((kinds.get(span), body.text[span.start : span.end]) for span in spans)
+    pieces = ((kinds.get(span), _as_seen(body.text, span, generated)) for span in spans)
     return "\n".join(f"[{kind}] {text}" if kind else text for kind, text in pieces if text)
+
+
+def _as_seen(text: str, span: Span, generated: Sequence[Change]) -> str:
+    pieces, done = list[str](), span.start
+    first = bisect_left(generated, span.start, key=lambda it: it.span.start)
+    for (start, end), shown in takewhile(lambda it: it.span.start < span.end, generated[first:]):
+        pieces += text[done:start], shown
+        done = end
+    return "".join([*pieces, text[done : span.end]])
 
 
 def _past_the_end(unit: str, asked: range, count: int) -> DeskhandError:

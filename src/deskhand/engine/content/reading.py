@@ -38,7 +38,7 @@ async def whole(
                         "deskhand scroll up, and then deskhand text"
                     )
                 body = Body(text or body.text)
-            texts[node] = bodies.labelled(body)
+            texts[node] = await bodies.labelled(body)
             gaps += [Gap(body.lack, node)] if body.lack else []
     if omitted := sum(it.omitted for it in top.walk() if it not in texts):
         message = f"there are {omitted:,} more rows here than can be read at once"
@@ -50,7 +50,7 @@ async def whole(
 
 async def pages(call: Call, view: View, document: Node, numbers: range) -> Read:
     body = await bodies.of(call, view.frame, document)
-    text = bodies.labelled(body, await bodies.pages_of(body, numbers))
+    text = await bodies.labelled(body, await bodies.pages_of(body, numbers))
     return Read(
         text, call.notes_on(view, (it for it in view.gaps_in([document]) if it.kind == "field"))
     )

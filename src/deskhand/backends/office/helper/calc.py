@@ -140,7 +140,7 @@ class Calc:
         message = f'"{name}" is no cell, and names no range' + f"; the names are {known}" * bool(
             known
         )
-        raise RefusalError("not_found", message, "write a column and a row, such as B2")
+        raise RefusalError("not_found", message, 'write an address, such as B2 or "My sheet.B2"')
 
     def comments(self, sheet: str) -> list[tuple[int, int, str]]:
         notes = ((it.Position, it.String) for it in reporting(each(self.sheet(sheet).Annotations)))
@@ -164,7 +164,11 @@ class Calc:
 
     def format(self, sheet: str | None, area: Corners | None) -> dict[str, object]:
         cells = self.range(self.sheet(sheet), area) if area else self.controller.Selection
-        return formats.of(cells, _OF_CELLS) if hasattr(cells, "getPropertyState") else {}
+        if not hasattr(cells, "getPropertyState"):
+            return {}
+        # What a condition makes of a cell is not told.
+        is_conditional = (rules := getattr(cells, "ConditionalFormat", None)) and rules.Count
+        return formats.of(cells, {"style": _OF_CELLS["style"]} if is_conditional else _OF_CELLS)
 
     def select(self, sheet: str | None, area: Corners, focus: bool) -> bool:
         table = self._shown_sheet(sheet)

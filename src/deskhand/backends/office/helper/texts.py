@@ -69,6 +69,9 @@ class Text:
         """What is struck out as a tracked change, and is still in `string`."""
         return []
 
+    def generated(self) -> list[tuple[Span, str]]:
+        return []
+
     def shown(self) -> str:
         """As long as `string`."""
         return self.string

@@ -5,7 +5,14 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterable, Iterator
 
-from deskhand.backends.office.helper import common, formats, writer_offsets, writer_tables
+from deskhand.backends.office.helper import (
+    common,
+    formats,
+    writer_anchors,
+    writer_numbers,
+    writer_offsets,
+    writer_tables,
+)
 from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError, each, reporting
 from deskhand.backends.office.helper.texts import Part, Span, Text
 from deskhand.backends.office.helper.writer_search import Search
@@ -59,6 +66,12 @@ class Writer(Text):
                 old, new = ("\n".join(it.join(row) for row in rows) for it in "\n\t")
                 string = string.replace(f"\n{old}\n", f"\n{new}\n", 1)
         return string[1:-1]
+
+    def generated(self) -> list[tuple[Span, str]]:
+        labels = writer_numbers.of_paragraphs(self.controller, self.parts[0], self.string)
+        margins = (it for it in self.parts if it.kind in _MARGINS)
+        pages = [(span, "#") for it in margins for span in writer_numbers.of_pages(it)]
+        return [*(((at, at), f"{label} ") for at, label in labels), *pages]
 
     def range_of(self, span: Span) -> Remote:
         if not self._is_searched(span):
@@ -159,7 +172,7 @@ class Writer(Text):
                 where = f"the section {section.Name}" if section else "a cell or frame"
                 message = f"the text is in {where}, which is protected; nothing was changed"
                 raise RefusalError("read_only", message, "name another occurrence with --nth")
-            if what := _anchored_in(stretch):
+            if what := writer_anchors.lost_with(stretch):
                 message = (
                     f"{what} is anchored in that text, and would go with it; nothing was changed"
                 )
@@ -171,6 +184,11 @@ class Writer(Text):
             old = part.anchor.Content
             part.anchor.Content = old[: span[0] - part.start] + new + old[span[1] - part.start :]
             return
+        if self._is_searched(span) and (pieces := writer_anchors.around_comments(stretch)):
+            # Their anchors would go with the text between these.
+            for piece in pieces[:0:-1]:
+                piece.String = ""
+            stretch = pieces[0]
         # To Writer, a carriage return is a new paragraph, and a line feed a break within one.
         link = getattr(stretch, "HyperLinkURL", "")
         is_one_link = link and stretch.getPropertyState("HyperLinkURL").value == "DIRECT_VALUE"
@@ -297,20 +315,6 @@ class Writer(Text):
                 controller.select(chosen)
         if controller.ViewData != view:
             controller.restoreViewData(view)
-
-
-def _anchored_in(stretch: Remote) -> str | None:
-    """A picture or a shape at either end stays."""
-    if not hasattr(stretch, "TextFrame"):
-        return None
-    blocks = (it for it in stretch.createEnumeration() if not hasattr(it, "CellNames"))
-    kinds = [it.TextPortionType for block in blocks for it in block.createEnumeration()]
-    inner = (
-        kinds[kinds.index("Text") : -kinds[::-1].index("Text") or None] if "Text" in kinds else []
-    )
-    if "Footnote" in kinds:
-        return "a footnote"
-    return "a picture or a shape" if "Frame" in inner else None
 
 
 def _point_of(part: Part) -> Remote:
