@@ -57,3 +57,28 @@ def test_nothing_is_pressed_in_a_closed_drawer_or_section(hand, open_case, brows
     hand("click", "Cart", "--expect", "name=Order state=visible")
     hand("click", "Order")
     assert case.log == ["ordered"]
+
+
+def test_a_link_that_only_its_style_disables(hand, open_case, browser):
+    case = open_case(
+        browser,
+        """<style>.disabled > a {pointer-events: none}</style>
+        <p class=disabled><a href=# onclick="log('back')">Previous</a>
+        <p class=not-disabled><a href=# onclick="log('on')">Next</a>""",
+    )
+    hand.fails("disabled", "click", "Previous", "--timeout", "0s")
+    hand("click", "Next")
+    assert case.log == ["on"]
+
+
+def test_what_takes_no_clicks_still_shows(hand, open_case, browser):
+    open_case(
+        browser,
+        """<style>button, input {pointer-events: none}</style>
+        <p><button disabled>Save</button><input type=radio id=a><label for=a>Yearly</label></p>
+        <p style="height: 3000px">Form</p><button disabled>Far</button>""",
+    )
+    shown = hand.text("snapshot")
+    assert 'button "Save" [disabled]' in shown
+    assert 'radio "Yearly"' in shown
+    assert "Far" not in shown

@@ -91,3 +91,47 @@ def test_a_shop_as_pages_build_it(hand, open_case, toolkit):
     assert hand("get", "value", "Size")["value"] == "Large"
     assert hand("select", "City", "Paris")["verified"]
     assert case.log == ["pot", "eggs", "3", "Paris"]
+
+
+MADE = """
+<script>
+  const offers = (...names) => "<ul role=listbox>" +
+    names.map(it => `<li role=option aria-selected=false>${it}</li>`).join("") + "</ul>";
+  function work(box, target, names, choose) {
+    const isOpen = box.ariaExpanded = box.ariaExpanded != "true";
+    if (isOpen) return box.insertAdjacentHTML("beforeend", offers(...names));
+    box.lastChild.remove();
+    if (target.role == "option") { log(target.innerText); choose(target.innerText) }
+  }
+</script>
+<div><label>Land</label><div role=combobox tabindex=0 aria-expanded=false aria-labelledby=face
+  onclick="work(this, event.target, ['Chad', 'Peru'], it => face.innerText = it)"
+  ><div id=face role=textbox aria-readonly=true>Chad</div></div></div>
+<div role=combobox tabindex=0 aria-expanded=false aria-label=Skills
+  onclick="work(this, event.target, ['Go', 'Zig'], it => tags.innerHTML += `<li>${it}</li>`)"
+  ><ul id=tags><li>Go</li></ul></div>
+<div><span id=shown></span><input aria-label=City role=combobox aria-expanded=false
+  onclick="ariaExpanded = true; cities.hidden = false"></div>
+<ul id=cities role=listbox hidden onclick="log(shown.innerText = event.target.innerText);
+  hidden = true"><li role=option>Oslo<li role=option>Rome</ul>
+"""
+
+
+def test_drop_downs_that_scripts_have_made(hand, open_case, toolkit):
+    case = open_case(toolkit, MADE)
+    assert hand("get", "value", "Skills")["value"] == "Go"
+    assert hand("select", "role=combobox index=0", "Peru")["verified"]
+    assert hand("select", "Skills", "Zig")["verified"]
+    assert hand("get", "value", "Skills")["value"] == "Go, Zig"
+    assert "outside the field" in hand("select", "City", "Rome")["unverified"]
+    assert case.log == ["Peru", "Zig", "Rome"]
+
+
+def test_a_number_field_that_is_left_at_once_tells_its_new_number(hand, open_case, toolkit):
+    case = open_case(
+        toolkit, "<label>Count <input type=number onchange='log(value)'></label><input>"
+    )
+    numbers = list("12345678")
+    for number in numbers:
+        assert hand("fill", "Count", number)["verified"] is True
+    assert case.log == numbers

@@ -94,6 +94,10 @@ class Geometry:
         """The words on a layer that a page has laid over it, if there is one."""
         return None
 
+    async def is_switched_off(self, frame: Frame, link: Node) -> bool:
+        """Whether a page has disabled it by its style alone, so that clicks go through it."""
+        return False
+
 
 class Texts:
     async def whole(self, node: Node) -> str | None:

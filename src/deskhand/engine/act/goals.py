@@ -23,6 +23,8 @@ class Seen(Struct, frozen=True):
     # Whether elements, or a dialog, have appeared.
     has_additions: bool = False
     has_new_dialog: bool = False
+    # The words that have appeared, or have come in the place of others.
+    new_words: Sequence[str] = ()
     selection: Span | None = None
     scrolled: Scrolled | None = None
     # What cells hold, and what they show.

@@ -19,6 +19,7 @@ from deskhand.model.native import Node
 from deskhand.model.quoting import quote
 
 _SHOWN = 200
+_BESIDE_TAG = "\u00d7 "
 
 
 class Verified(Struct, frozen=True):
@@ -147,12 +148,19 @@ def _is_selected(item: Node) -> bool:
 def _chose(goal: goals.Chose, node: Node, seen: Seen) -> Verdict:
     if plain(value := node.value or "") == plain(goal.option):
         return Verified()
+    if goal.node.value and sorted(value.split(", ")) == sorted(
+        [*goal.node.value.split(", "), goal.option]
+    ):
+        # It takes several.
+        return Verified()
     if value == goal.title:
         return Unverifiable("it shows only the option's first line")
     if seen.has_new_dialog:
         return Unverifiable("a dialog has opened")
     if goal.suggestions and value not in ("", goal.node.value, *goal.suggestions):
         return Unverifiable(f"it now holds {quote(value, _SHOWN)}")
+    if not value and goal.option in (it.strip(_BESIDE_TAG) for it in seen.new_words):
+        return Unverifiable("the choice now shows as text outside the field")
     return Missed(f"did not change to {quote(goal.option)}")
 
 

@@ -8,7 +8,15 @@ from functools import partial
 
 from deskhand.backends.seam.reading import Reach
 from deskhand.backends.seam.waiting import STALL_LIMIT
-from deskhand.engine.act import expectations, open_menus, outcome, overlay, passwords, read_back
+from deskhand.engine.act import (
+    expectations,
+    open_menus,
+    outcome,
+    overlay,
+    passwords,
+    read_back,
+    usable,
+)
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import (
     Answered,
@@ -24,8 +32,8 @@ from deskhand.engine.act.kinds import commit, far_cells, questions
 from deskhand.engine.act.kinds.focus import editor_of
 from deskhand.engine.act.passwords import Written
 from deskhand.engine.act.scene import Scene
-from deskhand.engine.find import paging, windows
-from deskhand.engine.find.finder import Finder, Found, blocked, refreshed
+from deskhand.engine.find import paging
+from deskhand.engine.find.finder import Finder, Found, refreshed
 from deskhand.engine.session.activity import Activity, persist
 from deskhand.engine.session.call import Call
 from deskhand.engine.session.options import TARGET_WAIT
@@ -34,7 +42,6 @@ from deskhand.model.elements import Diff, Outcome
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.native import Node
-from deskhand.model.quoting import quote
 from deskhand.model.selectors import Target
 
 _MOST_TRIES = 3
@@ -172,9 +179,11 @@ async def _begin(call: Call, target: Target | None, action: Action, activity: Ac
             found = Found(view, view.root)
         else:
             found = await finder.one(target, action.fits, reach)
-        _check(call, finder, found, action.needs_enabled and not isinstance(target, Point))
+        await usable.check(
+            call, finder, found, action.needs_enabled and not isinstance(target, Point)
+        )
         if action.presses or action.edits or action.fits == roles.TOGGLES:
-            await _check_no_backdrop(call, found)
+            await usable.check_no_backdrop(call, found)
         act = Act(call, found, await Scene.around(call, found.view, finder.frames), activity)
         call.session.make_current(found.view.frame, finder.frames)
         act.cleanup.push_async_exit(cleanup.pop_all())
@@ -189,40 +198,6 @@ async def _take(lock: asyncio.Lock, seconds: float) -> None:
         raise DeskhandError(
             "timeout", "another action on this app is still running", "try again when it is done"
         ) from None
-
-
-def _check(call: Call, finder: Finder, found: Found, needs_enabled: bool) -> None:
-    view, node = found
-    if (front := windows.front(view.frame, finder.frames)) is not view.frame:
-        raise blocked(call, front)
-    if view.modal and node is not view.root and not node.floating:
-        line = [node, *node.ancestors()]
-        page = next(it for it in view.modal.ancestors() if it.role == "document" or not it.parent)
-        if page in line and view.modal not in line:
-            raise blocked(call, view.frame, call.element(view, view.modal))
-    if needs_enabled and "disabled" in node.states:
-        element = call.element(view, node)
-        raise DeskhandError(
-            "disabled",
-            f"{element.ref} {node.role} {quote(node.name)} is disabled",
-            f"deskhand wait {element.ref} --state enabled",
-            target=element,
-        )
-
-
-async def _check_no_backdrop(call: Call, found: Found) -> None:
-    """A call would reach what no person can. An open drop-down may have laid one over itself."""
-    view, node = found
-    if call.options.via == "api" or not node.native or node.floating or "expanded" in node.states:
-        return
-    if (words := await call.of(node).geometry.backdrop(node)) is not None:
-        element, said = call.element(view, node), f", which says {quote(words, 80)}" * bool(words)
-        raise DeskhandError(
-            "covered",
-            f"{element.ref} {node.role} {quote(node.name)} is under a layer of the page{said}",
-            "close that or wait for it to go; --via api would act through it",
-            target=element,
-        )
 
 
 def _in_use(act: Act, action: Action) -> Node | None:

@@ -7,6 +7,7 @@ from deskhand.engine.act import goals, judge
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import ElementGoal, Goal, Seen
 from deskhand.engine.act.judge import Missed, Unverifiable, Verdict
+from deskhand.model.elements import Diff
 
 # Sends something and says True, or has no way to and says False.
 Route = Callable[[], Awaitable[bool]]
@@ -103,7 +104,8 @@ async def _see(act: Act, goal: Goal) -> Seen:
     if not isinstance(goal, ElementGoal | goals.Answered):
         return Seen()
     has_looked = watch.scene is not watch.before
-    added = watch.diff().added if has_looked else []
+    changes = watch.diff() if has_looked else Diff()
+    added = changes.added
     has_new_dialog = any(it.role == "dialog" for it in added)
     if isinstance(goal, goals.Answered):
         node = None if watch.is_closed else watch.now.by_key.get(goal.node.key)
@@ -140,4 +142,5 @@ async def _see(act: Act, goal: Goal) -> Seen:
         act.frame,
         bool(added),
         has_new_dialog,
+        [it.name for it in (*added, *changes.changed) if it.role in ("text", "button")],
     )

@@ -104,6 +104,8 @@ class Finder:
             return Found(view, nodes[0])
         if not nodes:
             raise await self.missing(view, target)
+        spelt = {value for _, value in target.steps[-1]}
+        nodes.sort(key=lambda it: it.name not in spelt)
         candidates = self.call.shown(view, nodes[:_MOST_CANDIDATES])
         hint = f"name one by its ref, such as {candidates[0].ref}"
         if address := dict(target.steps[-1]).get("cell"):

@@ -24,6 +24,7 @@ _WRAPPERS = frozenset(
 _CONTENT = frozenset({"text", "image"})
 # These are named by what is written in them.
 _LABELLED_WITHIN = (roles.CONTROLS - roles.FIELDS - {"row", "menu"}) | {"heading"}
+_LABELLED_BESIDE = roles.FIELDS | roles.TOGGLES | roles.COLLECTIONS | {"group", "progressbar"}
 _WORTH_A_TOOLTIP = roles.FIELDS | roles.TOGGLES | {"button", "link", "tab"}
 _LONGEST_TOOLTIP = 80
 
@@ -195,8 +196,14 @@ def _tab_and_page(tab: Node) -> list[Node]:
 def _lend_labels(box: Node, children: list[Node]) -> None:
     for label, control in labels.pairs(children):
         _amend(control, name=label.name, inferred="beside")
-        children.remove(label)
-        _set(box, "children", tuple(children))
+        if not _shows_without(label, control):
+            children.remove(label)
+            _set(box, "children", tuple(children))
+
+
+def _shows_without(label: Node, control: Node) -> bool:
+    """A reading of the screen alone has such a label, so a wider one must keep it too."""
+    return "offscreen" in control.states and "offscreen" not in label.states
 
 
 def _without_echoes(node: Node, children: list[Node]) -> list[Node]:
@@ -204,9 +211,11 @@ def _without_echoes(node: Node, children: list[Node]) -> list[Node]:
     texts = [child for child in children if child.role == "text"]
     if not texts or node.role in _LABELLED_WITHIN:
         return children
-    names = {plain(node.name)} if node.name and node.role in _WRAPPERS - {"document"} else set()
-    labelled = roles.FIELDS | roles.TOGGLES | roles.COLLECTIONS | {"group", "progressbar"}
-    names.update(plain(child.name) for child in children if child.role in labelled and child.name)
-    if not names:
+    named = [it for it in children if it.role in _LABELLED_BESIDE]
+    named += [node] if node.role in _WRAPPERS - {"document"} else []
+    named.sort(key=lambda it: "offscreen" not in it.states)
+    if not (by_name := {plain(it.name): it for it in named if it.name}):
         return children
-    return [it for it in children if it.role != "text" or plain(it.name) not in names] or children
+    pairs = ((text, by_name.get(plain(text.name))) for text in texts)
+    echoes = {text for text, namesake in pairs if namesake and not _shows_without(text, namesake)}
+    return [it for it in children if it not in echoes] or children

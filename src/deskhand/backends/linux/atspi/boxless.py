@@ -1,4 +1,4 @@
-"""Elements of a page that have no box of their own, and so seem to be scrolled away."""
+"""Elements of a page that seem to be scrolled away, since they have no box or take no clicks."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -40,6 +40,33 @@ async def mark_restyled(gateway: Gateway, toolkit: Toolkit, children: Sequence[R
     places = await extents.as_told(gateway, toolkit, [it.ref for it in beside])
     for raw, place in zip(beside, places, strict=True):
         raw.states |= State.SHOWING if not place or place.height <= 1 else 0
+    if toolkit.hides_boxless:
+        await _mark_untouchable(gateway, toolkit, [*beside, *filter(_is_disabled, children)])
+
+
+async def _mark_untouchable(gateway: Gateway, toolkit: Toolkit, raws: list[Raw]) -> None:
+    """Firefox finds what shows by hit tests, which pass through what takes no clicks.
+
+    Pages make disabled buttons so. They close menus that way too, so nothing else is trusted.
+    """
+    lines = {
+        raw: [*raw.line_to(page), page]
+        for raw in [it for it in raws if not it.states & State.SHOWING][:_MOST_TRIED]
+        if (page := raw.ancestor(Role.DOCUMENT_WEB))
+    }
+    asked = list({it: None for line in lines.values() for it in line})
+    places = await extents.as_told(gateway, toolkit, [it.ref for it in asked])
+    place = dict(zip(asked, places, strict=True))
+    for raw, line in lines.items():
+        if (own := place[raw]) and all(
+            (box := place[it]) and box.contains(own.center) for it in line
+        ):
+            raw.states |= State.SHOWING
+
+
+def _is_disabled(raw: Raw) -> bool:
+    is_within_reach = raw.in_page and not raw.away
+    return is_within_reach and raw.states & (State.VISIBLE | State.SENSITIVE) == State.VISIBLE
 
 
 def _at_edges(family: list[Raw]) -> list[Raw]:

@@ -12,6 +12,7 @@ from deskhand.backends.linux.atspi import (
     grids,
     label_links,
     order,
+    page_choices,
     protocol,
     texts,
 )
@@ -84,6 +85,8 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
     await asyncio.gather(*(job(gateway, toolkit, subjects) for job, subjects in jobs if subjects))
     if parts := [it for it in numeric if is_date_part(it, toolkit)]:
         await _date_parts(gateway, parts)
+    if toolkit.keeps_old_numbers and (fields := [it for it in numeric if it.text is not None]):
+        await _number_fields(gateway, fields)
     for raw in prose:
         if raw.position and raw.text and raw.states & State.FOCUSED:
             await calc.drop_stale_text(gateway, raw)
@@ -116,6 +119,13 @@ async def _date_parts(gateway: Gateway, raws: Sequence[Raw]) -> None:
             raw.text, raw.number = "", None
         elif not shown.isdecimal():
             raw.text = shown
+
+
+async def _number_fields(gateway: Gateway, raws: Sequence[Raw]) -> None:
+    answers = await gateway.ask([(raw.ref, protocol.GET_ATTRIBUTES) for raw in raws])
+    for raw, told in zip(raws, answers, strict=True):
+        if told and told.get("text-input-type") == "number":
+            raw.text = told.get("valuetext", "")
 
 
 def _may_toggle(raw: Raw) -> bool:
@@ -208,6 +218,8 @@ async def _choices(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> N
     answers = await gateway.ask([call for _, call in asked])
     for (raw, _), text in zip(asked, answers, strict=True):
         raw.text = (text or "").replace(protocol.EMBEDDED, "")
+    nested = (raw for (raw, _), text in zip(asked, answers, strict=True) if text and not raw.text)
+    await asyncio.gather(*(page_choices.read(gateway, raw) for raw in nested if raw.in_page))
     for raw in raws if toolkit.names_combo_by_value else ():
         if raw.in_page:
             raw.text = await _marked_option(gateway, raw)

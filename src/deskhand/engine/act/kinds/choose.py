@@ -24,7 +24,7 @@ HOLDERS = roles.COLLECTIONS | {"combobox", "tablist", "group", "radio"}
 _OPTIONS = roles.ROWS | {"tab", "radio", "cell"}
 _MOST_LISTED = 40
 _DEEPEST = 4
-_NEAR = 32
+_NEAR, _SLIVER = 32, 8
 _CALL_PATIENCE = 1.0
 
 
@@ -209,7 +209,12 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
             if is_sure or await read_back.meets(act, goal, _CALL_PATIENCE):
                 return goal
     try:
-        await pointer.tap(act, option := await _opened_option(act, node, name, [*offers], headings))
+        option = await _opened_option(act, node, name, [*offers], headings)
+        if _is_one_of_several(option, node):
+            # A click would take it away.
+            await popups.close_popups(act)
+            return goals.Untellable("it was chosen already, and others stay chosen beside it")
+        await pointer.tap(act, option)
     except DeskhandError as error:
         if error.code == "not_found" and takes_text(node) and not leaving.is_native(node):
             if typed := await _by_typing(act, node, name):
@@ -225,6 +230,12 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
     if not await read_back.meets(act, goal):
         await popups.close_popups(act)
     return goal
+
+
+def _is_one_of_several(option: Node, drop_down: Node) -> bool:
+    value, others = drop_down.value or "", option.parent.children if option.parent else ()
+    is_among = ", " in value and option.name in value.split(", ")
+    return is_among and not leaving.is_native(option) and not _called(others, value)
 
 
 async def _by_typing(act: Act, node: Node, name: str) -> Goal | None:
@@ -257,7 +268,8 @@ async def _suggestions(act: Act, field: Node, name: str) -> list[Node]:
     for holder in (it for it in act.watch.now.nodes if it.role == "list"):
         options = [it for it in holder.walk() if it.role in _OPTIONS]
         if place and _called(options, name) and (box := await act.locate(holder)):
-            if box.overlap(place.grown(0, 0, _NEAR, _NEAR)):
+            # The list that a script has put its own in place of is kept, with no width.
+            if box.width > _SLIVER and box.overlap(place.grown(0, 0, _NEAR, _NEAR)):
                 return options
     return []
 

@@ -17,6 +17,7 @@ from deskhand.model.native import Node
 _CHOICES = roles.ROWS | roles.TOGGLES | {"menu", "menuitem", "button", "cell", "link"}
 _OPEN_LIMIT = 2.0
 _DEEPEST = 8
+_PARKED = -5000
 
 
 def offered(view: View, old: View) -> list[Node]:
@@ -33,9 +34,10 @@ def offered(view: View, old: View) -> list[Node]:
 async def open_popup(act: Act, opener: Node) -> list[Node]:
     """Click, and return the choices that appear, with those that are scrolled away."""
     old = await act.call.session.look(act.frame, act.call.scope(Reach.SCROLLED))
+    handle = await _face_of(act, opener)
     # A popup that a call has opened may close at once, or take no clicks.
     with act.delivery.preparing():
-        await (pointer.tap if act.send.may_point else pointer.activate)(act, _arrow_of(opener))
+        await (pointer.tap if act.send.may_point else pointer.activate)(act, handle)
     choices: list[Node] = []
     beside = opener.parent.children if opener.parent else ()
     rivals = {it.key for it in beside if it.role == "menu" and it.key != opener.key}
@@ -112,6 +114,15 @@ async def differs(act: Act, last: Scene) -> bool:
     return bool(act.watch.scene.since(last)) or popups != [
         it.frame.popups for it in act.watch.scene.views.values()
     ]
+
+
+async def _face_of(act: Act, opener: Node) -> Node:
+    """A page may park the field of a drop-down far to the left, and show the choice in its box."""
+    if opener.role == "combobox" and "offscreen" in opener.states and opener.whole:
+        box = await act.call.of(opener).geometry.box(act.frame, opener)
+        if box and box.right < _PARKED:
+            return opener.whole
+    return _arrow_of(opener)
 
 
 def _arrow_of(opener: Node) -> Node:

@@ -107,6 +107,19 @@ class AtspiGeometry(Geometry):
         with while_alive():
             return await backdrops.over(app, raw)
 
+    async def is_switched_off(self, frame: Frame, link: Node) -> bool:
+        app, raw = handle(link)
+        if not raw.in_page or not raw.parent:
+            return False
+        with while_alive():
+            calls = [(it.ref, protocol.GET_ATTRIBUTES) for it in (raw, raw.parent)]
+            classes = [(it or {}).get("class", "") for it in await app.gateway.ask(calls)]
+        # The word is only a reason to take the time for a hit test.
+        if all("disabled" not in it for it in classes):
+            return False
+        place = next(iter(await self.pieces(frame, link)), None) or await self.locate(frame, link)
+        return bool(place and await self.hit(frame, link, place.center) is Hit.AROUND)
+
     async def _where(
         self, frame: Frame, node: Node | Draft
     ) -> tuple[Whereabouts, Placement | None]:

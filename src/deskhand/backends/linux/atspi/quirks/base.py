@@ -106,6 +106,8 @@ class Toolkit:
     formats_by_caret = False
     # Whether the parts of a date or a time tell what they show only in an attribute.
     hides_date_parts = False
+    # Whether a number field that is left right after a key goes on telling its old text.
+    keeps_old_numbers = False
     # Whether no option is told as selected once a script has changed a drop-down's choice.
     forgets_choices = False
     # Whether a press by a call comes without the events of a pointer.

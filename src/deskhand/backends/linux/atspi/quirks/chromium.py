@@ -1,5 +1,7 @@
 """Chromium, and so Electron."""
 
+import re
+
 from deskhand.backends.linux.atspi.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.web import Web
 from deskhand.backends.linux.atspi.raw import Raw
@@ -7,12 +9,14 @@ from deskhand.model.native import Draft
 
 _DRAWERS = (Role.SECTION, Role.LANDMARK, Role.DIALOG, Role.FORM)
 _DEEPEST_DRAWER = 3
+# It adds this to a tab's name after a while, and keeps changing the figure.
+_MEMORY = re.compile(r" - [^-]+ - [\d.,]+ [KMG]B$")
 
 
 class Chromium(Web):
     picks = ("select",)
     dialog_guard = 0.5
-    hides_date_parts = forgets_choices = True
+    hides_date_parts = keeps_old_numbers = forgets_choices = True
     omits_gtk_dialogs = bypasses_chooser = True
     miscounts_selections = tells_only_active_part = holds_back_places = True
 
@@ -28,6 +32,8 @@ class Chromium(Web):
         # While its window is active, a page's alert is all that the window tells of.
         if _is_own_dialog(raw) and raw.states & State.ACTIVE and raw.description:
             node.states.add("modal")
+        if raw.role == Role.PAGE_TAB and not raw.in_page:
+            node.name = _MEMORY.sub("", node.name)
         if _is_blank_page(raw) and not raw.extents:
             # It stands in for the page, for seconds if that is large.
             node.gap = "pending"

@@ -9,7 +9,7 @@ from deskhand.backends.seam.reading import Pace
 from deskhand.model.native import Draft
 
 _NAMED_BY_CONTENT = frozenset({"cell", "row", "columnheader", "rowheader", "text"})
-_BULLETS = "•◦▪ "
+BULLETS = "•◦▪ "
 
 
 class Web(Toolkit):
@@ -78,15 +78,27 @@ class Web(Toolkit):
             if node.role == "text":
                 node.role = "generic"
         for it in (node, *node.parts[:1]) if node.role in ("listitem", "treeitem") else ():
-            it.name = it.name.lstrip(_BULLETS)
+            it.name = it.name.lstrip(BULLETS)
         if node.role == "listitem" and _is_named_after_controls(node):
             node.name = ""
+        if node.role == "combobox" and raw.in_page:
+            _float_list(node)
         if raw.states & State.READ_ONLY and raw.states & State.FOCUSABLE:
             # Chromium takes ENABLED and SENSITIVE from a read-only field.
             node.states.discard("disabled")
         if raw.role == Role.ALERT and raw.in_page and raw.states & State.MODAL:
             node.role = "dialog"
             node.states.add("modal")
+
+
+def _float_list(drop_down: Draft) -> None:
+    """One that a page has made may hold its open list, after its face."""
+    for at, part in enumerate(drop_down.parts):
+        inside = list(part.walk_parts())
+        is_list = any(it.role == "list" for it in (inside if at else [part]))
+        is_popup = is_list and any(it.selectable for it in inside)
+        for it in inside if part.role != "menu" else ():
+            it.floating = is_popup
 
 
 def _is_named_after_controls(item: Draft) -> bool:
