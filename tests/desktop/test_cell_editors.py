@@ -60,3 +60,22 @@ def test_only_its_own_share_is_replaced_in_the_editor_of_two_cells(hand, open_ca
     hand("fill", "role=cell name=txt", "md")
     hand("fill", "role=cell name=notes", "plans")
     assert case.log == ["notes.md", "plans.md"]
+
+
+def test_a_list_of_completions_does_not_keep_a_cell_open(hand, open_case):
+    case = open_case("qt", """
+        table = QTableWidget(1, 2); add(table); table.setItem(0, 0, QTableWidgetItem("bolt"))
+        class Completing(QStyledItemDelegate):
+            def createEditor(self, parent, option, index):
+                (editor := QLineEdit(parent)).setCompleter(QCompleter(["bolt", "box"], editor))
+                return editor
+            def eventFilter(self, editor, event):
+                is_enter = event.type() == event.Type.KeyPress and event.text() == "\\r"
+                if is_enter and (popup := editor.completer().popup()).isVisible():
+                    return popup.hide() or True
+                return super().eventFilter(editor, event)
+        table.setItemDelegate(Completing(table))
+        table.itemChanged.connect(lambda it: log(it.text()))
+    """)  # fmt: skip
+    assert hand("fill", "role=cell name=bolt", "bo")["verified"] is True
+    assert case.log == ["bo"]

@@ -202,3 +202,15 @@ def test_a_very_long_table_on_a_page_shows_its_rows_in_view_and_its_sticky_heade
     assert numbers == list(range(numbers[0], numbers[0] + len(numbers)))
     assert len(numbers) > 10
     assert len(names) + shown["omitted"] == 1201
+
+
+@pytest.mark.slow
+def test_icons_on_a_canvas_are_found_and_selected_wherever_they_are(desktop, hand):
+    (folder := desktop.home / "many").mkdir()
+    for number in range(120):
+        (folder / f"f{number}").touch()
+    hand("launch", "--", "caja", "--no-desktop", folder)
+    hand("click", "name=f99")
+    hand("wait", "--text", '"f99" selected')
+    assert [it["name"] for it in hand("find", "state=selected")["elements"]] == ["f99"]
+    hand("quit", "caja", "--force")

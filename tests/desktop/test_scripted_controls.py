@@ -120,7 +120,7 @@ MADE = """
 def test_drop_downs_that_scripts_have_made(hand, open_case, toolkit):
     case = open_case(toolkit, MADE)
     assert hand("get", "value", "Skills")["value"] == "Go"
-    assert hand("select", "role=combobox index=0", "Peru")["verified"]
+    assert hand("select", "role=combobox value=Chad", "Peru")["verified"]
     assert hand("select", "Skills", "Zig")["verified"]
     assert hand("get", "value", "Skills")["value"] == "Go, Zig"
     assert "outside the field" in hand("select", "City", "Rome")["unverified"]

@@ -208,6 +208,7 @@ SET_VALUE = Method(
 )
 
 SELECTED_CHILD = _method("Selection", "GetSelectedChild", "i")
+IS_CHILD_SELECTED = _method("Selection", "IsChildSelected", "i")
 SELECTED_COUNT = _property("Selection", "NSelectedChildren")
 SELECT_CHILD = _method("Selection", "SelectChild", "i")
 CLEAR_SELECTION = _method("Selection", "ClearSelection")

@@ -71,6 +71,11 @@ class Raw:
         if parent:
             self.in_page, self.floating, self.away = parent.in_page, parent.floating, parent.away
 
+    def is_icon_canvas(self) -> bool:
+        """Caja and its kin draw their files on one, which scrolls without a viewport."""
+        parent = self.parent
+        return self.role == Role.LAYERED_PANE and bool(parent and parent.role == Role.SCROLL_PANE)
+
     def is_item(self) -> bool:
         """Whether it is a row of a list or table, or a tile of a grid."""
         is_tile = self.role == Role.TABLE_CELL and self.parent and self.parent.role == Role.TABLE

@@ -16,3 +16,16 @@ async def mark(gateway: Gateway, raws: Sequence[Raw]) -> None:
     chosen = await gateway.ask([(it, protocol.SELECTED_CHILD, 0) for it in holders])
     for raw in raws:
         raw.states |= State.SELECTED if raw.ref in chosen else 0
+
+
+async def mark_icons(gateway: Gateway, raws: Sequence[Raw]) -> None:
+    """Those on a canvas do not even tell that they are enabled, or that they can be selected."""
+    icons = [(it, it.parent) for it in raws if it.parent and it.parent.is_icon_canvas()]
+    bare = [(it, canvas) for it, canvas in icons if not it.states & State.SELECTABLE]
+    answers = await gateway.ask(
+        [(canvas.ref, protocol.IS_CHILD_SELECTED, it.index) for it, canvas in bare]
+    )
+    for (icon, canvas), is_selected in zip(bare, answers, strict=True):
+        if is_selected is not None:
+            icon.states |= State.SELECTABLE | canvas.states & (State.ENABLED | State.SENSITIVE)
+            icon.states |= State.SELECTED if is_selected else 0

@@ -216,6 +216,8 @@ class Walk:
             raw.states = state_bits(states) if states else State.DEFUNCT | State.STALE
         if self.toolkit.omits_selected:
             await selections.mark(self.gateway, raws)
+        if self.toolkit.draws_icons:
+            await selections.mark_icons(self.gateway, raws)
 
     async def _learn_roles(self, raws: Sequence[Raw]) -> None:
         unknown = [raw for raw in raws if not raw.known]

@@ -97,8 +97,19 @@ async def _in_table(act: Act, text: str, secret: bool, *, must_choose: bool = Fa
         with act.delivery.preparing(), contextlib.suppress(DeskhandError):
             await keys.press(act, "escape")
         raise
-    await keys.press(act, "enter")
+    await _confirm(act, editor)
     return text
+
+
+async def _confirm(act: Act, editor: Node) -> None:
+    """A list of completions that has opened under the editor may take the first Enter."""
+    await act.watch.finish_settling()
+    has_list = bool(act.frame.popups)
+    await keys.press(act, "enter")
+    if has_list:
+        await act.watch.settle()
+        if (fresh := await act.watch.current(editor)) and "focused" in fresh.states:
+            await keys.press(act, "enter")
 
 
 async def _selecting(act: Act, editor: Node) -> list[str]:

@@ -37,6 +37,8 @@ class Toolkit:
     hides_boxless = False
     # Whether tabs and menus never have SELECTED.
     omits_selected = False
+    # Whether its apps may draw icons on a canvas of their own.
+    draws_icons = False
     # Whether some of its drop-downs have no Selection interface.
     has_option_menus = False
     # Whether a link in a label has no name or place, but only a range of the label's text.

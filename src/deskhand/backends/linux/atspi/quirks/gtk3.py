@@ -28,7 +28,7 @@ class Gtk3(Toolkit):
     accepting_button = -1
     misplaces_popups = loses_menus = True
     acts_within_call = True
-    hides_toggles = has_bare_links = True
+    hides_toggles = draws_icons = has_bare_links = True
     lists_slowly = keeps_old_order = True
     leaves_holes = formats_by_caret = True
     # AddRowSelection takes its row for the index of a cell, and so selects another row.
@@ -46,7 +46,8 @@ class Gtk3(Toolkit):
         # What is scrolled away has the states of what is hidden, so its parent must tell.
         is_open = raw.parent.states & (State.SELECTED | State.EXPANDED)
         hides = raw.parent.role in _HIDERS and not is_open
-        if raw.states & State.VISIBLE and not hides and raw.ancestor(Role.VIEWPORT):
+        scrolls = raw.parent.is_icon_canvas() or raw.ancestor(Role.VIEWPORT)
+        if raw.states & State.VISIBLE and not hides and scrolls:
             return Visibility.AWAY
         return Visibility.HIDDEN
 

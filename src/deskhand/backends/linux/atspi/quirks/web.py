@@ -10,6 +10,7 @@ from deskhand.model.native import Draft
 
 _NAMED_BY_CONTENT = frozenset({"cell", "row", "columnheader", "rowheader", "text"})
 BULLETS = "•◦▪ "
+_BULLETED = ("listitem", "treeitem", "menuitem")
 
 
 class Web(Toolkit):
@@ -77,7 +78,7 @@ class Web(Toolkit):
             node.name = ""
             if node.role == "text":
                 node.role = "generic"
-        for it in (node, *node.parts[:1]) if node.role in ("listitem", "treeitem") else ():
+        for it in (node, *node.parts[:1]) if node.role in _BULLETED else ():
             it.name = it.name.lstrip(BULLETS)
         if node.role == "listitem" and _is_named_after_controls(node):
             node.name = ""
