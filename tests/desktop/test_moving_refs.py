@@ -145,3 +145,21 @@ def test_a_ref_does_not_pass_to_a_namesake_in_another_folder(hand, open_case):
     case.signal()
     hand("wait", "--window", "title~=taxes")
     hand.fails("stale_ref", "click", ref, "--timeout", "200ms")
+
+
+def test_a_ref_does_not_pass_to_its_namesake_on_another_page(hand, open_case):
+    case = open_case("qt", """
+        add(turn := QPushButton("Turn")); add(pages := QStackedWidget())
+        turn.clicked.connect(lambda: pages.setCurrentIndex(1 - pages.currentIndex()))
+        for names in (["Shell", "Folder", "Edit"], ["New", "Edit", "Remove"]):
+            pages.addWidget(page := QWidget()); box = QVBoxLayout(page)
+            for name in names:
+                box.addWidget(it := QPushButton(name))
+                it.clicked.connect(lambda _, first=names[0]: log(first))
+    """)  # fmt: skip
+    (edit,) = hand("find", "role=button name=Edit")["elements"]
+    hand("click", "Turn")
+    hand.fails("stale_ref", "click", edit["ref"])
+    hand("click", "Turn")
+    hand("click", edit["ref"])
+    assert case.log == ["Shell"]

@@ -333,3 +333,27 @@ def test_what_is_in_a_group_box_of_qt_is_named_and_reached(hand, open_case):
 def test_an_empty_label_of_gtk_4_is_told_from_one_that_reads_like_a_class(hand, open_case):
     open_case("gtk4", "[add(Gtk.Label(label=it)) for it in ('GitHub', '', 'GtkLabel')]")
     assert hand("text")["text"].split() == ["GitHub", "GtkLabel"]
+
+
+def test_a_slider_reaches_an_app_that_heeds_only_moves(hand, open_case):
+    case = open_case("qt", """
+        add(zoom := QSlider(Qt.Orientation.Horizontal, maximum=9000, accessibleName="Zoom"))
+        zoom.actionTriggered.connect(lambda _: log(zoom.sliderPosition()))
+    """)  # fmt: skip
+    for number in (5000, 9000, 0):
+        assert hand("fill", "Zoom", number)["verified"] is True
+        assert case.log[-1] == number
+
+
+def test_a_small_control_that_an_app_draws_itself_has_a_ref(hand, open_case):
+    case = open_case("qt", """
+        class Tags(QWidget):
+            def keyPressEvent(self, event): log(event.text())
+        add(QPushButton("Other")); add(tags := Tags(accessibleName="Tags"))
+        tags.setFixedSize(200, 24)
+        tags.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    """)  # fmt: skip
+    hand("click", "Tags")
+    assert hand("focused")["element"]["name"] == "Tags"
+    hand("type", "a")
+    assert case.log == ["a"]

@@ -36,3 +36,13 @@ def test_the_outline_view_takes_no_text_that_it_would_not_save(desktop, hand, op
     hand("menu", "View > Outline", "--expect-gone", "role=canvas", "--timeout", "30s")
     hand.fails("unsupported", "replace", "Old", "New")
     hand.fails("unsupported", "fill", "role=textbox value='Old plan'", "New plan")
+
+
+def test_a_slide_is_chosen_by_its_picture_and_then_is_the_one_that_is_filled(
+    desktop, hand, open_file, save
+):
+    path = open_file("soffice", documents.deck(desktop.home))
+    added = hand("select", "Slides View", "Slide 3")["diff"]["added"]
+    (field,) = (it for it in added if it["value"] == "Topic 3")
+    hand("fill", field["ref"], "Budget")
+    assert "Topic 3" not in save(path).read_text()

@@ -128,7 +128,8 @@ async def get(
             return Value("", await tables.notes_on_blanks(call, node.parent))
         if node.value is None and node.role in roles.ITEMS:
             return Value(tables.cell_text(node))
-        return Value(await call.session.whole_value(node))
+        gaps = [it for it in view.gaps_in([node]) if it.kind == "relay"]
+        return Value(await call.session.whole_value(node), call.notes_on(view, gaps))
     return Value(getattr(node, what))
 
 

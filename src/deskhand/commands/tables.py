@@ -6,6 +6,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
+from deskhand.backends.seam.reading import Reach
 from deskhand.commands.core import lines
 from deskhand.commands.core.common import OptionalTarget, TargetArg
 from deskhand.commands.core.declare import Arg, Text, command
@@ -13,7 +14,7 @@ from deskhand.engine.act.kinds import blocks
 from deskhand.engine.act.passwords import Written
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.content import tables
-from deskhand.engine.find import listing
+from deskhand.engine.find import listing, paging
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.session.call import Call
 from deskhand.model import roles
@@ -95,6 +96,10 @@ async def table(
         tables.only_table(call, view, top),
         tables.Wanted(range, all, tail, sheet, formulas, visible),
     )
+    if paging.is_lazy(node) is None and any(it.omitted for it in node.walk()):
+        # Only with its rows that are scrolled away does a page's list tell if it has more.
+        view = await finder.look(view.frame, call.scope(Reach.SCROLLED))
+        node = view.by_key.get(node.key, node)
     read = listing.rows if listing.is_needed(node) and not (sheet or formulas) else tables.read
     rows, notes, used, start, filtered, hidden, numbers = await read(call, view, node, wanted)
     as_csv = _as_csv(rows) if csv else None

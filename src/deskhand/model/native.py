@@ -16,7 +16,8 @@ NATIVE = "native"
 # paragraphs on screen; what is nested too deeply to be read; a field that tells its value only
 # while it is being edited; a menu that counts items which it does not give; a page whose tree has
 # not come; a popup that is in no tree; numbers that a style sheet counts; rows that have changed
-# places without their text; and controls that are on screen and in no tree.
+# places without their text; controls that are on screen and in no tree; a field that only passes
+# keys on to an editor which a page draws; and a row that has only the columns near the view.
 GapKind = Literal[
     "lazy",
     "sheet",
@@ -29,6 +30,8 @@ GapKind = Literal[
     "counted",
     "reordered",
     "painted",
+    "relay",
+    "narrow",
 ]
 
 
@@ -96,6 +99,7 @@ class Draft:
     takes_input: bool = False
     edits_item: bool = False
     is_default: bool = False
+    needs_moving: bool = False
     number: float | None = None
     indent: int | None = None
     gap: GapKind | None = None
@@ -167,6 +171,8 @@ class Node(Struct, frozen=True, eq=False):
     edits_item: bool = False
     # Whether it is the button that Enter presses.
     is_default: bool = False
+    # Whether it is a slider whose app may heed only a move by the keys or the pointer.
+    needs_moving: bool = False
     # The number that the app has taken, whatever the field shows.
     number: float | None = None
     # How far in a row stands, in a tree that lists its rows one after another.

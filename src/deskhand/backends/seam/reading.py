@@ -48,6 +48,8 @@ class Pace(NamedTuple):
     patience: float = 0.15
     # It carries out a press this long after taking it.
     lag: float = 0.0
+    # Whatever is done to this element, by any route, more follows this long after.
+    sequel: float = 0.0
     # Its toolbars and its status bar follow an action by this long.
     bars_lag: float = 0.0
     # A page that has told the same places for this long has stopped scrolling.

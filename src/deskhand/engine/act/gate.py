@@ -146,6 +146,7 @@ async def _candidates(act: Act, node: Node, place: Rect, pieces: list[Rect]) -> 
     ][:20]
     taken = [rect for it in nested if (rect := await act.locate(it))]
     covers = _popups_over(act, node, place) + await _header_over(act, node, place)
+    covers += await _branch_in(act, node, place)
     if node.role in ("checkbox", "radio"):
         # The box is at the start, and a stretched one takes no clicks beyond its label.
         place = Rect(place.x, place.y, min(place.width, 2 * place.height), place.height)
@@ -190,6 +191,16 @@ async def _header_over(act: Act, node: Node, place: Rect) -> list[Rect]:
     if not shown or not (bar := await act.locate(shown)) or bar.bottom + _RIM <= place.y:
         return []
     return [Rect(place.x, place.y, place.width, bar.bottom + _RIM - place.y)]
+
+
+async def _branch_in(act: Act, node: Node, place: Rect) -> list[Rect]:
+    """The box of an open item may take in the items below it."""
+    below = (it for it in node.walk() if it is not node and it.role == "treeitem")
+    if node.role != "treeitem" or not (first := next(below, None)):
+        return []
+    box = await act.call.of(first).geometry.box(act.frame, first)
+    top = max(box.y, place.y) if box else place.bottom
+    return [Rect(place.x, top, place.width, place.bottom - top)] if top < place.bottom else []
 
 
 def _beside(place: Rect, field: Rect) -> Rect:

@@ -64,6 +64,8 @@ def verdict(goal: Goal, seen: Seen) -> Verdict:
     match goal:
         case goals.HoldsText():
             return _holds_text(goal, node, seen.text or "")
+        case goals.GainedText() if goal.node.gap == "relay":
+            return Unverifiable("the field tells little of its editor's text")
         case goals.GainedText():
             return _gained_text(goal, node, seen)
         case goals.Reads():

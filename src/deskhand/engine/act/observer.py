@@ -148,8 +148,9 @@ class Observer:
         activity, pace, began = self.activity, self._delivery.pace, self._delivery.sent_at
         patience = max(patience, pace.patience)
         self._settled_count = self._delivery.count
-        if pace.lag:
-            await asyncio.sleep(began + pace.lag - time.monotonic())
+        sequel = self._call.of(self._target).reader.pace(self._target).sequel
+        if lag := max(pace.lag, sequel):
+            await asyncio.sleep(began + lag - time.monotonic())
         restless_at: float | None = None
         rested = False
         if self._look_time > pace.quiet:

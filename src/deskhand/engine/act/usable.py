@@ -55,7 +55,7 @@ async def check_no_backdrop(call: Call, found: Found) -> None:
     view, node = found
     if call.options.via == "api" or not node.native or node.floating or "expanded" in node.states:
         return
-    if (words := await call.of(node).geometry.backdrop(node)) is not None:
+    if node.gap != "relay" and (words := await call.of(node).geometry.backdrop(node)) is not None:
         element, said = call.element(view, node), f", which says {quote(words, 80)}" * bool(words)
         raise DeskhandError(
             "covered",

@@ -42,7 +42,10 @@ def cell_text(cell: Node) -> str:
         node = pending.pop()
         if node.checkable or (node.role in roles.ITEMS and "checked" in node.states):
             words.append("[x]" if "checked" in node.states else "[ ]")
-        if said := (node.value if node.role in roles.FIELDS else node.name):
+        if cell.role == "columnheader" and node.inferred == "beside":
+            # A field for filtering has taken the header's words for its name.
+            words.append(node.name)
+        elif said := (node.value if node.role in roles.FIELDS else node.name):
             words.append(said)
         pending += (child for child in reversed(node.children) if child.role not in roles.ROWS)
     return " ".join(words)

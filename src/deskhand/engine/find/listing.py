@@ -100,6 +100,7 @@ def _overlap(last: list[Node], rows: list[Node]) -> int:
 
 
 def _lost() -> DeskhandError:
+
     message = "the list would not scroll, changed meanwhile, or has rows that read alike"
     hint = "deskhand table, and then scroll down or turn to its next page"
     return DeskhandError("no_effect", message, hint)
@@ -112,16 +113,17 @@ def is_needed(holder: Node) -> bool:
 async def rows(call: Call, view: View, holder: Node, wanted: Wanted) -> Rows:
     """Unless more is asked for, those that are on screen."""
     headers = [_cells(it) for it in holder.walk() if is_header(it)]
+    narrow = call.notes_on(view, (it for it in view.gaps_in([holder]) if it.kind == "narrow"))
     if not (wanted.everything or wanted.tail or wanted.area):
         note = "these are the rows on screen, of a list that may have more: add --all"
-        return Rows([*headers, *map(_cells, shown_items(holder))], [note])
+        return Rows([*headers, *map(_cells, shown_items(holder))], [note, *narrow])
     texts = headers
     async with pages(call, view, holder) as each:
         async for _, new in each:
             texts += map(_cells, new)
             if wanted.area and len(texts) >= wanted.area.rows.stop:
                 break
-    return Rows(cut(texts, wanted), [])
+    return Rows(cut(texts, wanted), narrow)
 
 
 def _cells(row: Node) -> list[str]:

@@ -81,7 +81,17 @@ def shown_items(holder: Node) -> list[Node]:
 
 
 def made_items(holder: Node) -> list[Node]:
-    return [it for it in _rows(holder) if not is_header(it)]
+    rows = _rows(holder)
+    items = [it for it in rows if not is_header(it)]
+    has_filters = len(rows) > len(items) > 1 and _only_asks(items[0]) and not _only_asks(items[1])
+    return items[has_filters:]
+
+
+def _only_asks(row: Node) -> bool:
+    """As the row of filters does, which stays under a grid's header."""
+    inside = [it for it in row.walk() if it.role not in roles.ITEMS]
+    is_blank = not any(it.name for it in row.walk() if it.role in ("cell", "text"))
+    return is_blank and any(it.role in roles.FIELDS for it in inside)
 
 
 def _rows(holder: Node) -> list[Node]:
@@ -129,7 +139,7 @@ class Pager:
                     view = await self.move(view, found[0], True) or view
                 return view
             self.check_time()
-            rows = _rows(view.by_key[self._holder.key])
+            rows = made_items(view.by_key[self._holder.key])
             view = await self.move(view, rows[-1 if down else 0], down) if rows else None
         return None
 
@@ -190,7 +200,7 @@ class Pager:
 
     async def to_top(self) -> View:
         view = await self._look()
-        while (rows := _rows(view.by_key[self._holder.key])) and (
+        while (rows := made_items(view.by_key[self._holder.key])) and (
             higher := await self.move(view, rows[0], False)
         ):
             view = higher

@@ -11,11 +11,15 @@ from deskhand.model.native import Node
 
 _WORDY = roles.ITEMS | {"text", "heading", "link", "group"}
 _WITH_VALUES = frozenset({"textbox", "combobox", "spinbutton"})
+_STANDING = roles.CONTROLS - roles.ITEMS
 _LONGEST_ROW = 24
 _LONGEST_VALUE = 100
 _NEARBY = 200
+_NEIGHBOURS = 3
 
 Words = tuple[str, ...]
+# The roles and names of the controls before and behind one.
+Neighbours = tuple[tuple[str, str], ...]
 
 
 class Row(NamedTuple):
@@ -115,6 +119,22 @@ class Identities:
         if namesakes == 1 and besides.name != identity.name:
             return True
         return namesakes > 1 and identity in self._of_twins
+
+    def neighbours_of(self, node: Node) -> Neighbours:
+        places, labels = self._controls
+        if (at := places.get(node)) is None:
+            return ()
+        return labels[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
+
+    def has_kept(self, neighbours: Neighbours) -> bool:
+        """One may have gone or been renamed. If more have, another page has taken their place."""
+        return sum(it not in self._namesakes for it in neighbours) <= 1
+
+    @cached_property
+    def _controls(self) -> tuple[dict[Node, int], Neighbours]:
+        named = (it for it in self._nodes if it.name and it.role in _STANDING and not it.floating)
+        places = {node: at for at, node in enumerate(named)}
+        return places, tuple((it.role, it.name) for it in places)
 
     @cached_property
     def _namesakes(self) -> Counter[tuple[str, str]]:

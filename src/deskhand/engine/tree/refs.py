@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from deskhand.engine.tree.identity import Identity, Row
+from deskhand.engine.tree.identity import Identity, Neighbours, Row
 from deskhand.engine.tree.view import View
 from deskhand.model import roles
 from deskhand.model.native import Frame, Node
@@ -27,6 +27,8 @@ class Appearance(NamedTuple):
     head: str | None
     # Of an item: the words of its window's title, which names the folder that a list shows.
     title: tuple[str, ...]
+    # Of a control that nothing but its name tells from one on another page of its window.
+    neighbours: Neighbours
 
     @classmethod
     def of(cls, view: View, node: Node) -> "Appearance":
@@ -37,7 +39,8 @@ class Appearance(NamedTuple):
         # The only paragraph of one slide is not that of the next.
         is_only = known.is_only(node, identity) and not node.shares_text
         title = _words_of(view.frame.title) if node.role in roles.ITEMS - {"tab"} else ()
-        return cls(identity, among_twins, is_only, bool(row), head, title)
+        neighbours = known.neighbours_of(node) if identity.row == Row() else ()
+        return cls(identity, among_twins, is_only, bool(row), head, title, neighbours)
 
 
 @lru_cache(maxsize=16)
@@ -104,7 +107,8 @@ class Refs:
         now = Appearance.of(view, node)
         entry = book.by_identity.get(now.identity) if now.only else None
         is_alike = entry and entry.seen.only and entry.seen.title == now.title
-        if entry and is_alike and not self._own_node(entry, view):
+        is_in_place = entry and is_alike and view.identities.has_kept(entry.seen.neighbours)
+        if entry and is_in_place and not self._own_node(entry, view):
             # The toolkit has rebuilt it, or shows it with another object.
             if book.by_key.get(entry.key) is entry:
                 del book.by_key[entry.key]

@@ -29,6 +29,9 @@ _NOTES = {
     "popup": "{} has a popup open that is in no tree: deskhand screenshot",
     "counted": "the numbers that a page's style sheet counts were not read: deskhand screenshot",
     "pending": "a page has told nothing of itself yet: deskhand wait --stable",
+    "relay": "{0} tells little of its editor's text: deskhand focus {0}, press mod+a, and then "
+    "clipboard copy",
+    "narrow": "a table makes only the columns near its view, and has more: deskhand scroll right",
     "unread": "the far rows of a long list were not read: deskhand find --in {} TEXT",
     "no tree": "{} publishes no accessibility tree: deskhand snapshot --ocr",
     "pixels": "{} was read from its pixels, which may miss or misspell text: deskhand screenshot",
@@ -36,7 +39,7 @@ _NOTES = {
 
 
 # These hide words, and no elements that could be named, or could come or go.
-OF_WORDS = ("painted", "field", "popup", "counted")
+OF_WORDS = ("painted", "field", "popup", "counted", "relay")
 
 
 class Gap(NamedTuple):

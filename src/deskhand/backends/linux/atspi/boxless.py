@@ -22,8 +22,14 @@ async def mark_shown(gateway: Gateway, children: Sequence[Raw]) -> None:
     while doubtful := [it for family in families for it in _at_edges(family) if it not in tried]:
         tried.update(doubtful)
         doubtful = [it for it in doubtful if it.count != 0]
-        search = protocol.matching(State.SHOWING, most=1)
-        answers = await gateway.ask([(it.ref, *search) for it in doubtful])
+        # Where nothing beside it shows, what does may be several such elements deep.
+        lit = {it.parent for family in families for it in family if it.states & State.SHOWING}
+        searches = (
+            protocol.matching(State.SHOWING, most=1, deep=it.parent not in lit) for it in doubtful
+        )
+        answers = await gateway.ask(
+            [(it.ref, *search) for it, search in zip(doubtful, searches, strict=True)]
+        )
         for raw, shown in zip(doubtful, answers, strict=True):
             raw.states |= State.SHOWING if shown else 0
 

@@ -7,6 +7,7 @@ from deskhand.model import roles
 
 # A smaller drawing area is a ruler, a swatch or an ornament.
 _LEAST_AREA = 32
+_LEAST_CONTROL = 16
 _LEAST_PAINTED = 150
 _SILENT = frozenset({"generic", "group", "image"})
 _SCROLLING = (Role.SCROLL_PANE, Role.DIRECTORY_PANE)
@@ -17,8 +18,10 @@ def may_be_one(raw: Raw, role: str, toolkit: Toolkit) -> bool:
     """Whether only its size is left to tell."""
     if role not in _SILENT or _has_content(raw) or raw.omitted or raw.in_page or not raw.parent:
         return False
-    if raw.role == Role.DRAWING_AREA or (
-        raw.role == Role.LAYERED_PANE and raw.ancestor(*_SCROLLING)
+    if (
+        raw.role == Role.DRAWING_AREA
+        or is_own_control(raw)
+        or (raw.role == Role.LAYERED_PANE and raw.ancestor(*_SCROLLING))
     ):
         return True
     # A view may have children that are all hidden, such as its scroll bars.
@@ -45,8 +48,16 @@ def is_one(raw: Raw, role: str, toolkit: Toolkit) -> bool:
     # wxWidgets draws a list's rows in one part of what scrolls, and its header in another.
     is_list = raw.states & State.FOCUSABLE and raw.parent and _is_scrolled(raw.parent)
     least = _LEAST_AREA if raw.role == Role.DRAWING_AREA or is_list else _LEAST_PAINTED
+    least = _LEAST_CONTROL if is_own_control(raw) else least
     is_large = raw.extents and min(raw.extents.width, raw.extents.height) >= least
     return bool(is_large) and may_be_one(raw, role, toolkit)
+
+
+def is_own_control(raw: Raw) -> bool:
+    """Of the app's own making, such as a field for tags."""
+    takes_keys = raw.role == Role.FILLER and raw.states & State.FOCUSABLE
+    is_small = not raw.extents or raw.extents.height < _LEAST_PAINTED
+    return bool(takes_keys and raw.name and is_small and not _has_content(raw))
 
 
 def _is_scrolled(raw: Raw) -> bool:

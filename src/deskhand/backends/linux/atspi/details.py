@@ -14,6 +14,7 @@ from deskhand.backends.linux.atspi import (
     order,
     page_choices,
     protocol,
+    row_order,
     texts,
 )
 from deskhand.backends.linux.atspi.gateway import Call, Gateway
@@ -93,6 +94,8 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
     await _drop_stale_focus(gateway, raws)
     for raw in unsorted:
         order.arrange(raw)
+    if tables := [it for it in raws if it.in_page and it.role == Role.TABLE]:
+        await row_order.arrange(gateway, toolkit, tables)
     if scope.gaps:
         await gaps.mark(gateway, toolkit, raws)
 
@@ -220,6 +223,8 @@ async def _choices(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> N
         raw.text = (text or "").replace(protocol.EMBEDDED, "")
     nested = (raw for (raw, _), text in zip(asked, answers, strict=True) if text and not raw.text)
     await asyncio.gather(*(page_choices.read(gateway, raw) for raw in nested if raw.in_page))
+    if toolkit.names_popup_by_choice:
+        await _named_popups(gateway, [it for it in raws if not it.text])
     for raw in raws if toolkit.names_combo_by_value else ():
         if raw.in_page:
             raw.text = await _marked_option(gateway, raw)
@@ -229,6 +234,17 @@ async def _choices(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> N
         kinds = await gateway.ask([(option, protocol.GET_ROLE) for _, option in unlike])
         for (raw, _), role in zip(unlike, kinds, strict=True):
             raw.text = raw.name if role == Role.MENU else raw.text
+
+
+async def _named_popups(gateway: Gateway, raws: Sequence[Raw]) -> None:
+    """Such a drop-down makes its options only when it is opened."""
+    popups = await gateway.ask([(raw.ref, protocol.GET_CHILD, 0) for raw in raws])
+    pairs = [(raw, it) for raw, it in zip(raws, popups, strict=True) if is_object(it)]
+    facts = (protocol.GET_ROLE, protocol.NAME)
+    told = await gateway.ask([(popup, fact) for _, popup in pairs for fact in facts])
+    for (raw, _), role, name in zip(pairs, told[::2], told[1::2], strict=True):
+        if role == Role.MENU and name and name != raw.name:
+            raw.text, raw.has_no_choice = name, False
 
 
 async def _option_by_number(gateway: Gateway, raw: Raw, holder: Ref) -> Ref | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from deskhand.backends.linux.atspi import extents, protocol
 from deskhand.backends.linux.atspi.gateway import Gateway
-from deskhand.backends.linux.atspi.protocol import Role
+from deskhand.backends.linux.atspi.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit
 from deskhand.backends.linux.atspi.raw import Raw
 
@@ -22,8 +22,11 @@ async def mark(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
     ends = [it for raw in lists for it in (raw, raw.children[-1])]
     told = await gateway.ask([(it.ref, protocol.GET_ATTRIBUTES) for it in ends])
     for raw, own, last in zip(lists, told[::2], told[1::2], strict=True):
-        if _counts_more(raw, own or {}, last or {}) or await _has_room(gateway, toolkit, raw):
+        is_lazy = _counts_more(raw, own or {}, last or {}) or _has_lost_its_pane(raw)
+        if is_lazy or await _has_room(gateway, toolkit, raw):
             raw.gap = "lazy"
+        if _lacks_columns(raw, own or {}):
+            raw.children[-1].gap = "narrow"
 
 
 async def _flows_on(gateway: Gateway, document: Raw) -> bool:
@@ -43,7 +46,10 @@ def _is_run_of_rows(raw: Raw) -> bool:
     rows = raw.children
     is_row = raw.role == Role.TABLE_ROW
     return (
-        len(rows) >= _FEWEST_ROWS and not is_row and rows[1].role == rows[-2].role == rows[2].role
+        len(rows) >= _FEWEST_ROWS
+        and not is_row
+        and rows[-2].role == rows[2].role
+        and (rows[1].role == rows[2].role or _has_lost_its_pane(raw))
     )
 
 
@@ -54,6 +60,19 @@ def _counts_more(raw: Raw, own: dict[str, str], last: dict[str, str]) -> bool:
     size = last.get("setsize", "")
     is_item = raw.children[-1].role in (Role.LIST_ITEM, Role.TREE_ITEM, Role.TABLE_ROW)
     return is_item and size.lstrip("-").isdecimal() and not 0 <= int(size) <= len(raw.children)
+
+
+def _lacks_columns(raw: Raw, own: dict[str, str]) -> bool:
+    """By aria-colcount."""
+    rows = (it for it in raw.descendants() if it.role == Role.TABLE_ROW)
+    widest = max((len(it.children) + it.omitted for it in rows), default=0)
+    return (told := own.get("colcount", "")).isdecimal() and 0 < widest < int(told)
+
+
+def _has_lost_its_pane(raw: Raw) -> bool:
+    """Chromium may lift a grid's rows out of the pane that scrolls them, which then is empty."""
+    panes = (it for it in raw.children if it.role == Role.SECTION and not it.children)
+    return raw.role == Role.TABLE and any(it.states & State.FOCUSABLE for it in panes)
 
 
 async def _has_room(gateway: Gateway, toolkit: Toolkit, raw: Raw) -> bool:

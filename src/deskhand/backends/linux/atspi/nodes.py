@@ -91,6 +91,8 @@ class Maker:
             node.role = "generic" if any(it.name for it in node.walk_parts()) else role
         if raw.grid:
             self._arrange(raw, node)
+        if node.role == "canvas" and canvases.is_own_control(raw) and raw.states & State.FOCUSED:
+            node.states.add("focused")
         toolkit.correct(raw, node)
         if raw.inferred and node.name in ("", tidy(raw.label)):
             node.inferred, node.name = raw.inferred[0], tidy(raw.inferred[1])

@@ -8,7 +8,7 @@ from deskhand.backends.seam.sheets import Workbook
 from deskhand.engine.act import goals, keys, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.goals import Goal
-from deskhand.engine.act.kinds import pointer, popups, writing
+from deskhand.engine.act.kinds import leaving, pointer, popups, writing
 from deskhand.engine.act.kinds.choose import one_named
 from deskhand.engine.act.kinds.focus import take_focus, takes_text
 from deskhand.engine.content import bodies
@@ -87,7 +87,9 @@ async def _in_table(act: Act, text: str, secret: bool, *, must_choose: bool = Fa
         if editor.role == "menuitem":
             return await _choose_from_menu(act, text)
         if editor.role == "combobox" and not takes_text(editor):
-            text = await _choose(act, editor, text)
+            if not (options := await popups.options_of(act, editor)):
+                return await _choose_by_opening(act, editor, text)
+            text = await _choose(act, options, text)
         elif must_choose and editor.role != "combobox":
             raise act.fail("unsupported", "has nothing to choose from", "deskhand fill")
         else:
@@ -96,6 +98,9 @@ async def _in_table(act: Act, text: str, secret: bool, *, must_choose: bool = Fa
     except DeskhandError:
         with act.delivery.preparing(), contextlib.suppress(DeskhandError):
             await keys.press(act, "escape")
+            if editor.role == "combobox" and not leaving.is_native(editor):
+                # The first may only have closed its list.
+                await _press_if_open(act, editor, "escape")
         raise
     await _confirm(act, editor)
     return text
@@ -107,9 +112,13 @@ async def _confirm(act: Act, editor: Node) -> None:
     has_list = bool(act.frame.popups)
     await keys.press(act, "enter")
     if has_list:
-        await act.watch.settle()
-        if (fresh := await act.watch.current(editor)) and "focused" in fresh.states:
-            await keys.press(act, "enter")
+        await _press_if_open(act, editor, "enter")
+
+
+async def _press_if_open(act: Act, editor: Node, key: str) -> None:
+    await act.watch.settle()
+    if (fresh := await act.watch.current(editor)) and "focused" in fresh.states:
+        await keys.press(act, key)
 
 
 async def _selecting(act: Act, editor: Node) -> list[str]:
@@ -148,9 +157,16 @@ async def _choose_from_menu(act: Act, name: str) -> str:
     return wanted.name
 
 
-async def _choose(act: Act, editor: Node, name: str) -> str:
+async def _choose_by_opening(act: Act, editor: Node, name: str) -> str:
+    """A page's drop-down makes its options when it is opened, and may end the edit by itself."""
+    wanted = one_named(await popups.open_popup(act, editor), name, act.describe())
+    await pointer.tap(act, wanted)
+    await _press_if_open(act, editor, "enter")
+    return wanted.name
+
+
+async def _choose(act: Act, options: list[Node], name: str) -> str:
     """A drop-down that edits a cell is in no tree, and the arrow keys go through its options."""
-    options = await popups.options_of(act, editor)
     wanted = one_named(options, name, act.describe())
     before = [it for it in options[: options.index(wanted)] if "disabled" not in it.states]
     await keys.press(act, "home", *["down"] * len(before))

@@ -14,9 +14,10 @@ from deskhand.engine.act.goals import Goal, NoGoal
 from deskhand.engine.act.kinds import pointer
 from deskhand.engine.find.finder import Finder, Found
 from deskhand.engine.session import policy
+from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
-from deskhand.model.native import Frame
+from deskhand.model.native import Frame, Node
 from deskhand.model.selectors import Target
 
 _ANSWER_LIMIT = 1.5
@@ -164,7 +165,8 @@ async def _held(
 
 
 async def _middle(act: Act, home: Found, named: Target) -> Point:
-    (view, node), geometry = home, act.call.of(home.node).geometry
+    view, node = home.view, _cell_headed_by(home.node) or home.node
+    geometry = act.call.of(node).geometry
     is_window = not node.native and "offscreen" not in node.states
     place = view.frame.content if is_window else await geometry.locate(view.frame, node)
     if not place:
@@ -176,6 +178,16 @@ async def _middle(act: Act, home: Found, named: Target) -> Point:
         message = "something else in its window covers the place to drop on"
         raise DeskhandError("covered", message, "deskhand screenshot")
     return point
+
+
+def _cell_headed_by(node: Node) -> Node | None:
+    """The name of a day in a calendar is in its corner, from where a drop may slip to the next."""
+    cell = node.whole
+    while cell and cell.role != "cell":
+        cell = cell.whole
+    if not cell or node.role in roles.CONTROLS - {"link"}:
+        return None
+    return cell if next((it for it in cell.walk_parts() if it.name), None) is node else None
 
 
 async def _check_point(act: Act, point: Point, meant: Frame | None) -> None:

@@ -61,6 +61,8 @@ def _check_has_no_fields(act: Act) -> None:
 async def fill_text(act: Act, field: Node, text: str, secret: bool) -> Goal:
     writing.check_writable(act, field)
     writing.check_fits(act, field, text)
+    if field.gap == "relay":
+        return await _through_relay(act, field, text, secret)
     old = await act.call.session.whole_value(field)
     if old and "\r\n" in old and "\r" not in text and not secret:
         # The editor would save a file with other line ends than it says.
@@ -95,6 +97,17 @@ async def fill_text(act: Act, field: Node, text: str, secret: bool) -> Goal:
     elif not await read_back.meets(act, goal, 0):
         await _remove_leftovers(act, goal, secret)
     return goal
+
+
+async def _through_relay(act: Act, field: Node, text: str, secret: bool) -> Goal:
+    """An editor for code would indent and complete what is typed."""
+    await take_focus(act, field)
+    if text and not secret and act.call.desktop.clipboard:
+        await keys.press(act, "mod+a")
+        await writing.send_pasted(act, text)
+    else:
+        await writing.replace_all(act, None, text, secret)
+    return goals.Untellable("the field tells little of its editor's text")
 
 
 async def _is_empty(act: Act, goal: goals.HoldsText) -> bool:

@@ -54,7 +54,18 @@ async def fill(act: Act, text: str) -> Goal:
 
     await scrolling.reveal(act, node, must=False)
     await commit.enter(act, node)
-    return await read_back.pursue(act, goal, by_call, by_keys, repeatable=True)
+    await read_back.pursue(act, goal, by_call, by_keys, repeatable=True)
+    if node.needs_moving and act.send.may_input and _is_unheeded(act):
+        # A step away and back tells the app.
+        await by_keys()
+    return goal
+
+
+def _is_unheeded(act: Act) -> bool:
+    """Whether a call has changed nothing but the slider itself."""
+    changes, own = act.watch.diff(), act.view.refs.get(act.node)
+    others = [it for it in (*changes.added, *changes.removed, *changes.changed) if it.ref != own]
+    return act.delivery.route == "api" and not others
 
 
 def _wanted(act: Act, text: str, mark: str | None, limits: tuple[float, float] | None) -> Decimal:

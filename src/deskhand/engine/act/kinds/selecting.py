@@ -35,6 +35,9 @@ async def open_text(act: Act, phrase: str = "", *, to_change: bool = False) -> t
     act.retarget(chosen := texts.only(act.call, act.view, found))
     if "disabled" in chosen.states:
         raise act.fail("disabled", "is disabled")
+    if chosen.gap == "relay":
+        hint = "work it with keys and its own search, or give all of its text with deskhand fill"
+        raise act.fail("unsupported", "tells little of its editor's text", hint)
     node = editor_of(chosen)
     return node, (await act.watch.texts.before(act.view, node)).body
 

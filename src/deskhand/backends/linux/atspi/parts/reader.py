@@ -88,7 +88,10 @@ class AtspiReader(WindowReader, Reader):
         return None
 
     def pace(self, node: Node) -> Pace:
-        return handle(node).app.toolkit.pace_of(node.role) if node.native else Pace(0.05, 0.3)
+        if not node.native:
+            return Pace(0.05, 0.3)
+        app, raw = handle(node)
+        return app.toolkit.pace_of(raw, node.role)
 
     @contextlib.contextmanager
     def follow(self, frame: Frame, wake: Wake) -> Iterator[None]:

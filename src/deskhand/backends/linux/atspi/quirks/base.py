@@ -37,6 +37,8 @@ class Toolkit:
     hides_boxless = False
     # Whether tabs and menus never have SELECTED.
     omits_selected = False
+    # Whether the closed list of a drop-down has the name of its choice.
+    names_popup_by_choice = False
     # Whether its apps may draw icons on a canvas of their own.
     draws_icons = False
     # Whether some of its drop-downs have no Selection interface.
@@ -290,7 +292,7 @@ class Toolkit:
     def correct(self, raw: Raw, node: Draft) -> None:
         """Put right a node whose parts are already made."""
 
-    def pace_of(self, role: str) -> Pace:
+    def pace_of(self, raw: Raw, role: str) -> Pace:
         return self.pace
 
     def exact(self, number: float) -> float:

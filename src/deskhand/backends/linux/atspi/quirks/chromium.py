@@ -46,7 +46,7 @@ class Chromium(Web):
         return page is not None and len(raw.line_to(page)) <= _DEEPEST_DRAWER
 
     def needs_place(self, raw: Raw) -> bool:
-        return _is_blank_page(raw)
+        return _is_blank_page(raw) or super().needs_place(raw)
 
     def needs_description(self, raw: Raw) -> bool:
         return _is_own_dialog(raw)

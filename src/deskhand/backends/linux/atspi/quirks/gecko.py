@@ -15,7 +15,7 @@ class Gecko(Web):
     inline_text = True
     hit_tests_in_pixels = True
     varies_by_window = True
-    hides_boxless = True
+    hides_boxless = names_popup_by_choice = True
     changes_next_space = presses_without_pointer = True
     # refSelectionCB is the one callback of its ATK layer that does not check for a dead object.
     crashes_on_selection = True
@@ -89,4 +89,5 @@ def _is_prompt(raw: Raw) -> bool:
 
 def _hosts_popup(raw: Raw) -> bool:
     """The list of any page's open drop-down is in one combo box of the window, of no size."""
-    return raw.role == Role.COMBO_BOX and raw.parent is not None and raw.parent.parent is None
+    is_outermost = raw.parent is not None and raw.parent.parent is None
+    return raw.role == Role.COMBO_BOX and is_outermost and not raw.name

@@ -157,7 +157,7 @@ class Gtk4(Toolkit):
         elif node.role == "listitem":
             _unwrap_expander(node)
 
-    def pace_of(self, role: str) -> Pace:
+    def pace_of(self, raw: Raw, role: str) -> Pace:
         # A button shows itself pressed for a quarter of a second before it acts, and drops a
         # second press in that time.
         return Pace(0.02, 0.5, lag=0.26) if role in ("button", "tab", "link") else self.pace

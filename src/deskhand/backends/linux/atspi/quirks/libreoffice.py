@@ -85,7 +85,10 @@ class LibreOffice(Gtk3):
         # It is off by the height of the menu bar, until the window is first moved.
         return raw.ancestor(Role.ROOT_PANE)
 
-    def pace_of(self, role: str) -> Pace:
+    def pace_of(self, raw: Raw, role: str) -> Pace:
+        if _is_sorter(raw) or (raw.parent and _is_sorter(raw.parent)):
+            # A slide is shown a tenth of a second after its picture was chosen.
+            return self.pace._replace(sequel=0.12)
         # All that a toolbar's button does may be to show itself as pressed.
         return (
             self.pace._replace(patience=self.pace.bars_lag + 0.2) if role == "button" else self.pace
@@ -102,7 +105,9 @@ class LibreOffice(Gtk3):
             return "textbox"
         if _is_drop_down(raw):
             return "combobox"
-        return super().role(raw)
+        if _is_sorter(raw):
+            return "list"
+        return "listitem" if raw.parent and _is_sorter(raw.parent) else super().role(raw)
 
     def correct(self, raw: Raw, node: Draft) -> None:
         super().correct(raw, node)
@@ -116,6 +121,8 @@ class LibreOffice(Gtk3):
             if raw.parent and _is_in_shape(raw) and not _is_edited(raw.parent):
                 # It goes on claiming the focus when the editing is over.
                 node.states.discard("focused")
+        elif _is_sorter(raw):
+            node.states.discard("disabled")
         elif _lies_under_frame(raw):
             node.parts = []
         elif _holds_paragraphs(raw):
@@ -206,6 +213,11 @@ def _is_editing(bar: Raw | None) -> bool:
     """Then Cancel and Accept show, in place of the two buttons that come before them."""
     places = [it.index for it in bar.children if it.role in _BUTTONS] if bar else []
     return bool(places) and max(places) - min(places) >= len(places)
+
+
+def _is_sorter(raw: Raw) -> bool:
+    """The small pictures of all slides or pages."""
+    return raw.role == Role.DOCUMENT_FRAME and bool(raw.states & State.MULTISELECTABLE)
 
 
 def _is_in_shape(raw: Raw) -> bool:

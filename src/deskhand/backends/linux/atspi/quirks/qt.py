@@ -128,11 +128,13 @@ class Qt(Toolkit):
             # A tree remembers that a row with nothing in it was expanded, and says of each cell
             # what holds for its row.
             node.states -= {"expanded", "collapsed"}
+        # A call sends neither `actionTriggered` nor `sliderMoved`.
+        node.needs_moving = node.role == "slider" and not raw.in_page
         if "<" in node.description:
             # Tooltips come as rich text.
             node.description = tidy(html.unescape(_TAG.sub(" ", node.description)))
 
-    def pace_of(self, role: str) -> Pace:
+    def pace_of(self, raw: Raw, role: str) -> Pace:
         # A button shows itself pressed for a tenth of a second before it acts.
         return Pace(0.01, 0.3, lag=0.11) if role == "button" else self.pace
 

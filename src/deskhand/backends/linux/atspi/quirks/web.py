@@ -10,6 +10,8 @@ from deskhand.model.native import Draft
 
 _NAMED_BY_CONTENT = frozenset({"cell", "row", "columnheader", "rowheader", "text"})
 BULLETS = "•◦▪ "
+# In pixels: the height of one line.
+_LINE = 20
 _BULLETED = ("listitem", "treeitem", "menuitem")
 
 
@@ -54,6 +56,9 @@ class Web(Toolkit):
     def needs_attributes(self, raw: Raw) -> bool:
         return raw.role == Role.TOGGLE_BUTTON and raw.in_page
 
+    def needs_place(self, raw: Raw) -> bool:
+        return _is_text_area(raw)
+
     def clips(self, raw: Raw) -> bool:
         return False
 
@@ -87,9 +92,24 @@ class Web(Toolkit):
         if raw.states & State.READ_ONLY and raw.states & State.FOCUSABLE:
             # Chromium takes ENABLED and SENSITIVE from a read-only field.
             node.states.discard("disabled")
+        if _is_relay(raw):
+            node.gap = "relay"
         if raw.role == Role.ALERT and raw.in_page and raw.states & State.MODAL:
             node.role = "dialog"
             node.states.add("modal")
+
+
+def _is_text_area(raw: Raw) -> bool:
+    return raw.role == Role.ENTRY and raw.in_page and bool(raw.states & State.MULTI_LINE)
+
+
+def _is_relay(raw: Raw) -> bool:
+    """An editor for code draws its own text, and takes keys by a field that nobody sees."""
+    if not _is_text_area(raw) or not (box := raw.extents) or box.height > _LINE or not raw.parent:
+        return False
+    is_clipped = not raw.states & State.SHOWING and bool(raw.parent.states & State.SHOWING)
+    is_wrapped = is_clipped and raw.parent.count == 1
+    return is_wrapped or box.width < _LINE / 2 or (raw.text or "").count("\n") > 2
 
 
 def _float_list(drop_down: Draft) -> None:

@@ -1,0 +1,79 @@
+"""The grids, editors, trees and calendars that libraries for web pages build."""
+
+import pytest
+
+from rig import WEB
+
+pytestmark = pytest.mark.parametrize("toolkit", WEB)
+
+# It adds the rows that come into view at its end, wherever they are drawn.
+GRID = """
+<style>[role=row] { height: 30px; display: flex } [role=row] * { width: 90px }</style>
+<div id=pane style="height: 240px; overflow: auto"><div id=grid role=grid aria-rowcount=42
+  aria-colcount=5 style="position: relative; height: 1260px">
+<div role=row style="position: sticky; top: 0; z-index: 1; background: white">
+  <div role=columnheader>Name</div><div role=columnheader>State</div></div>
+<div role=row style="position: sticky; top: 30px; z-index: 1; background: white">
+  <div role=gridcell><input aria-label=Filter></div><div role=gridcell></div></div>
+</div></div>
+<script>
+  const made = new Map();
+  (pane.onscroll = () => {
+    const first = Math.floor(pane.scrollTop / 30), near = it => it > first - 4 && it < first + 11;
+    for (const [at, row] of made) if (!near(at)) { row.remove(); made.delete(at) }
+    for (let at = 0; at < 40; at++) if (near(at) && !made.has(at)) {
+      grid.insertAdjacentHTML("beforeend", `<div role=row style="position: absolute;
+        top: ${60 + 30 * at}px"><div role=gridcell>Item ${at}</div><div role=gridcell>new</div>`);
+      made.set(at, grid.lastChild);
+    }
+  })();
+</script>
+"""
+
+
+def test_a_grid_that_keeps_its_rows_in_any_order_is_read_in_theirs(hand, open_case, toolkit):
+    open_case(toolkit, GRID)
+    hand("click", "name=Item 20")
+    read = hand("table", "--all")
+    assert [row[0] for row in read["rows"]] == ["Name", *(f"Item {it}" for it in range(40))]
+    assert not read["complete"]
+    assert "columns" in read["notes"][0]
+    assert ["Item 20", "new"] in hand("table")["rows"]
+
+
+def test_an_editor_behind_a_hidden_field_is_never_taken_for_read(hand, open_case, toolkit):
+    case = open_case(
+        toolkit,
+        """<textarea aria-label=Code style="width: 1px; height: 1px; padding: 0; border: 0"
+        onpaste="log(event.clipboardData.getData('text')); return false">a = 1</textarea>
+        <pre>a = 1\na = 2</pre><textarea aria-label=Chat rows=1>a = 1</textarea>""",
+    )
+    assert not hand("text", "Code")["complete"]
+    assert hand("text", "Chat")["complete"]
+    hand.fails("unsupported", "replace", "a", "b", "--all", "--in", "Code")
+    assert hand("fill", "Code", "if a:\n  b")["unverified"]
+    assert case.log == ["if a:\n  b"]
+
+
+def test_a_click_on_an_open_branch_hits_none_of_its_items(hand, open_case, toolkit):
+    item = "<li role=treeitem aria-label={0} aria-expanded={2}><div>{0}</div>{1}</li>"
+    below = "".join(item.format(it, "", "undefined") for it in ("Sent", "Spam", "Bin", "Old"))
+    case = open_case(
+        toolkit,
+        f"""<ul role=tree oncontextmenu="log(event.target.closest('li').ariaLabel); return false">
+        {item.format("Mail", f"<ul role=group>{below}</ul>", "true")}</ul>""",
+    )
+    hand("right-click", "role=treeitem name=Mail")
+    assert case.log == ["Mail"]
+
+
+def test_a_drop_on_the_name_of_a_day_goes_to_the_middle_of_its_cell(hand, open_case, toolkit):
+    case = open_case(
+        toolkit,
+        """<p>Budget</p><table role=grid><tr><td role=gridcell style="width: 200px; height: 100px;
+        text-align: right; vertical-align: top; user-select: none"
+        onmouseup="log(Math.abs(event.offsetX - 100) < 9)"><span>Seventh</span>
+        <td role=gridcell>Eighth</table>""",
+    )
+    hand("drag", "Budget", "Seventh")
+    assert case.log == [True]
