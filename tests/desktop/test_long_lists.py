@@ -75,7 +75,7 @@ STALLED = {
 )
 def test_a_lazy_list_that_stalls_does_not_pass_for_whole(hand, open_case, toolkit, shape):
     open_case(toolkit, STALLED[shape])
-    hand.fails("no_effect", "table", "role=list", "--all")
+    hand.fails("no_effect", "table", "role=list", "--tail", "2")
     assert hand("find", "Row 1")["complete"] is False
 
 

@@ -77,3 +77,73 @@ def test_a_drop_on_the_name_of_a_day_goes_to_the_middle_of_its_cell(hand, open_c
     )
     hand("drag", "Budget", "Seventh")
     assert case.log == [True]
+
+
+GROWING = """
+<style>@keyframes grow { from { transform: scale(0.5) } } li { padding: 12px }
+  ul { transform-origin: 0 0; animation: grow 0.3s ease-in }</style>
+<button aria-haspopup=menu onclick="list.hidden = false">Actions</button>
+<ul id=list role=menu hidden onclick="log(event.target.innerText); hidden = true">
+  <li role=menuitem>Copy<li role=menuitem>Move<li role=menuitem>Archive<li role=menuitem>Delete</ul>
+"""
+
+
+def test_the_item_of_a_menu_that_grows_is_hit_where_it_comes_to_rest(hand, open_case, toolkit):
+    case = open_case(toolkit, GROWING)
+    hand("menu", "Actions > Delete")
+    hand("click", "Actions")
+    hand("click", "Archive", "--via", "input")
+    assert case.log == ["Delete", "Archive"]
+
+
+STAND_INS = """
+<div style="position: relative; width: 200px" onclick="popup.hidden = !(owner.ariaExpanded = true)">
+  <input id=owner aria-label=Owner role=combobox aria-expanded=false aria-owns=spoken readonly>
+  <div id=face style="position: absolute; inset: 0">Ada</div></div>
+<div id=popup hidden onclick="log(face.innerText = event.target.innerText); hidden = true;
+  owner.ariaExpanded = false">
+  <div id=spoken role=listbox style="width: 0; height: 0; overflow: hidden">
+  <div role=option aria-label=Ada>1</div><div role=option aria-label=Bob>2</div></div>
+  <div class=shown><div>Ada</div><div>Bob</div><div>Cy</div></div></div>
+<div role=tooltip>Sure? <button onclick="log('yes')">OK</button></div>
+"""
+
+
+def test_options_that_are_plain_boxes_and_a_question_in_a_tooltip(hand, open_case, toolkit):
+    case = open_case(toolkit, STAND_INS)
+    hand("select", "Owner", "Bob")
+    hand("select", "Owner", "Cy")
+    hand("click", "OK")
+    assert case.log == ["Bob", "Cy", "yes"]
+
+
+def test_a_tag_that_is_there_is_not_taken_away(hand, open_case, toolkit):
+    case = open_case(
+        toolkit,
+        """<div class=field><div role=button>Chad</div><input aria-label=Lands role=combobox
+        aria-expanded=false onclick="lands.hidden = !(ariaExpanded = true)"></div>
+        <ul id=lands role=listbox hidden onclick="log(event.target.innerText)">
+        <li role=option aria-selected=true>Chad<li role=option aria-selected=false>Peru</ul>""",
+    )
+    assert "already" in hand("select", "Lands", "Chad")["unverified"]
+    assert case.log == []
+
+
+def test_a_slider_whose_steps_differ_reaches_its_value(hand, open_case, toolkit):
+    case = open_case(
+        toolkit,
+        """<div role=slider tabindex=0 aria-label=Size aria-valuemin=9 aria-valuemax=72
+        aria-valuenow=16 onkeydown="move(this, event.key)">|</div><script>let at = 2;
+        const sizes = [9, 12, 16, 17, 18, 20, 22, 24, 26, 30, 36, 44, 72];
+        function move(slider, key) {
+          at += {ArrowRight: 1, ArrowLeft: -1}[key] ?? 0; log(slider.ariaValueNow = sizes[at]);
+        }</script>""",
+    )
+    assert hand("fill", "Size", "24")["verified"] is True
+    assert case.log[-1] == 24
+
+
+def test_pages_that_a_viewer_has_not_made_are_not_taken_for_read(hand, open_case, toolkit):
+    pages = "<div role=region aria-label='Page 1'>One</div>"
+    open_case(toolkit, pages + "<div role=region aria-label='Page 2' style='height: 99px'></div>")
+    assert not hand("text", "role=document")["complete"]

@@ -312,3 +312,16 @@ def test_a_page_begins_with_its_own_rows_where_a_heading_is_repeated(desktop, ha
     pages = [hand("text", "--page", it)["text"].split() for it in (1, 2, 3)]
     assert all(pages)
     assert list(chain(*pages)) == list(chain(*rows))
+
+
+def test_a_toolbar_that_lags_is_not_taken_for_the_new_selection(desktop, hand, open_file):
+    open_file("soffice", documents.report(desktop.home, 12, protected=False))
+    hand("select-text", "mark0001")
+    hand("check", "role=button name=Bold")
+    hand("select-text", "mark0002")
+    assert hand("check", "role=button name=Bold")["route"]
+    assert hand("get", "format")["value"]["bold"] is True
+
+    hand("menu", "Format > Page Style")
+    hand("click", "role=tab name=Page")
+    hand.fails("usage", "fill", "role=spinbutton name=Left", "one inch")

@@ -17,7 +17,8 @@ NATIVE = "native"
 # while it is being edited; a menu that counts items which it does not give; a page whose tree has
 # not come; a popup that is in no tree; numbers that a style sheet counts; rows that have changed
 # places without their text; controls that are on screen and in no tree; a field that only passes
-# keys on to an editor which a page draws; and a row that has only the columns near the view.
+# keys on to an editor which a page draws; a row that has only the columns near the view; and a
+# page of a viewer that is made only when it is near the view.
 GapKind = Literal[
     "lazy",
     "sheet",
@@ -32,6 +33,7 @@ GapKind = Literal[
     "painted",
     "relay",
     "narrow",
+    "unmade",
 ]
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from deskhand.backends.seam.elements import Bearing, Hit
-from deskhand.engine.act import making_room, open_menus, reach, scrolling
+from deskhand.engine.act import entrances, making_room, open_menus, reach, scrolling
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.content.tables import is_header
 from deskhand.engine.pictures import ink
@@ -45,6 +45,8 @@ async def clear_way(act: Act, node: Node) -> None:
 async def point_on(act: Act, node: Node) -> Point:
     """Takes the pointer, and raises the window, closes a menu or scrolls as needed."""
     await clear_way(act, node)
+    if _page_of(node) and node.source != "ocr" and (place := await act.locate(node)):
+        await entrances.wait_out(act, node, place)
     with act.delivery.preparing():
         aim = await _at_rest(act, node)
         if not aim.point and await _bring_forward(act, node):

@@ -60,7 +60,11 @@ def verdict(goal: Goal, seen: Seen) -> Verdict:
         case goals.WindowAt():
             return _window_at(goal, seen)
     if not (node := seen.node):
-        return Unverifiable("it has gone, so it cannot be read back")
+        # A page may hide all else from its tree until the list of a drop-down has faded.
+        may_return = isinstance(goal, goals.Chose) and any(
+            it.role == "document" for it in goal.node.ancestors()
+        )
+        return Unverifiable("it has gone, so it cannot be read back", may_return)
     match goal:
         case goals.HoldsText():
             return _holds_text(goal, node, seen.text or "")

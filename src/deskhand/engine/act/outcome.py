@@ -43,6 +43,8 @@ def of(act: Act, verdict: Verdict, changes: Diff, earlier: Diff, names_target: b
         if frame.key in watch.scene.views and (frame.is_dialog or watch.is_closed):
             call.session.make_current(frame, watch.scene.frames)
     call.session.last_action_at = act.delivery.sent_at or call.session.last_action_at
+    if changes.added:
+        call.session.last_opening_at = call.session.last_action_at
     call.session.known_windows = {frame.key for frame in watch.scene.frames}
     if earlier:
         superseded = {it.ref for it in (*changes.changed, *changes.removed)}

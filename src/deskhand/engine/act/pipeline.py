@@ -172,6 +172,7 @@ async def _begin(call: Call, target: Target | None, action: Action, activity: Ac
         cleanup.callback(lock.release)
         if queued:
             finder = await Finder.begin(call, acting=True, activity=activity)
+        finder.goes_by_state = bool(action.fits) and not action.presses
         expects = call.options.expect, call.options.expect_gone
         reach = Reach.SCROLLED if any(expects) else Reach.SCREEN
         if target is None:

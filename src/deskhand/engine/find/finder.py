@@ -52,6 +52,8 @@ class Finder:
     ) -> None:
         self.call, self.frames, self._acting, self._activity = call, frames, acting, activity
         self._is_thorough = False
+        # Whether the action is to do nothing if its target is as wanted already.
+        self.goes_by_state = False
 
     @classmethod
     async def begin(
@@ -250,10 +252,13 @@ class Finder:
             call.next_long_read = time.monotonic() + 4 * (time.monotonic() - began)
 
     def _time_to_follow(self, node: Node) -> float:
-        """Until a toolbar or a status bar shows what the last action did."""
-        if self._acting or all(
-            it.role not in ("toolbar", "status") for it in (node, *node.ancestors())
-        ):
+        """Until a toolbar, a sidebar or a status bar shows what the last action did."""
+        line = {it.role for it in (node, *node.ancestors())}
+        has_state = node.checkable or node.role in roles.FIELDS
+        is_beside = has_state and not line & {"document", "dialog", "table"} and not node.floating
+        if not (is_beside or line & {"toolbar", "status"}):
+            return 0
+        if self._acting and not (has_state and self.goes_by_state):
             return 0
         lag = self.call.of(node).reader.pace(node).bars_lag
         return self.call.session.last_action_at + lag - time.monotonic()

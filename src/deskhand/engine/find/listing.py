@@ -19,7 +19,12 @@ from deskhand.model.selectors import Selector
 # A stride must end with the row that it began at still made.
 _USUAL_STRIDE = 80
 _MOST_FAILED_STRIDES = 3
+_SHORT = "the list scrolls no further, and has more rows than these"
 Page = tuple[View, list[Node]]
+
+
+class _ShortError(DeskhandError):
+    """All the rows that could be reached have been given."""
 
 
 @contextlib.asynccontextmanager
@@ -63,7 +68,9 @@ async def _from_top(pager: Pager, holder: Node) -> AsyncIterator[Page]:
             shown = shown_items(view.by_key[holder.key]) or shown
             if cell_text(shown[-1]) != cell_text(ahead[0]):
                 raise _lost()
-        if not (further := await pager.move(view, shown[-1], True)):
+        # On a page, a row that is moved to the top may go under the header.
+        lead = min(pager.rows_pinned(view), len(shown) // 3)
+        if not (further := await pager.move(view, shown[-1 - lead], True)):
             # Rows lie below, so this is not its end: it would not scroll.
             if len(ahead) > 1:
                 raise _lost()
@@ -71,7 +78,7 @@ async def _from_top(pager: Pager, holder: Node) -> AsyncIterator[Page]:
         view, new = further, shown_items(further.by_key[holder.key])
         new = new[_overlap(shown, new) :]
     if count and await pager.has_more_below(view, count):
-        raise _lost()
+        raise _ShortError("no_effect", _SHORT, "turn to its next page, if it has one")
 
 
 def _following(ahead: list[Node], holder: Node) -> list[Node]:
@@ -113,17 +120,22 @@ def is_needed(holder: Node) -> bool:
 async def rows(call: Call, view: View, holder: Node, wanted: Wanted) -> Rows:
     """Unless more is asked for, those that are on screen."""
     headers = [_cells(it) for it in holder.walk() if is_header(it)]
-    narrow = call.notes_on(view, (it for it in view.gaps_in([holder]) if it.kind == "narrow"))
+    notes = call.notes_on(view, (it for it in view.gaps_in([holder]) if it.kind == "narrow"))
     if not (wanted.everything or wanted.tail or wanted.area):
         note = "these are the rows on screen, of a list that may have more: add --all"
-        return Rows([*headers, *map(_cells, shown_items(holder))], [note, *narrow])
+        return Rows([*headers, *map(_cells, shown_items(holder))], [note, *notes])
     texts = headers
-    async with pages(call, view, holder) as each:
-        async for _, new in each:
-            texts += map(_cells, new)
-            if wanted.area and len(texts) >= wanted.area.rows.stop:
-                break
-    return Rows(cut(texts, wanted), narrow)
+    try:
+        async with pages(call, view, holder) as each:
+            async for _, new in each:
+                texts += map(_cells, new)
+                if wanted.area and len(texts) >= wanted.area.rows.stop:
+                    break
+    except _ShortError as error:
+        if not wanted.everything:
+            raise
+        notes.append(f"{error.message}: {error.hint}")
+    return Rows(cut(texts, wanted), notes)
 
 
 def _cells(row: Node) -> list[str]:

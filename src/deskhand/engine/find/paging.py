@@ -156,6 +156,10 @@ class Pager:
         is_taken = await self._call.of(row).actor.scroll_to_edge(row, top)
         return await self._at_rest(view, is_late=self._is_late) if is_taken else None
 
+    def rows_pinned(self, view: View) -> int:
+        holder = view.by_key[self._holder.key]
+        return len(_rows(holder)) - len(made_items(holder)) if self._is_late else 0
+
     async def position(self) -> float | None:
         scrolled = await self._call.of(self._holder).geometry.scrolled(self._holder)
         return scrolled and scrolled.now

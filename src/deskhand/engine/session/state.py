@@ -91,6 +91,8 @@ class Session:
         # The windows that there were when the last action ended.
         self.known_windows: set[Hashable] | None = None
         self.last_action_at = 0.0
+        # When the last action that brought new elements was sent.
+        self.last_opening_at = 0.0
         self.last_shot: Shot | None = None
         self.read_by_ocr: set[Hashable] = set()
         # The names of each app that has been met, by its pid and start time. The first is its own.

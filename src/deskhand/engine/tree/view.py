@@ -32,6 +32,7 @@ _NOTES = {
     "relay": "{0} tells little of its editor's text: deskhand focus {0}, press mod+a, and then "
     "clipboard copy",
     "narrow": "a table makes only the columns near its view, and has more: deskhand scroll right",
+    "unmade": "a viewer makes only the pages near its view: deskhand scroll down",
     "unread": "the far rows of a long list were not read: deskhand find --in {} TEXT",
     "no tree": "{} publishes no accessibility tree: deskhand snapshot --ocr",
     "pixels": "{} was read from its pixels, which may miss or misspell text: deskhand screenshot",

@@ -9,7 +9,7 @@ from deskhand.backends.linux.atspi.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit
 from deskhand.backends.linux.atspi.raw import Raw
 
-_MOST_TRIED = 30
+_MOST_TRIED, _MOST_PORTALS = 30, 6
 _BOX = State.VISIBLE | State.CHECKABLE
 _SEEN = _BOX | State.SHOWING
 
@@ -25,7 +25,8 @@ async def mark_shown(gateway: Gateway, children: Sequence[Raw]) -> None:
         # Where nothing beside it shows, what does may be several such elements deep.
         lit = {it.parent for family in families for it in family if it.states & State.SHOWING}
         searches = (
-            protocol.matching(State.SHOWING, most=1, deep=it.parent not in lit) for it in doubtful
+            protocol.matching(State.SHOWING, most=1, deep=it.parent not in lit or _is_portal(it))
+            for it in doubtful
         )
         answers = await gateway.ask(
             [(it.ref, *search) for it, search in zip(doubtful, searches, strict=True)]
@@ -80,4 +81,13 @@ def _at_edges(family: list[Raw]) -> list[Raw]:
     if not shown:
         return family[:_MOST_TRIED]
     beside = {index + step for index in shown for step in (-1, 1)} - shown
-    return [family[index] for index in sorted(beside) if 0 <= index < len(family)]
+    edges = [family[index] for index in sorted(beside) if 0 <= index < len(family)]
+    portals = (it for it in family[-_MOST_PORTALS:] if not it.states & State.SHOWING)
+    return [*edges, *(it for it in portals if _is_portal(it) and it not in edges)]
+
+
+def _is_portal(raw: Raw) -> bool:
+    """Pages put what pops up into boxes at their very end."""
+    page = raw.parent
+    is_last = page is not None and raw.index >= (page.count or 0) - _MOST_PORTALS
+    return is_last and page is not None and page.role == Role.DOCUMENT_WEB

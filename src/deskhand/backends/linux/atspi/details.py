@@ -216,7 +216,7 @@ async def _choices(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> N
     asked: list[tuple[Raw, Call]] = [
         (raw, (option, protocol.NAME) if is_object(option) else (raw.ref, protocol.GET_TEXT, 0, -1))
         for raw, option in zip(raws, chosen, strict=True)
-        if is_object(option) or raw.in_page
+        if is_object(option) or raw.in_page or toolkit.forgets_choices
     ]
     answers = await gateway.ask([call for _, call in asked])
     for (raw, _), text in zip(asked, answers, strict=True):

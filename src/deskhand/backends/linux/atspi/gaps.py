@@ -18,12 +18,13 @@ async def mark(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
             raw.gap = "paged"
         elif raw.role == Role.PAGE and raw.parent and len(raw.parent.children) != raw.parent.count:
             raw.parent.gap = "paged"
-    lists = [it for it in raws if it.in_page and not it.omitted and _is_run_of_rows(it)]
+    whole = (it for it in raws if it.in_page and it.children and not it.omitted)
+    lists = [it for it in whole if _is_run_of_rows(it) or _is_whole_table(it)]
     ends = [it for raw in lists for it in (raw, raw.children[-1])]
     told = await gateway.ask([(it.ref, protocol.GET_ATTRIBUTES) for it in ends])
     for raw, own, last in zip(lists, told[::2], told[1::2], strict=True):
         is_lazy = _counts_more(raw, own or {}, last or {}) or _has_lost_its_pane(raw)
-        if is_lazy or await _has_room(gateway, toolkit, raw):
+        if is_lazy or (_is_run_of_rows(raw) and await _has_room(gateway, toolkit, raw)):
             raw.gap = "lazy"
         if _lacks_columns(raw, own or {}):
             raw.children[-1].gap = "narrow"
@@ -49,8 +50,13 @@ def _is_run_of_rows(raw: Raw) -> bool:
         len(rows) >= _FEWEST_ROWS
         and not is_row
         and rows[-2].role == rows[2].role
-        and (rows[1].role == rows[2].role or _has_lost_its_pane(raw))
+        and rows[1].role == rows[2].role
     )
+
+
+def _is_whole_table(raw: Raw) -> bool:
+    """Its rows may be in groups."""
+    return raw.role == Role.TABLE and not any(it.omitted for it in raw.children)
 
 
 def _counts_more(raw: Raw, own: dict[str, str], last: dict[str, str]) -> bool:

@@ -14,6 +14,7 @@ from deskhand.model.geometry import Point, Rect
 _DEEPEST = 60
 _TESTS, _PAUSE = 6, 0.025
 _MOST_SIBLINGS = 60
+_MOST_FACES = 4
 _INNER_WINDOWS = (Role.FRAME, Role.INTERNAL_FRAME, Role.WINDOW)
 
 
@@ -108,15 +109,28 @@ async def _test(app: App, page: Raw, raw: Raw, point: Point) -> Hit:
         return Hit.TARGET if is_own_label and raw.states & State.CHECKABLE else Hit.AROUND
     # Browsers answer with the deepest object, or with a label that passes its clicks on.
     is_on_link = False
+    # A drop-down may lay its choice over its field, and take the clicks on both.
+    face = _box_of_field(raw) if raw.role == Role.COMBO_BOX else None
     async for ref, role in _upwards(app, hit):
-        if ref == raw.ref:
+        if ref in (raw.ref, face):
             return Hit.TARGET
+        face = face if role in (Role.STATIC, Role.SECTION) else None
         if role == Role.LABEL and not is_on_link and await _labels(app, ref, raw):
             return Hit.TARGET
         if ref in around:
             break
         is_on_link |= role == Role.LINK
     return Hit.OTHER
+
+
+def _box_of_field(field: Raw) -> protocol.Ref | None:
+    """The one that holds it and no more than a few words beside it."""
+    box = field.parent
+    box = box.parent if box and len(box.children) == 1 else box
+    if not box or box.role != Role.SECTION or len(box.children) > _MOST_FACES:
+        return None
+    controls = sum(bool(it.states & State.FOCUSABLE) for it in box.descendants())
+    return box.ref if controls == 1 else None
 
 
 async def lands_in(app: App, page: Raw, point: Point, refs: Collection[protocol.Ref]) -> bool:

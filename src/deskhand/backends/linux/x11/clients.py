@@ -47,6 +47,8 @@ class Clients:
         self._changed = changed
         self._known: dict[int, Frame | None] = {}
         self._popups: dict[int, Rect | None] = {}
+        # Those among them that took no input when they were last looked at.
+        self._inert: set[int] = set()
         # The window inside each of the window manager's frames.
         self._framed: dict[int, int] = {}
         self._showings: Counter[int] = Counter()
@@ -67,6 +69,11 @@ class Clients:
         # The round trip brings in every event up to now, so nothing that is kept can be stale.
         self._x.display.get_input_focus()
         self._x.drain()
+        inert, self._inert = self._inert & self._popups.keys(), set()
+        for id in inert:
+            # Firefox's panels take none while they open.
+            with contextlib.suppress(xerror.XError):
+                self._popups[id] = self._popup(self._x.window(id))
         ids, active = self._listing = self._listing or self._list()
         for id in ids:
             if id not in self._known:
@@ -160,6 +167,7 @@ class Clients:
         # GTK 4 calls its tooltips menus, and shows them with no room for input.
         if self._x.display.has_extension(shape.extname):
             if not window.shape_get_rectangles(shape.SK.Input).rectangles:
+                self._inert.add(window.id)
                 return None
         return Rect(place.x, place.y, place.width, place.height)
 

@@ -190,7 +190,9 @@ async def _open_editor(act: Act) -> Node | None:
 
     # Some toolkits open an editor on F2, and others on a click in a row that is already selected.
     tap = partial(pointer.tap, act, act.node)
-    for attempt in (tap, partial(keys.press, act, "f2"), tap):
+    # In a page's grid, it may be Enter.
+    keyed = ("f2",) if leaving.is_native(act.node) else ("f2", "enter")
+    for attempt in (tap, *(partial(keys.press, act, it) for it in keyed), tap):
         await attempt()
         if await act.watch.settle(is_open):
             break

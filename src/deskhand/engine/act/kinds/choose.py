@@ -26,6 +26,7 @@ _MOST_LISTED = 40
 _DEEPEST = 4
 _NEAR, _SLIVER = 32, 8
 _CALL_PATIENCE = 1.0
+_CHOSEN_ALREADY = goals.Untellable("it was chosen already, and others stay chosen beside it")
 
 
 def one_named(options: Sequence[Node], name: str, holder: str, kind: str = "option") -> Node:
@@ -210,10 +211,10 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
                 return goal
     try:
         option = await _opened_option(act, node, name, [*offers], headings)
-        if _is_one_of_several(option, node):
+        if _is_one_of_several(option, node) or _is_tag_already(option, node):
             # A click would take it away.
             await popups.close_popups(act)
-            return goals.Untellable("it was chosen already, and others stay chosen beside it")
+            return _CHOSEN_ALREADY
         await pointer.tap(act, option)
     except DeskhandError as error:
         if error.code == "not_found" and takes_text(node) and not leaving.is_native(node):
@@ -238,6 +239,14 @@ def _is_one_of_several(option: Node, drop_down: Node) -> bool:
     return is_among and not leaving.is_native(option) and not _called(others, value)
 
 
+def _is_tag_already(option: Node, field: Node) -> bool:
+    """A field that takes several may show each as a tag beside itself."""
+    if "selected" not in option.states or leaving.is_native(option) or not field.whole:
+        return False
+    tags = (it for it in field.whole.parts if it is not field and it.role in ("button", "listitem"))
+    return any(it.name == option.name for it in tags)
+
+
 async def _by_typing(act: Act, node: Node, name: str) -> Goal | None:
     """Some fields suggest nothing until they are typed in. On failure the text is put back."""
     field, suggested = editor_of(node), list[Node]()
@@ -256,7 +265,9 @@ async def _by_typing(act: Act, node: Node, name: str) -> Goal | None:
 
 
 async def _take_suggestion(act: Act, node: Node, name: str, suggested: list[Node]) -> Goal:
-    await pointer.tap(act, one_named(suggested, name, act.describe()))
+    if _is_tag_already(option := one_named(suggested, name, act.describe()), node):
+        return _CHOSEN_ALREADY
+    await pointer.tap(act, option)
     return goals.Chose(node, name, tuple(it.name for it in suggested))
 
 

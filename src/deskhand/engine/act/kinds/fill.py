@@ -37,6 +37,7 @@ async def fill(act: Act, text: str, secret: bool = False) -> Goal:
         return await cells.fill(act, text, secret)
     if node.role == "spinbutton":
         text = numbers.without_unit(text, node.value or "")
+        _check_has_digits(act, text)
     if node.role == "slider" or (node.role == "spinbutton" and numbers.readings(text)):
         goal = await number_fields.fill(act, text)
     elif node.role == "combobox" and not takes_text(node):
@@ -48,6 +49,14 @@ async def fill(act: Act, text: str, secret: bool = False) -> Goal:
     takes_keys = node.focusable or node.role != "slider"
     act.call.session.edit = Edit(act.frame.key, editor_of(node).key, is_left and takes_keys)
     return goal
+
+
+def _check_has_digits(act: Act, text: str) -> None:
+    """A field for a measure shows any words, and takes them for nought when it is left."""
+    node = act.node
+    is_measure = node.editable and node.number is not None and (node.value or "")[:1].isdigit()
+    if text and is_measure and not any(map(str.isdigit, text)):
+        raise act.fail("usage", "takes a number", "give it in digits")
 
 
 def _check_has_no_fields(act: Act) -> None:

@@ -33,7 +33,9 @@ def parse_path(text: str) -> tuple[str, ...]:
 
 
 async def choose(act: Act, path: Sequence[str]) -> Goal:
-    item = await _while_closed(act, path) if act.send.may_call else None
+    # Where closed menus lag, a call on one of their items may do nothing.
+    must_open = act.send.usual_pace.menus_lag and act.send.may_point
+    item = await _while_closed(act, path) if act.send.may_call and not must_open else None
     if item and item.role == "menuitem" and "disabled" not in item.states:
         closed = item
         if await act.send.by_call(closed, lambda it: it.press(closed), presses=True):
@@ -57,7 +59,7 @@ async def choose(act: Act, path: Sequence[str]) -> Goal:
         await _back_out(act)
         raise
     # The menu goes first, and only then does the app begin on what was chosen.
-    if not await act.watch.has_changed():
+    if not await act.watch.has_changed() or (item.checkable and act.send.usual_pace.menus_lag):
         await _read_tick(act, path, item)
     return NoGoal()
 

@@ -14,7 +14,7 @@ from deskhand.model import numbers
 from deskhand.model.geometry import Point
 from deskhand.model.native import NATIVE
 
-_MOST_STEPS = 2000
+_MOST_STEPS, _MOST_SINGLE_STEPS = 2000, 30
 _BACK: dict[Direction, Direction] = {"right": "left", "left": "right", "up": "down", "down": "up"}
 
 
@@ -89,6 +89,8 @@ async def _step_to(
 ) -> bool:
     """Work a slider with the arrow keys or the wheel, learning from one step how many it takes."""
 
+    start = Decimal(0)
+
     async def position() -> Decimal:
         fresh = await act.watch.current(act.node)
         return (judge.shown_number(fresh) if fresh else None) or Decimal(0)
@@ -96,14 +98,30 @@ async def _step_to(
     async def has_moved() -> bool:
         return await position() != start
 
+    async def close_in(way: Direction) -> None:
+        """Its steps may be of different sizes. This ends at the first that is not nearer."""
+        nonlocal start
+        for _ in range(_MOST_SINGLE_STEPS):
+            if (start := await position()) == wanted:
+                return
+            step = way if (wanted > start) == (rises > 0) else _BACK[way]
+            await move(step, 1)
+            await act.watch.settle(has_moved)
+            if (gap := abs(await position() - wanted)) >= abs(start - wanted):
+                if gap > abs(start - wanted):
+                    await move(_BACK[step], 1)
+                return
+
     start = await position()
     ways: tuple[Direction, Direction] = ("right", "up") if wanted > start else ("left", "down")
     for way in ways:
         await move(way, 1)
         await act.watch.settle(has_moved)
-        if step := await position() - start:
-            count = round((wanted - start - step) / step)
+        if rises := await position() - start:
+            count, start = round((wanted - start - rises) / rises), start + rises
             if 0 < abs(count) <= _MOST_STEPS:
                 await move(way if count > 0 else _BACK[way], abs(count))
+                await act.watch.settle(has_moved)
+                await close_in(way)
             break
     return True

@@ -6,7 +6,7 @@ from functools import partial
 from deskhand.backends.seam.reading import Reach
 from deskhand.engine.act import keys, open_menus
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.kinds import pointer
+from deskhand.engine.act.kinds import leaving, pointer
 from deskhand.engine.act.scene import Scene
 from deskhand.engine.tree import pruning
 from deskhand.engine.tree.view import View
@@ -39,6 +39,7 @@ async def open_popup(act: Act, opener: Node) -> list[Node]:
     with act.delivery.preparing():
         await (pointer.tap if act.send.may_point else pointer.activate)(act, handle)
     choices: list[Node] = []
+    is_scripted = opener.role == "combobox" and not leaving.is_native(opener)
     beside = opener.parent.children if opener.parent else ()
     rivals = {it.key for it in beside if it.role == "menu" and it.key != opener.key}
 
@@ -50,7 +51,10 @@ async def open_popup(act: Act, opener: Node) -> list[Node]:
         choices = own or [
             it for it in choices if rivals.isdisjoint(up.key for up in it.ancestors())
         ]
-        return any("offscreen" not in choice.states for choice in choices)
+        if is_scripted and choices and not _shows_any(choices):
+            # Those are only for a screen reader, and the ones that show are plain text.
+            choices = _new_texts(act.watch.now, old) or choices
+        return _shows_any(choices)
 
     if opener.floating and opener.role == "menu" and act.send.may_input:
         if not await act.watch.settle(opened, reach=Reach.SCROLLED):
@@ -69,6 +73,14 @@ async def open_popup(act: Act, opener: Node) -> list[Node]:
         # It has done something else than to open.
         act.delivery.advance("yes")
     return choices
+
+
+def _shows_any(choices: list[Node]) -> bool:
+    return any("offscreen" not in it.states for it in choices)
+
+
+def _new_texts(view: View, old: View) -> list[Node]:
+    return [it for it in view.nodes if it.role == "text" and it.key not in old.by_key]
 
 
 async def options_of(act: Act, holder: Node) -> list[Node]:

@@ -12,6 +12,7 @@ _NAMED_BY_CONTENT = frozenset({"cell", "row", "columnheader", "rowheader", "text
 BULLETS = "•◦▪ "
 # In pixels: the height of one line.
 _LINE = 20
+_MAY_LACK_SIZE = (Role.SECTION, Role.PANEL, Role.SEPARATOR)
 _BULLETED = ("listitem", "treeitem", "menuitem")
 
 
@@ -57,14 +58,14 @@ class Web(Toolkit):
         return raw.role == Role.TOGGLE_BUTTON and raw.in_page
 
     def needs_place(self, raw: Raw) -> bool:
-        return _is_text_area(raw)
+        return _is_text_area(raw) or (raw.role == Role.LIST_BOX and raw.in_page)
 
     def clips(self, raw: Raw) -> bool:
         return False
 
     def doubts(self, raw: Raw) -> bool:
         # Hidden parts of the browser claim SHOWING, with no size.
-        return not raw.in_page and raw.role not in (Role.SECTION, Role.PANEL, Role.SEPARATOR)
+        return not raw.in_page and raw.role not in _MAY_LACK_SIZE
 
     def role(self, raw: Raw) -> str:
         # An element that is only contenteditable keeps the role of its tag.
@@ -92,6 +93,18 @@ class Web(Toolkit):
         if raw.states & State.READ_ONLY and raw.states & State.FOCUSABLE:
             # Chromium takes ENABLED and SENSITIVE from a read-only field.
             node.states.discard("disabled")
+        if _is_stand_in(raw, node):
+            for it in node.walk_parts():
+                it.states.add("offscreen")
+        elif len(node.parts) == len(raw.children) == 2 and _is_stand_in(
+            raw.children[0], node.parts[0]
+        ):
+            _put_in_its_place(node)
+        if node.role == "tooltip" and any(it.role == "button" for it in node.walk_parts()):
+            # A question that pops up beside a button.
+            node.role = "dialog"
+        if raw.role == Role.LANDMARK and _is_unmade_page(raw):
+            node.gap = "unmade"
         if _is_relay(raw):
             node.gap = "relay"
         if raw.role == Role.ALERT and raw.in_page and raw.states & State.MODAL:
@@ -110,6 +123,34 @@ def _is_relay(raw: Raw) -> bool:
     is_clipped = not raw.states & State.SHOWING and bool(raw.parent.states & State.SHOWING)
     is_wrapped = is_clipped and raw.parent.count == 1
     return is_wrapped or box.width < _LINE / 2 or (raw.text or "").count("\n") > 2
+
+
+def _is_unmade_page(raw: Raw) -> bool:
+    """A viewer of PDF files keeps an empty box for each page that is far from the view."""
+    others = (it for it in raw.parent.children if it is not raw) if raw.parent else ()
+    is_among_pages = any(it.role == Role.LANDMARK and (it.children or it.text) for it in others)
+    return bool(raw.name) and not (raw.children or raw.text or raw.omitted) and is_among_pages
+
+
+def _is_stand_in(raw: Raw, node: Draft) -> bool:
+    """A list of no size, with the few options that a screen reader is to speak."""
+    is_unseen = not raw.extents or raw.extents.width <= 1
+    return raw.role == Role.LIST_BOX and raw.in_page and is_unseen and 0 < len(node.parts) <= 3
+
+
+def _put_in_its_place(popup: Draft) -> None:
+    """The options that show are plain boxes beside it."""
+    spoken, shown = popup.parts
+    if all(it.role in ("generic", "text", "image") for it in shown.walk_parts()):
+        shown = max(shown.walk_parts(), key=lambda box: sum(map(_has_words, box.parts)))
+        shown.role, shown.name, shown.gap = "list", spoken.name, "lazy"
+        for option in shown.parts:
+            option.role, option.selectable = "listitem", False
+        popup.parts = [shown]
+
+
+def _has_words(box: Draft) -> bool:
+    return any(it.name for it in box.walk_parts())
 
 
 def _float_list(drop_down: Draft) -> None:
