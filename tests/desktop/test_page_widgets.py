@@ -22,8 +22,9 @@ GRID = """
     const first = Math.floor(pane.scrollTop / 30), near = it => it > first - 4 && it < first + 11;
     for (const [at, row] of made) if (!near(at)) { row.remove(); made.delete(at) }
     for (let at = 0; at < 40; at++) if (near(at) && !made.has(at)) {
-      grid.insertAdjacentHTML("beforeend", `<div role=row style="position: absolute;
-        top: ${60 + 30 * at}px"><div role=gridcell>Item ${at}</div><div role=gridcell>new</div>`);
+      grid.insertAdjacentHTML("beforeend", `<div role=row aria-rowindex=${at + 3}
+        style="position: absolute; top: ${60 + 30 * at}px">
+        <div role=gridcell>Item ${at}</div><div role=gridcell>new</div>`);
       made.set(at, grid.lastChild);
     }
   })();
@@ -34,8 +35,9 @@ GRID = """
 def test_a_grid_that_keeps_its_rows_in_any_order_is_read_in_theirs(hand, open_case, toolkit):
     open_case(toolkit, GRID)
     hand("click", "name=Item 20")
+    hand.fails("unsupported", "click", "cell=A3")
     read = hand("table", "--all")
-    assert [row[0] for row in read["rows"]] == ["Name", *(f"Item {it}" for it in range(40))]
+    assert [row[0] for row in read["rows"]] == ["Name", "", *(f"Item {it}" for it in range(40))]
     assert not read["complete"]
     assert "columns" in read["notes"][0]
     assert ["Item 20", "new"] in hand("table")["rows"]
@@ -147,3 +149,20 @@ def test_pages_that_a_viewer_has_not_made_are_not_taken_for_read(hand, open_case
     pages = "<div role=region aria-label='Page 1'>One</div>"
     open_case(toolkit, pages + "<div role=region aria-label='Page 2' style='height: 99px'></div>")
     assert not hand("text", "role=document")["complete"]
+
+
+def test_ordinary_pages_are_not_taken_for_those_widgets(hand, open_case, toolkit):
+    case = open_case(
+        toolkit,
+        """<main>
+        <textarea aria-label=Note rows=1 style="padding: 0; border: 0">a\nb\nc\nd</textarea>
+        <div style="position: relative"><select aria-label=Plan><option>Free<option>Pro</select>
+        <div style="position: absolute; inset: 0" onclick="log('cover')">Locked</div></div>
+        <table role=grid><tr tabindex=0 onkeydown="event.key == 'Enter' && log('shipped')">
+        <td role=gridcell>Apples<td role=gridcell>3</table></main>
+        <section aria-label=Notifications></section>""",
+    )
+    assert hand("text", "role=document")["complete"]
+    hand.fails("covered", "click", "Plan", "--timeout", "0s")
+    hand.fails("read_only", "fill", "role=cell name=Apples", "Kiwis")
+    assert case.log == []

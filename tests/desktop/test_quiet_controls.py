@@ -337,10 +337,11 @@ def test_an_empty_label_of_gtk_4_is_told_from_one_that_reads_like_a_class(hand, 
 
 def test_a_slider_reaches_an_app_that_heeds_only_moves(hand, open_case):
     case = open_case("qt", """
-        add(zoom := QSlider(Qt.Orientation.Horizontal, maximum=9000, accessibleName="Zoom"))
+        add(zoom := QSlider(Qt.Orientation.Horizontal, maximum=9000, singleStep=10))
+        zoom.setAccessibleName("Zoom")
         zoom.actionTriggered.connect(lambda _: log(zoom.sliderPosition()))
     """)  # fmt: skip
-    for number in (5000, 9000, 0):
+    for number in (5000, 9000, 0, 3):
         assert hand("fill", "Zoom", number)["verified"] is True
         assert case.log[-1] == number
 

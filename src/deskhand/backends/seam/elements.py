@@ -189,6 +189,14 @@ class Tables:
         """Row -1 is the headers. Hidden rows and columns are not counted, but in a spreadsheet."""
         return []
 
+    async def is_said_to_be_editable(self, cell: Node) -> bool:
+        """Whether a page has marked a cell so."""
+        return False
+
+    async def number_claimed(self, row: Node) -> int | None:
+        """Which row a page says that one is, from 1."""
+        return None
+
     async def rows_claimed(self, holder: Node, row: Node) -> int | None:
         """How many rows a page says that a list has, on the list or on a row of it."""
         return None

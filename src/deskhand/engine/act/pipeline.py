@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
@@ -38,13 +39,15 @@ from deskhand.engine.session.activity import Activity, persist
 from deskhand.engine.session.call import Call
 from deskhand.engine.session.options import TARGET_WAIT
 from deskhand.model import roles
-from deskhand.model.elements import Diff, Outcome
+from deskhand.model.elements import Diff, Element, Outcome
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.native import Node
 from deskhand.model.selectors import Target
 
 _MOST_TRIES = 3
+# A page's dialog that the last action has closed may take so long to slide out.
+_EXIT = 0.8
 
 
 @dataclass(frozen=True)
@@ -154,12 +157,19 @@ async def _wait_for_target(
         wait = call.options.timeout_or(TARGET_WAIT)
         return await persist(activity, begin, wait, "not_found", "disabled", "covered")
     except DeskhandError as error:
+        left = call.session.last_action_at + _EXIT - time.monotonic()
+        if error.code == "blocked_by_dialog" and left > 0 and _is_drawn_inside(error):
+            return await persist(activity, begin, left, "blocked_by_dialog", "covered")
         if error.code != "not_found" or not await paging.for_target(call, activity, target):
             raise
     act = await begin()
     # The list has been scrolled, whatever the action itself comes to.
     act.delivery.route, act.watch.has_unlisted_change = "api", True
     return act
+
+
+def _is_drawn_inside(blocked: DeskhandError) -> bool:
+    return isinstance(blocked.details.get("dialog"), Element)
 
 
 async def _begin(call: Call, target: Target | None, action: Action, activity: Activity) -> Act:

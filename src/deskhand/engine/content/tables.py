@@ -92,10 +92,24 @@ async def cells_at(call: Call, view: View, nodes: Sequence[Node], area: Area) ->
                 )
                 found += [view.by_key.get(it.key) or pruning.inside(it, table) for it in cells]
         elif not table.omitted:
+            await _check_starts_at_top(call, table)
             spans = await merged_cells.spans_in(call, [table])
             line = next(iter(merged_cells.laid_out(table, spans)[row:]), [])
             found += [_filling(it) for it in line[column:][:1] if it]
     return found
+
+
+async def _check_starts_at_top(call: Call, table: Node) -> None:
+    """A page's grid may have made only some rows, or keep its header behind them."""
+    rows = [it for it in table.walk() if it.role == "row" and it.native]
+    if not rows or not await call.of(table).tables.rows_claimed(table, rows[0]):
+        return
+    at, first = next(((at, it) for at, it in enumerate(rows, 1) if not is_header(it)), (1, rows[0]))
+    numbers = [await call.of(table).tables.number_claimed(it) for it in rows[at - 1 : at + 1]]
+    is_moved = any(it and it != at + step for step, it in enumerate(numbers))
+    if is_moved or (first is rows[0] and any(map(is_header, rows))):
+        message = "the grid does not list its rows from the first, so its cells have no addresses"
+        raise DeskhandError("unsupported", message, "name the cell by its words, or by its ref")
 
 
 class Rows(NamedTuple):

@@ -4,9 +4,9 @@ import contextlib
 import math
 from collections.abc import AsyncIterator
 
-from deskhand.engine.content.tables import Rows, Wanted, cell_text, cut, is_header
+from deskhand.engine.content.tables import Rows, Wanted, cell_text, cut
 from deskhand.engine.find.finder import Finder
-from deskhand.engine.find.paging import Pager, is_lazy, made_items, shown_items
+from deskhand.engine.find.paging import Pager, is_lazy, made_items, pinned_rows, shown_items
 from deskhand.engine.session.activity import Activity
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree.view import Gap, View
@@ -119,7 +119,7 @@ def is_needed(holder: Node) -> bool:
 
 async def rows(call: Call, view: View, holder: Node, wanted: Wanted) -> Rows:
     """Unless more is asked for, those that are on screen."""
-    headers = [_cells(it) for it in holder.walk() if is_header(it)]
+    headers = list(map(_cells, pinned_rows(holder)))
     notes = call.notes_on(view, (it for it in view.gaps_in([holder]) if it.kind == "narrow"))
     if not (wanted.everything or wanted.tail or wanted.area):
         note = "these are the rows on screen, of a list that may have more: add --all"

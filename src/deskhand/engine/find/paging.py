@@ -87,6 +87,11 @@ def made_items(holder: Node) -> list[Node]:
     return items[has_filters:]
 
 
+def pinned_rows(holder: Node) -> list[Node]:
+    items = set(made_items(holder))
+    return [it for it in _rows(holder) if it not in items]
+
+
 def _only_asks(row: Node) -> bool:
     """As the row of filters does, which stays under a grid's header."""
     inside = [it for it in row.walk() if it.role not in roles.ITEMS]
@@ -157,8 +162,7 @@ class Pager:
         return await self._at_rest(view, is_late=self._is_late) if is_taken else None
 
     def rows_pinned(self, view: View) -> int:
-        holder = view.by_key[self._holder.key]
-        return len(_rows(holder)) - len(made_items(holder)) if self._is_late else 0
+        return len(pinned_rows(view.by_key[self._holder.key])) if self._is_late else 0
 
     async def position(self) -> float | None:
         scrolled = await self._call.of(self._holder).geometry.scrolled(self._holder)
@@ -168,7 +172,7 @@ class Pager:
         """Whether a list that gives no more rows has stalled, after so many, short of its end."""
         holder = view.by_key[self._holder.key]
         source, made = self._call.of(holder), made_items(holder)
-        headers = len(_rows(holder)) - len(made)
+        headers = len(pinned_rows(holder))
         if (await source.tables.rows_claimed(holder, made[-1]) or 0) > count + headers:
             return True
         if not self._is_late:

@@ -32,7 +32,7 @@ async def over(app: App, raw: Raw) -> str | None:
         holder = next(it for it in box.line_to(line[-1]) + line[-1:] if it in line)
         if not any(_fills(shown.get(box), shown.get(it)) for it in (holder, line[-1])):
             continue
-        if raw.role == Role.COMBO_BOX and box.parent in line[1:3] and _is_face(place, box, raw):
+        if holder is hits.box_with_face(raw):
             continue
         if own is not raw and not _fills(shown[box], view):
             continue
@@ -42,12 +42,6 @@ async def over(app: App, raw: Raw) -> str | None:
             if await hits.lands_in(app, line[-1], point, {it.ref for it in layer}):
                 return _words(layer)
     return None
-
-
-def _is_face(place: dict[Raw, Rect | None], box: Raw, field: Raw) -> bool:
-    """A drop-down may lay its choice over its field."""
-    face, own = place[box], place[field]
-    return bool(face and own and face.height < 2 * own.height)
 
 
 def _boxes_beside(line: list[Raw]) -> list[Raw]:

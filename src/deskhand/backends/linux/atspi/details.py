@@ -92,6 +92,8 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
         if raw.position and raw.text and raw.states & State.FOCUSED:
             await calc.drop_stale_text(gateway, raw)
     await _drop_stale_focus(gateway, raws)
+    if toolkit.tells_only_active_part:
+        _drop_focus_of_page(raws)
     for raw in unsorted:
         order.arrange(raw)
     if tables := [it for it in raws if it.in_page and it.role == Role.TABLE]:
@@ -107,6 +109,14 @@ async def _drop_stale_focus(gateway: Gateway, raws: Sequence[Raw]) -> None:
     carets = await gateway.ask([(raw.ref, protocol.CARET) for raw in doubted])
     for raw, caret in zip(doubted, carets, strict=True):
         raw.states &= ~State.FOCUSED if caret == -1 else raw.states
+
+
+def _drop_focus_of_page(raws: Sequence[Raw]) -> None:
+    """One of its fields may go on claiming it when the browser's own has it."""
+    claiming = [it for it in raws if it.states & State.FOCUSED]
+    if any(it.role == Role.ENTRY and not it.in_page for it in claiming):
+        for raw in claiming:
+            raw.states &= ~State.FOCUSED if raw.in_page else raw.states
 
 
 def is_date_part(raw: Raw, toolkit: Toolkit) -> bool:

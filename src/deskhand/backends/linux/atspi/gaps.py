@@ -56,7 +56,7 @@ def _is_run_of_rows(raw: Raw) -> bool:
 
 def _is_whole_table(raw: Raw) -> bool:
     """Its rows may be in groups."""
-    return raw.role == Role.TABLE and not any(it.omitted for it in raw.children)
+    return raw.role in (Role.TABLE, Role.TREE_TABLE) and not any(it.omitted for it in raw.children)
 
 
 def _counts_more(raw: Raw, own: dict[str, str], last: dict[str, str]) -> bool:

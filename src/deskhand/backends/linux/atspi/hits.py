@@ -109,8 +109,7 @@ async def _test(app: App, page: Raw, raw: Raw, point: Point) -> Hit:
         return Hit.TARGET if is_own_label and raw.states & State.CHECKABLE else Hit.AROUND
     # Browsers answer with the deepest object, or with a label that passes its clicks on.
     is_on_link = False
-    # A drop-down may lay its choice over its field, and take the clicks on both.
-    face = _box_of_field(raw) if raw.role == Role.COMBO_BOX else None
+    face = box.ref if (box := box_with_face(raw)) else None
     async for ref, role in _upwards(app, hit):
         if ref in (raw.ref, face):
             return Hit.TARGET
@@ -123,14 +122,15 @@ async def _test(app: App, page: Raw, raw: Raw, point: Point) -> Hit:
     return Hit.OTHER
 
 
-def _box_of_field(field: Raw) -> protocol.Ref | None:
-    """The one that holds it and no more than a few words beside it."""
+def box_with_face(field: Raw) -> Raw | None:
+    """A script's drop-down may lay its choice over its text field, and take the clicks on both."""
+    if field.role != Role.COMBO_BOX or not field.states & State.SINGLE_LINE:
+        return None
     box = field.parent
     box = box.parent if box and len(box.children) == 1 else box
     if not box or box.role != Role.SECTION or len(box.children) > _MOST_FACES:
         return None
-    controls = sum(bool(it.states & State.FOCUSABLE) for it in box.descendants())
-    return box.ref if controls == 1 else None
+    return box if sum(bool(it.states & State.FOCUSABLE) for it in box.descendants()) == 1 else None
 
 
 async def lands_in(app: App, page: Raw, point: Point, refs: Collection[protocol.Ref]) -> bool:

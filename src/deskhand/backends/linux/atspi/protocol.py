@@ -39,6 +39,7 @@ class State:
     SELECTED = 1 << 23
     SENSITIVE = 1 << 24
     SHOWING = 1 << 25
+    SINGLE_LINE = 1 << 26
     STALE = 1 << 27
     VISIBLE = 1 << 30
     MANAGES_DESCENDANTS = 1 << 31

@@ -190,8 +190,9 @@ async def _open_editor(act: Act) -> Node | None:
 
     # Some toolkits open an editor on F2, and others on a click in a row that is already selected.
     tap = partial(pointer.tap, act, act.node)
-    # In a page's grid, it may be Enter.
-    keyed = ("f2",) if leaving.is_native(act.node) else ("f2", "enter")
+    # In a page's grid it may be Enter, which in another cell would work its row.
+    takes_enter = await act.call.of(act.node).tables.is_said_to_be_editable(act.node)
+    keyed = ("f2", "enter") if takes_enter else ("f2",)
     for attempt in (tap, *(partial(keys.press, act, it) for it in keyed), tap):
         await attempt()
         if await act.watch.settle(is_open):

@@ -235,7 +235,8 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
 
 def _is_one_of_several(option: Node, drop_down: Node) -> bool:
     value, others = drop_down.value or "", option.parent.children if option.parent else ()
-    is_among = ", " in value and option.name in value.split(", ")
+    pieces = set(value.split(", "))
+    is_among = len(pieces) > 1 and option.name in pieces and pieces <= {it.name for it in others}
     return is_among and not leaving.is_native(option) and not _called(others, value)
 
 

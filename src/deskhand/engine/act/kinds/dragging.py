@@ -187,7 +187,8 @@ def _cell_headed_by(node: Node) -> Node | None:
         cell = cell.whole
     if not cell or node.role in roles.CONTROLS - {"link"}:
         return None
-    return cell if next((it for it in cell.walk_parts() if it.name), None) is node else None
+    own = set(node.walk_parts())
+    return cell if all(it in own for it in cell.walk_parts() if it.name) else None
 
 
 async def _check_point(act: Act, point: Point, meant: Frame | None) -> None:

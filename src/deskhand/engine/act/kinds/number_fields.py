@@ -56,8 +56,12 @@ async def fill(act: Act, text: str) -> Goal:
     await commit.enter(act, node)
     await read_back.pursue(act, goal, by_call, by_keys, repeatable=True)
     if node.needs_moving and act.send.may_input and _is_unheeded(act):
-        # A step away and back tells the app.
-        await by_keys()
+        # A step away and back tells the app. A limit would cut one short.
+        way: Direction = "left" if limits and 2 * float(wanted) > sum(limits) else "right"
+        await take_focus(act, node)
+        await keys.press(act, way, _BACK[way])
+        if not await read_back.meets(act, goal, 0):
+            await by_call()
     return goal
 
 

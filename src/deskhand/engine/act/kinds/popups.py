@@ -64,6 +64,8 @@ async def open_popup(act: Act, opener: Node) -> list[Node]:
                     await keys.press(act, "right")
     is_open = bool(choices) and await opened()
     is_open = is_open or await act.watch.settle(opened, _OPEN_LIMIT, Reach.SCROLLED)
+    if not is_open and is_scripted:
+        choices = choices or _new_texts(act.watch.now, old)
     if not is_open and opener.role == "button" and opener.checkable:
         fresh = await act.watch.current(opener)
         if fresh and ("checked" in fresh.states) != ("checked" in opener.states):

@@ -80,6 +80,8 @@ async def set_expanded(act: Act, wanted: bool) -> Goal:
     if not opens and not node.states & {"expanded", "collapsed"}:
         raise act.fail("unsupported", "cannot be expanded or collapsed", _click_instead(act))
     goal = goals.HasState(node, "expanded", wanted)
+    # The heading of a folded section may be a tab, from which an arrow key goes to the next.
+    is_branch = node.role in roles.ITEMS - {"tab"}
 
     async def by_call() -> bool:
         return await act.send.by_call(node, lambda it: it.set_expanded(node, wanted))
@@ -89,7 +91,7 @@ async def set_expanded(act: Act, wanted: bool) -> Goal:
             return await keys.press(act, "escape")
         if node.may_split:
             return await _press_arrow(act, node)
-        if node.role not in roles.ITEMS:
+        if not is_branch:
             return await pointer.activate(act, node)
         await act.send.device()
         is_asked = await act.send.anyway(node, lambda it: it.focus(node))
@@ -108,7 +110,7 @@ async def set_expanded(act: Act, wanted: bool) -> Goal:
     if read_back.is_already_met(act, goal):
         return goal
     # Unlike a press, the keys for a tree only ever go one way.
-    return await read_back.pursue(act, goal, by_call, by_input, repeatable=node.role in roles.ITEMS)
+    return await read_back.pursue(act, goal, by_call, by_input, repeatable=is_branch)
 
 
 async def _press_arrow(act: Act, button: Node) -> bool:

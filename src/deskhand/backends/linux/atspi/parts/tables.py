@@ -1,5 +1,6 @@
 """Tables whose cells are read by position."""
 
+import re
 from itertools import product
 
 from deskhand.backends.linux.atspi import details, grids, hiding, protocol
@@ -15,6 +16,8 @@ from deskhand.backends.seam.reading import Reach, Scope
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Draft, Node
+
+_EDITABLE = re.compile(r"(?<!non-)(?<!not-)\beditable\b")
 
 
 class AtspiTables(Tables):
@@ -58,6 +61,12 @@ class AtspiTables(Tables):
             node.position = node.position and asked[node.position]
         return nodes
 
+    async def is_said_to_be_editable(self, cell: Node) -> bool:
+        return _EDITABLE.search(await _attribute(cell, "class")) is not None
+
+    async def number_claimed(self, row: Node) -> int | None:
+        return int(told) if (told := await _attribute(row, "rowindex")).isdecimal() else None
+
     async def rows_claimed(self, holder: Node, row: Node) -> int | None:
         app, raw = handle(holder)
         if not raw.in_page:
@@ -91,3 +100,10 @@ class AtspiTables(Tables):
             await walk.describe([raw])
             node = await finish(app, walk, raw, Scope(), None)
         return node if node.role in roles.FIELDS and "focused" in node.states else None
+
+
+async def _attribute(node: Node, name: str) -> str:
+    app, raw = handle(node)
+    with while_alive():
+        told = await app.gateway.one(raw.ref, protocol.GET_ATTRIBUTES) if raw.in_page else None
+    return str((told or {}).get(name, ""))

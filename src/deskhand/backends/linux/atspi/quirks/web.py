@@ -1,11 +1,13 @@
 """What Chromium and Firefox have in common."""
 
+import re
 from typing import ClassVar
 
 from deskhand.backends.linux.atspi.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.seam.reading import Pace
+from deskhand.model import roles
 from deskhand.model.native import Draft
 
 _NAMED_BY_CONTENT = frozenset({"cell", "row", "columnheader", "rowheader", "text"})
@@ -13,6 +15,7 @@ BULLETS = "•◦▪ "
 # In pixels: the height of one line.
 _LINE = 20
 _MAY_LACK_SIZE = (Role.SECTION, Role.PANEL, Role.SEPARATOR)
+_NUMBER = re.compile(r"\d+")
 _BULLETED = ("listitem", "treeitem", "menuitem")
 
 
@@ -58,7 +61,8 @@ class Web(Toolkit):
         return raw.role == Role.TOGGLE_BUTTON and raw.in_page
 
     def needs_place(self, raw: Raw) -> bool:
-        return _is_text_area(raw) or (raw.role == Role.LIST_BOX and raw.in_page)
+        is_list = raw.role == Role.LIST_BOX and raw.in_page
+        return is_list or _is_text_area(raw) or _wraps_text_area(raw)
 
     def clips(self, raw: Raw) -> bool:
         return False
@@ -100,9 +104,11 @@ class Web(Toolkit):
             raw.children[0], node.parts[0]
         ):
             _put_in_its_place(node)
-        if node.role == "tooltip" and any(it.role == "button" for it in node.walk_parts()):
-            # A question that pops up beside a button.
-            node.role = "dialog"
+        if node.role == "tooltip" and (
+            held := roles.CONTROLS & {it.role for it in node.walk_parts()}
+        ):
+            # Pages use the role for all that pops up, such as a question or a list of options.
+            node.role = "dialog" if held == {"button"} else "generic"
         if raw.role == Role.LANDMARK and _is_unmade_page(raw):
             node.gap = "unmade"
         if _is_relay(raw):
@@ -118,18 +124,26 @@ def _is_text_area(raw: Raw) -> bool:
 
 def _is_relay(raw: Raw) -> bool:
     """An editor for code draws its own text, and takes keys by a field that nobody sees."""
-    if not _is_text_area(raw) or not (box := raw.extents) or box.height > _LINE or not raw.parent:
+    if not _is_text_area(raw) or not raw.parent:
         return False
+    if not (box := raw.extents) or box.height > _LINE:
+        return not box
     is_clipped = not raw.states & State.SHOWING and bool(raw.parent.states & State.SHOWING)
-    is_wrapped = is_clipped and raw.parent.count == 1
-    return is_wrapped or box.width < _LINE / 2 or (raw.text or "").count("\n") > 2
+    wrapper = raw.parent.extents
+    is_wrapped = _wraps_text_area(raw.parent) and (not wrapper or wrapper.height <= _LINE)
+    return (is_clipped and is_wrapped) or box.width < _LINE / 2
+
+
+def _wraps_text_area(raw: Raw) -> bool:
+    return len(raw.children) == 1 and _is_text_area(raw.children[0])
 
 
 def _is_unmade_page(raw: Raw) -> bool:
     """A viewer of PDF files keeps an empty box for each page that is far from the view."""
-    others = (it for it in raw.parent.children if it is not raw) if raw.parent else ()
-    is_among_pages = any(it.role == Role.LANDMARK and (it.children or it.text) for it in others)
-    return bool(raw.name) and not (raw.children or raw.text or raw.omitted) and is_among_pages
+    if raw.children or raw.text or raw.omitted or not raw.parent or not _NUMBER.search(raw.name):
+        return False
+    made = (it for it in raw.parent.children if it.children or it.text)
+    return any(_NUMBER.sub("", it.name) == _NUMBER.sub("", raw.name) for it in made)
 
 
 def _is_stand_in(raw: Raw, node: Draft) -> bool:
@@ -158,7 +172,8 @@ def _float_list(drop_down: Draft) -> None:
     for at, part in enumerate(drop_down.parts):
         inside = list(part.walk_parts())
         is_list = any(it.role == "list" for it in (inside if at else [part]))
-        is_popup = is_list and any(it.selectable for it in inside)
+        is_open = part.role == "list" and part.native.raw.role == Role.LIST_BOX
+        is_popup = is_open or (is_list and any(it.selectable for it in inside))
         for it in inside if part.role != "menu" else ():
             it.floating = is_popup
 
