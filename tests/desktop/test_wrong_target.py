@@ -213,3 +213,18 @@ def test_keys_after_a_selection_do_not_go_to_the_browsers_own_field(hand, open_c
     hand("select-text", "two", "--in", "Notes")
     hand("type", "2")
     assert until(lambda: case.log) == ["one 2"]
+
+
+def test_text_does_not_go_to_the_window_that_a_new_one_has_just_replaced(desktop, hand, open_case):
+    case = open_case("qt", """
+        add(old := QLineEdit()); add(button := QPushButton("Reply")); old.setFocus()
+        new = QLineEdit(windowTitle="Answer"); button.clicked.connect(new.show)
+        for name, it in (("old", old), ("new", new)):
+            it.textEdited.connect(lambda text, name=name: log([name, text]))
+    """)  # fmt: skip
+    hand("click", "Reply")
+    desktop.activate(desktop.window("^Answer$"))
+    assert hand.fails("ambiguous", "type", "a")["delivered"] == "no"
+    hand("grab", "Answer")
+    hand("type", "b")
+    assert case.log == [["new", "b"]]

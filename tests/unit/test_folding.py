@@ -31,6 +31,13 @@ def test_a_last_change_that_was_only_counted_does_not_leave_an_earlier_value():
     assert [it.value for it in whole.changed] == ["B3"]
 
 
+def test_what_came_and_went_among_counted_changes_is_not_told():
+    first, passing, unseen = (Element(f"@o{it}", "cell", str(it)) for it in range(3))
+    steps = [Diff(added=[passing], removed=[first]), Diff(removed=[unseen], omitted=1)]
+    whole = fold(steps, {first.ref: first}, {})
+    assert (whole.added, whole.removed) == ([], [first])
+
+
 def test_a_line_is_told_once_unless_it_was_renumbered_meanwhile():
     first, second = Line("@t1", "changed", 5, "a"), Line("@t1", "changed", 5, "ab")
     above = Line("@t1", "added", 1, "new")

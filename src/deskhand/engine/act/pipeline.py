@@ -188,6 +188,8 @@ async def _begin(call: Call, target: Target | None, action: Action, activity: Ac
         if target is None:
             view = await finder.look(finder.front(), call.scope(reach))
             found = Found(view, view.root)
+            if action.sends_keys and action.fits:
+                usable.check_no_newer_window(call, finder, view.frame)
         else:
             found = await finder.one(target, action.fits, reach)
         await usable.check(

@@ -5,6 +5,7 @@ from deskhand.engine.find import windows
 from deskhand.engine.find.finder import Finder, Found, blocked
 from deskhand.engine.session.call import Call
 from deskhand.model.errors import DeskhandError
+from deskhand.model.native import Frame
 from deskhand.model.quoting import quote
 
 
@@ -24,6 +25,22 @@ async def check(call: Call, finder: Finder, found: Found, needs_enabled: bool) -
             f"{element.ref} {node.role} {quote(node.name)} is disabled",
             f"deskhand wait {element.ref} --state enabled",
             target=element,
+        )
+
+
+def check_no_newer_window(call: Call, finder: Finder, frame: Frame) -> None:
+    """Text that is meant for a window which has just opened would be commands in the old one."""
+    known = call.session.chosen_among
+    newer = (it for it in finder.frames if known is not None and it.key not in known)
+    rival = next((it for it in newer if it.pid == frame.pid and "focused" in it.states), frame)
+    if rival.key != frame.key and not rival.is_dialog and not windows.named(call, finder.frames):
+        new, old = call.window(rival), call.window(frame)
+        raise DeskhandError(
+            "ambiguous",
+            f"{new.ref} {quote(rival.title)} has opened and has the focus, but {old.ref} is the "
+            "current window; nothing was typed",
+            f"deskhand grab {new.ref}, or deskhand grab {old.ref} to stay",
+            candidates=[new, old],
         )
 
 

@@ -90,6 +90,8 @@ class Session:
         self.told: dict[Hashable, Hashable] = dict.fromkeys(self.current)
         # The windows that there were when the last action ended.
         self.known_windows: set[Hashable] | None = None
+        # Those that there were when the current one was last named or acted in.
+        self.chosen_among: set[Hashable] | None = None
         self.last_action_at = 0.0
         # When the last action that brought new elements was sent.
         self.last_opening_at = 0.0
@@ -180,6 +182,7 @@ class Session:
 
     def make_current(self, frame: Frame, frames: list[Frame]) -> None:
         self.current = [it.key for it in (frame, *owners(frame, frames))]
+        self.chosen_among = {it.key for it in frames}
 
 
 def owners(frame: Frame, frames: list[Frame]) -> list[Frame]:

@@ -42,8 +42,14 @@ def fold(
         whole.caret = step.caret or (None if step.lines else whole.caret)
         whole.omitted += step.omitted
     for kept in (added, changed) if whole.omitted else ():
-        # An element's last change may be one that its step has only counted.
-        kept.update({ref: after[ref] for ref in kept if ref in after})
+        # An element's last change, or its going, may be one that its step has only counted.
+        for ref in list(kept):
+            if ref in after:
+                kept[ref] = after[ref]
+            else:
+                del kept[ref]
+    if whole.omitted and before:
+        removed = {ref: it for ref, it in removed.items() if ref in before and ref not in after}
     for ref, it in list(changed.items()):
         if ref in before:
             net = compare([before[ref]], [it], first_focus=True)
