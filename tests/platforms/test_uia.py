@@ -282,7 +282,8 @@ def test_a_list_that_makes_its_rows_as_they_are_shown_is_paged_through(open_wind
 def test_a_lazy_list_that_stops_short_of_its_end_is_not_called_whole(open_window):
     desk = open_window(holder := songs(45, virtual=True))
     holder.on_call.clear()
-    assert desk.error("table", "Songs", "--all", "--timeout", "60s")["code"] == "no_effect"
+    assert not desk("table", "Songs", "--all", "--timeout", "60s")["complete"]
+    assert desk.error("table", "Songs", "--tail", "2", "--timeout", "60s")["code"] == "no_effect"
 
 
 def test_what_xaml_has_scrolled_away_is_found_though_it_has_no_place(open_window):
