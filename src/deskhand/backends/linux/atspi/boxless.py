@@ -24,12 +24,12 @@ async def mark_shown(gateway: Gateway, children: Sequence[Raw]) -> None:
         doubtful = [it for it in doubtful if it.count != 0]
         # Where nothing beside it shows, what does may be several such elements deep.
         lit = {it.parent for family in families for it in family if it.states & State.SHOWING}
-        searches = (
-            protocol.matching(State.SHOWING, most=1, deep=it.parent not in lit or _is_portal(it))
-            for it in doubtful
-        )
+        deep = {it for it in doubtful if it.parent not in lit or _is_portal(it)}
         answers = await gateway.ask(
-            [(it.ref, *search) for it, search in zip(doubtful, searches, strict=True)]
+            [
+                (it.ref, *protocol.matching(State.SHOWING, most=1, deep=it in deep))
+                for it in doubtful
+            ]
         )
         for raw, shown in zip(doubtful, answers, strict=True):
             raw.states |= State.SHOWING if shown else 0
@@ -88,6 +88,6 @@ def _at_edges(family: list[Raw]) -> list[Raw]:
 
 def _is_portal(raw: Raw) -> bool:
     """Pages put what pops up into boxes at their very end."""
-    page = raw.parent
-    is_last = page is not None and raw.index >= (page.count or 0) - _MOST_PORTALS
-    return is_last and page is not None and page.role == Role.DOCUMENT_WEB
+    if not (page := raw.parent) or page.role != Role.DOCUMENT_WEB:
+        return False
+    return raw.index >= (page.count or 0) - _MOST_PORTALS

@@ -93,39 +93,38 @@ async def _step_to(
 ) -> bool:
     """Work a slider with the arrow keys or the wheel, learning from one step how many it takes."""
 
-    start = Decimal(0)
-
     async def position() -> Decimal:
         fresh = await act.watch.current(act.node)
         return (judge.shown_number(fresh) if fresh else None) or Decimal(0)
 
-    async def has_moved() -> bool:
-        return await position() != start
+    async def moved(way: Direction, count: int) -> Decimal:
+        """Back, if the count is negative. Gives where it has come to."""
+        start = await position()
 
-    async def close_in(way: Direction) -> None:
-        """Its steps may be of different sizes. This ends at the first that is not nearer."""
-        nonlocal start
-        for _ in range(_MOST_SINGLE_STEPS):
-            if (start := await position()) == wanted:
-                return
-            step = way if (wanted > start) == (rises > 0) else _BACK[way]
-            await move(step, 1)
-            await act.watch.settle(has_moved)
-            if (gap := abs(await position() - wanted)) >= abs(start - wanted):
-                if gap > abs(start - wanted):
-                    await move(_BACK[step], 1)
-                return
+        async def has_moved() -> bool:
+            return await position() != start
+
+        await move(way if count > 0 else _BACK[way], abs(count))
+        await act.watch.settle(has_moved)
+        return await position()
 
     start = await position()
     ways: tuple[Direction, Direction] = ("right", "up") if wanted > start else ("left", "down")
     for way in ways:
-        await move(way, 1)
-        await act.watch.settle(has_moved)
-        if rises := await position() - start:
-            count, start = round((wanted - start - rises) / rises), start + rises
-            if 0 < abs(count) <= _MOST_STEPS:
-                await move(way if count > 0 else _BACK[way], abs(count))
-                await act.watch.settle(has_moved)
-                await close_in(way)
+        if step := (now := await moved(way, 1)) - start:
+            break
+    else:
+        return True
+    if not 0 < abs(count := round((wanted - now) / step)) <= _MOST_STEPS:
+        return True
+    now = await moved(way, count)
+    # Its steps may be of different sizes. This ends at the first that does not come nearer.
+    for _ in range(_MOST_SINGLE_STEPS):
+        if not (gap := abs(now - wanted)):
+            break
+        count = 1 if (wanted > now) == (step > 0) else -1
+        if (new_gap := abs((now := await moved(way, count)) - wanted)) >= gap:
+            if new_gap > gap:
+                await moved(way, -count)
             break
     return True

@@ -48,10 +48,9 @@ async def occurrences(act: Act, body: Body, phrase: str, *, across_lines: bool) 
         return found
     near = phrases.near(secrets, body.text, phrase)
     candidates = await phrases.matches(act.call, act.call.ref(act.view, act.node), body, near)
-    is_partial = body.lack or any(it.gap == "unmade" or it.omitted for it in act.node.walk_parts())
-    where = ", as far as it could be read" * bool(
-        is_partial and (body.lack or not act.node.is_paged)
-    )
+    is_cut = any(it.gap == "unmade" or it.omitted for it in act.node.walk_parts())
+    is_partial = bool(body.lack) or (is_cut and not act.node.is_paged)
+    where = ", as far as it could be read" * is_partial
     hint = "give the text exactly as it stands" if near else "deskhand find PART"
     why = f"does not hold {quote(phrase, 80)}{where}"
     raise act.fail("not_found", why, hint, candidates=candidates)

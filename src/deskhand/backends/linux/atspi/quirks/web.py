@@ -1,21 +1,16 @@
 """What Chromium and Firefox have in common."""
 
-import re
 from typing import ClassVar
 
 from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.quirks import page_widgets
 from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.seam.reading import Pace
-from deskhand.model import roles
 from deskhand.model.native import Draft
 
 _NAMED_BY_CONTENT = frozenset({"cell", "row", "columnheader", "rowheader", "text"})
 BULLETS = "•◦▪ "
-# In pixels: the height of one line.
-_LINE = 20
-_MAY_LACK_SIZE = (Role.SECTION, Role.PANEL, Role.SEPARATOR)
-_NUMBER = re.compile(r"\d+")
 _BULLETED = ("listitem", "treeitem", "menuitem")
 
 
@@ -61,15 +56,14 @@ class Web(Toolkit):
         return raw.role == Role.TOGGLE_BUTTON and raw.in_page
 
     def needs_place(self, raw: Raw) -> bool:
-        is_list = raw.role == Role.LIST_BOX and raw.in_page
-        return is_list or _is_text_area(raw) or _wraps_text_area(raw)
+        return page_widgets.needs_place(raw)
 
     def clips(self, raw: Raw) -> bool:
         return False
 
     def doubts(self, raw: Raw) -> bool:
         # Hidden parts of the browser claim SHOWING, with no size.
-        return not raw.in_page and raw.role not in _MAY_LACK_SIZE
+        return not raw.in_page and raw.role not in (Role.SECTION, Role.PANEL, Role.SEPARATOR)
 
     def role(self, raw: Raw) -> str:
         # An element that is only contenteditable keeps the role of its tag.
@@ -92,90 +86,13 @@ class Web(Toolkit):
             it.name = it.name.lstrip(BULLETS)
         if node.role == "listitem" and _is_named_after_controls(node):
             node.name = ""
-        if node.role == "combobox" and raw.in_page:
-            _float_list(node)
+        page_widgets.correct(raw, node)
         if raw.states & State.READ_ONLY and raw.states & State.FOCUSABLE:
             # Chromium takes ENABLED and SENSITIVE from a read-only field.
             node.states.discard("disabled")
-        if _is_stand_in(raw, node):
-            for it in node.walk_parts():
-                it.states.add("offscreen")
-        elif len(node.parts) == len(raw.children) == 2 and _is_stand_in(
-            raw.children[0], node.parts[0]
-        ):
-            _put_in_its_place(node)
-        if node.role == "tooltip" and (
-            held := roles.CONTROLS & {it.role for it in node.walk_parts()}
-        ):
-            # Pages use the role for all that pops up, such as a question or a list of options.
-            node.role = "dialog" if held == {"button"} else "generic"
-        if raw.role == Role.LANDMARK and _is_unmade_page(raw):
-            node.gap = "unmade"
-        if _is_relay(raw):
-            node.gap = "relay"
         if raw.role == Role.ALERT and raw.in_page and raw.states & State.MODAL:
             node.role = "dialog"
             node.states.add("modal")
-
-
-def _is_text_area(raw: Raw) -> bool:
-    return raw.role == Role.ENTRY and raw.in_page and bool(raw.states & State.MULTI_LINE)
-
-
-def _is_relay(raw: Raw) -> bool:
-    """An editor for code draws its own text, and takes keys by a field that nobody sees."""
-    if not _is_text_area(raw) or not raw.parent:
-        return False
-    if not (box := raw.extents) or box.height > _LINE:
-        return not box
-    is_clipped = not raw.states & State.SHOWING and bool(raw.parent.states & State.SHOWING)
-    wrapper = raw.parent.extents
-    is_wrapped = _wraps_text_area(raw.parent) and (not wrapper or wrapper.height <= _LINE)
-    return (is_clipped and is_wrapped) or box.width < _LINE / 2
-
-
-def _wraps_text_area(raw: Raw) -> bool:
-    return len(raw.children) == 1 and _is_text_area(raw.children[0])
-
-
-def _is_unmade_page(raw: Raw) -> bool:
-    """A viewer of PDF files keeps an empty box for each page that is far from the view."""
-    if raw.children or raw.text or raw.omitted or not raw.parent or not _NUMBER.search(raw.name):
-        return False
-    made = (it for it in raw.parent.children if it.children or it.text)
-    return any(_NUMBER.sub("", it.name) == _NUMBER.sub("", raw.name) for it in made)
-
-
-def _is_stand_in(raw: Raw, node: Draft) -> bool:
-    """A list of no size, with the few options that a screen reader is to speak."""
-    is_unseen = not raw.extents or raw.extents.width <= 1
-    return raw.role == Role.LIST_BOX and raw.in_page and is_unseen and 0 < len(node.parts) <= 3
-
-
-def _put_in_its_place(popup: Draft) -> None:
-    """The options that show are plain boxes beside it."""
-    spoken, shown = popup.parts
-    if all(it.role in ("generic", "text", "image") for it in shown.walk_parts()):
-        shown = max(shown.walk_parts(), key=lambda box: sum(map(_has_words, box.parts)))
-        shown.role, shown.name, shown.gap = "list", spoken.name, "lazy"
-        for option in shown.parts:
-            option.role, option.selectable = "listitem", False
-        popup.parts = [shown]
-
-
-def _has_words(box: Draft) -> bool:
-    return any(it.name for it in box.walk_parts())
-
-
-def _float_list(drop_down: Draft) -> None:
-    """One that a page has made may hold its open list, after its face."""
-    for at, part in enumerate(drop_down.parts):
-        inside = list(part.walk_parts())
-        is_list = any(it.role == "list" for it in (inside if at else [part]))
-        is_open = part.role == "list" and part.native.raw.role == Role.LIST_BOX
-        is_popup = is_open or (is_list and any(it.selectable for it in inside))
-        for it in inside if part.role != "menu" else ():
-            it.floating = is_popup
 
 
 def _is_named_after_controls(item: Draft) -> bool:
