@@ -335,10 +335,11 @@ def test_an_empty_label_of_gtk_4_is_told_from_one_that_reads_like_a_class(hand, 
     assert hand("text")["text"].split() == ["GitHub", "GtkLabel"]
 
 
-def test_a_slider_reaches_an_app_that_heeds_only_moves(hand, open_case):
-    case = open_case("qt", """
+@pytest.mark.parametrize("policy", ["StrongFocus", "NoFocus"])
+def test_a_slider_reaches_an_app_that_heeds_only_moves(hand, open_case, policy):
+    case = open_case("qt", f"""
         add(zoom := QSlider(Qt.Orientation.Horizontal, maximum=9000, singleStep=10))
-        zoom.setAccessibleName("Zoom")
+        zoom.setAccessibleName("Zoom"); zoom.setFocusPolicy(Qt.FocusPolicy.{policy})
         zoom.actionTriggered.connect(lambda _: log(zoom.sliderPosition()))
     """)  # fmt: skip
     for number in (5000, 9000, 0, 3):

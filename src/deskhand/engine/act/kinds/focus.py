@@ -1,5 +1,6 @@
 """Giving an element the keyboard focus."""
 
+import time
 from functools import partial
 from itertools import takewhile
 
@@ -213,11 +214,14 @@ async def _tab_on(act: Act, node: Node, is_forward: bool) -> bool:
             return act.watch.now.focused is not None
         return not await gets_focus(act, holder, 0)
 
+    deadline = time.monotonic() + act.call.options.timeout_or()
     for _ in range(_MOST_TABS):
         await act.watch.look()
         holder = act.watch.now.focused
         if await gets_focus(act, node, 0):
             return True
+        if time.monotonic() > deadline:
+            break
         await keys.press(act, chord)
         # An app may answer calls while the key is still in its queue. One more would go too far.
         await act.watch.activity.until(partial(has_left, holder), act.delivery.pace.patience)

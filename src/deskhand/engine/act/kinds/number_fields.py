@@ -56,13 +56,23 @@ async def fill(act: Act, text: str) -> Goal:
     await commit.enter(act, node)
     await read_back.pursue(act, goal, by_call, by_keys, repeatable=True)
     if node.needs_moving and act.send.may_input and _is_unheeded(act):
-        # A step away and back tells the app. A limit would cut one short.
-        way: Direction = "left" if limits and 2 * float(wanted) > sum(limits) else "right"
-        await take_focus(act, node)
-        await keys.press(act, way, _BACK[way])
+        await _nudge(act, "left" if limits and 2 * float(wanted) > sum(limits) else "right")
         if not await read_back.meets(act, goal, 0):
             await by_call()
     return goal
+
+
+async def _nudge(act: Act, way: Direction) -> None:
+    """A step away from the nearer limit, and one back, tell the app of the number."""
+    node = act.node
+    if node.focusable:
+        await take_focus(act, node)
+        await keys.press(act, way, _BACK[way])
+    elif act.send.may_point:
+        point = await gate.point_on(act, node)
+        turn: Direction = "up" if way == "right" else "down"
+        await _wheel(act, point, turn, 1)
+        await _wheel(act, point, _BACK[turn], 1)
 
 
 def _is_unheeded(act: Act) -> bool:
