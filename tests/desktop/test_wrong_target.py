@@ -69,15 +69,21 @@ def test_keys_go_to_the_current_window_or_nowhere(desktop, hand, open_app, bysta
     assert typed() == ""
 
 
+@pytest.mark.parametrize("manager", ["prompt", "late"])
 def test_typing_stops_when_the_focus_is_stolen_and_says_how_far_it_got(
-    desktop, hand, open_app, bystander
+    desktop, hand, open_app, bystander, manager
 ):
     typed = bystander()
-    form = open_app()
-    typing = hand.start("type", "x" * 2000, "--into", "Name", "--delay", "10ms")
+    form, thief = open_app(), desktop.window("^Bystander$")
+    (openbox,) = (it for it in desktop.processes if it.args == ["openbox"])
+    typing = hand.start("type", "x" * 2000, "--into", "Name", "--delay", "50ms")
     assert until(lambda: form.state.get("name"))
-    desktop.run("xdotool", "windowactivate", "--sync", desktop.window("^Bystander$"))
-    error = json.loads(typing.communicate()[0])["error"]
+    with contextlib.ExitStack() as stack:
+        if manager == "late":
+            openbox.send_signal(signal.SIGSTOP)
+            stack.callback(openbox.send_signal, signal.SIGCONT)
+        desktop.run("xdotool", "windowfocus" if manager == "late" else "windowactivate", thief)
+        error = json.loads(typing.communicate()[0])["error"]
     assert (error["code"], error["delivered"]) == ("covered", "yes")
     form.stays(name="x" * error["details"]["typed"])
     assert typed() == ""

@@ -67,7 +67,7 @@ class Clients:
 
     def frames(self) -> list[Frame]:
         # The round trip brings in every event up to now, so nothing that is kept can be stale.
-        self._x.display.get_input_focus()
+        focus = self._x.display.get_input_focus().focus
         self._x.drain()
         inert, self._inert = self._inert & self._popups.keys(), set()
         for id in inert:
@@ -75,6 +75,11 @@ class Clients:
             with contextlib.suppress(xerror.XError):
                 self._popups[id] = self._popup(self._x.window(id))
         ids, active = self._listing = self._listing or self._list()
+        holder = 0 if isinstance(focus, int) else focus.id
+        holders = [id for id in ids if self._x.same_client(id, holder)]
+        if holders and active not in holders:
+            # Another app has the focus already, and the window manager has yet to say so.
+            active = 0
         for id in ids:
             if id not in self._known:
                 with contextlib.suppress(xerror.XError):
