@@ -99,6 +99,23 @@ def test_thunar_does_not_give_one_file_for_another_after_it_has_sorted_them(hand
     assert until(lambda: sorted(it.name for it in folder.iterdir()) == ["b.txt", "c.txt"])
 
 
+@pytest.mark.slow
+def test_thunar_keeps_its_rows_unless_a_new_name_has_moved_one(hand, desktop):
+    (folder := desktop.home / "files").mkdir()
+    for name in "ace":
+        (folder / f"{name}.txt").touch()
+    hand("launch", "thunar", "--", folder)
+    hand("press", "ctrl+2", "--expect", "role=cell a.txt")
+    for old, new in (("a.txt", "b.txt"), ("b.txt", "z.txt")):
+        hand("click", old)
+        hand("press", "f2", "--expect", "role=button Rename")
+        hand("fill", "role=textbox", new)
+        hand("dialog", "accept")
+        assert until((folder / new).exists)
+    hand("wait", "--stable")
+    assert "changed places" in hand.fails("not_found", "click", "c.txt")["message"]
+
+
 def test_a_long_list_too_says_why_its_sorted_rows_are_left_out(hand, open_case):
     case = open_case("gtk3", """
         rows = Gtk.ListStore(str); table = Gtk.TreeView(model=rows)

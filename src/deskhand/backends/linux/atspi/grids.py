@@ -74,6 +74,8 @@ async def cells(
     if toolkit.keeps_old_order and table.ancestor(Role.DIRECTORY_PANE):
         # Thunar's list of files.
         gateway.reorders.silent.add(table.ref)
+        selected = await gateway.one(table.ref, protocol.SELECTED_ROWS)
+        gateway.reorders.note_selection(table.ref, table.grid[0], selected or [])
     elif toolkit.keeps_old_order and table.ancestor(Role.FILE_CHOOSER):
         gateway.reorders.noisy.add(table.ref)
     rows: Sequence[int] = range(table.grid[0])

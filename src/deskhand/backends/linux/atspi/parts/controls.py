@@ -68,12 +68,17 @@ class AtspiControls(Controls):
 
     def note_use(self, node: Node) -> None:
         app, raw = handle(node)
-        # A header or a ticked item may sort a list, and a dialog may rename one of its rows.
-        sorts = node.role == "columnheader" or (node.role == "menuitem" and node.checkable)
-        if sorts or any(it.role == "dialog" for it in (node, *node.ancestors())):
-            app.gateway.reorders.suspect()
+        reorders = app.gateway.reorders
+        in_dialog = any(it.role == "dialog" for it in (node, *node.ancestors()))
+        is_setting = node.checkable or node.role == "combobox"
+        if node.role == "columnheader" or (is_setting and (in_dialog or node.role == "menuitem")):
+            reorders.suspect()
+        elif in_dialog:
+            reorders.watch_selections()
         if node.role == "columnheader" and raw.parent:
-            app.gateway.reorders.note_header(raw.parent.ref)
+            reorders.note_header(raw.parent.ref)
+        elif raw.position and raw.parent:
+            reorders.note_row(raw.parent.ref)
 
     def opens_on_the_way_down(self, button: Node) -> bool:
         return button.has_popup and handle(button).app.toolkit.presses_without_pointer
