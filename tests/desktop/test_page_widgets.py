@@ -166,3 +166,38 @@ def test_ordinary_pages_are_not_taken_for_those_widgets(hand, open_case, toolkit
     hand.fails("covered", "click", "Plan", "--timeout", "0s")
     hand.fails("read_only", "fill", "role=cell name=Apples", "Kiwis")
     assert case.log == []
+
+
+_FACES = """<style>.face {display: inline-block; width: 40px; height: 20px; background: gray}
+    .speck {position: absolute; width: 1px; height: 1px; margin: -1px; clip: rect(0, 0, 0, 0)}
+    .none {position: absolute; width: 0; height: 0; opacity: 0}</style>
+    <p><label><input type=checkbox class=speck onchange="log(checked)">
+    <span class=face></span>Wifi</label>
+    <div><div style="display: inline-flex" onclick="event.preventDefault(); turn()">
+    <input id=box type=checkbox role=switch class=none aria-label=Sound><span class=face></span>
+    </div></div><script>let on = false; function turn() { log(box.checked = on = !on) }</script>"""
+
+
+@pytest.mark.parametrize("via", ["auto", "input"])
+def test_a_hidden_box_is_worked_by_the_face_that_is_drawn_for_it(hand, open_case, toolkit, via):
+    case = open_case(toolkit, _FACES)
+    assert {"Wifi", "Sound"} <= {it["name"] for it in hand("snapshot")["elements"]}
+    for name in ("Wifi", "Sound"):
+        for verb in ("check", "uncheck"):
+            assert hand(verb, name, "--via", via)["verified"] is True
+    assert case.log == [True, False, True, False]
+
+
+@pytest.mark.parametrize("words", ["{}", "<b>{}</b>"])
+def test_a_box_is_named_after_its_rewritten_label(hand, open_case, toolkit, words):
+    rows = "".join(
+        f"<label><input type=checkbox onchange=log(parentNode.innerText)>{words.format(it)}</label>"
+        for it in ("Pears", "Figs")
+    )
+    swap = """<button onclick="const [a, b] = [...document.querySelectorAll('label')]
+        .map(it => it.lastChild.lastChild ?? it.lastChild); [a.data, b.data] = [b.data, a.data]"
+        >Sort</button>"""
+    case = open_case(toolkit, rows + swap)
+    hand("click", "Sort")
+    hand("check", "Pears")
+    assert case.log == ["Pears"]

@@ -119,7 +119,15 @@ function faceOf(node) {
   if (select && isDropDown(select)) return faceOf(select);
   const [left, top, right, bottom] = boxOf(node);
   const hidden = right - left < 3 || bottom - top < 3 || right + scrollX < 0;
-  return (hidden && node.labels?.[0]) || node;
+  return (hidden && (node.labels?.[0] ?? wrapperOf(node))) || node;
+}
+
+// A switch without a label is drawn by the shapes beside it, and what holds them takes its clicks.
+function wrapperOf(node) {
+  const around = node.parentElement;
+  const isBox = node.matches?.("input[type=checkbox], input[type=radio]");
+  const isBare = isBox && around && around.children.length <= 3 && !around.textContent.trim();
+  return isBare && around.querySelectorAll("input, button, a, select").length === 1 ? around : null;
 }
 
 // Where a frame's own document begins, and how much it is enlarged.
@@ -144,7 +152,7 @@ function elementAt(x, y) {
 function reaches(node, x, y) {
   const element = elementOf(node), found = elementAt(x, y);
   if (!found) return false;
-  if (holds(element, found) || [...element.labels ?? []].some(label => holds(label, found))) return true;
+  if ([element, faceOf(element), ...element.labels ?? []].some(it => holds(it, found))) return true;
   // Text in a slot, and an icon that takes no clicks, leave them to what holds them.
   const style = getComputedStyle(element);
   return (style.pointerEvents === "none" || style.display === "contents") && holds(found, element);

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from deskhand.backends.linux.atspi import extents, protocol
+from deskhand.backends.linux.atspi import extents, faces, protocol
 from deskhand.backends.linux.atspi.gateway import Gateway
 from deskhand.backends.linux.atspi.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit
@@ -39,7 +39,8 @@ async def mark_restyled(gateway: Gateway, toolkit: Toolkit, children: Sequence[R
     """A page hides a box that it draws in its own way. It shows as far as its label does."""
     unseen = [it for it in children if it.in_page and not it.away and it.states & _SEEN == _BOX]
     for raw in unseen:
-        raw.states |= State.SHOWING if raw.parent and raw.parent.role == Role.LABEL else 0
+        raw.is_unseen = _is_wrapped(raw)
+        raw.states |= State.SHOWING if raw.is_unseen else 0
     shown = {(it.parent, it.index) for it in children if it.states & State.SHOWING and unseen}
     beside = [
         it for it in unseen if (it.parent, it.index + 1) in shown and it.states & _SEEN == _BOX
@@ -49,6 +50,13 @@ async def mark_restyled(gateway: Gateway, toolkit: Toolkit, children: Sequence[R
         raw.states |= State.SHOWING if not place or place.height <= 1 else 0
     if toolkit.hides_boxless:
         await _mark_untouchable(gateway, toolkit, [*beside, *filter(_is_disabled, children)])
+
+
+def _is_wrapped(box: Raw) -> bool:
+    if not (parent := box.parent):
+        return False
+    is_small = parent.role == Role.SECTION and (parent.count or 0) <= faces.MOST_PIECES
+    return parent.role == Role.LABEL or (is_small and bool(parent.states & State.SHOWING))
 
 
 async def _mark_untouchable(gateway: Gateway, toolkit: Toolkit, raws: list[Raw]) -> None:

@@ -11,6 +11,7 @@ from deskhand.backends.linux.atspi import (
     gaps,
     grids,
     label_links,
+    old_names,
     order,
     protocol,
     row_order,
@@ -80,6 +81,7 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
         (_toggles, toggles),
         (_kinds_of_button, buttons),
         (measure, [raw for raw in placed if not raw.extents or toolkit.island(raw)]),
+        (old_names.renew, raws if toolkit.keeps_old_names else ()),
         (_ids, raws if scope.ids else ()),
     )
     await asyncio.gather(*(job(gateway, toolkit, subjects) for job, subjects in jobs if subjects))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from deskhand.backends.linux.atspi import extents, grids, longlists, protocol
+from deskhand.backends.linux.atspi import extents, faces, grids, longlists, protocol
 from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.protocol import Ref, Role
 from deskhand.backends.linux.atspi.raw import Raw
@@ -25,6 +25,7 @@ class Whereabouts(NamedTuple):
 
     @classmethod
     async def of(cls, app: App, raw: Raw) -> "Whereabouts":
+        raw = await faces.drawn_as(app, raw)
         panes, top = [], raw
         while top.parent and not top.popover:
             top = top.parent
@@ -32,9 +33,6 @@ class Whereabouts(NamedTuple):
             if clips and top.floating == raw.floating:
                 panes.append(top)
         own, window, *others = await extents.of(app.gateway, app.toolkit, [raw, top, *panes])
-        if not own and raw.in_page and raw.parent and raw.parent.role == Role.LABEL:
-            # The page draws its own box there.
-            (own,) = await extents.of(app.gateway, app.toolkit, [raw.parent])
         if app.toolkit.lazy_lists and (row := raw.item()):
             told = await extents.as_told(app.gateway, app.toolkit, [row.ref])
             own = (

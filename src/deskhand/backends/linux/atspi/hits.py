@@ -112,7 +112,7 @@ async def _test(app: App, page: Raw, raw: Raw, point: Point) -> Hit:
     face = box.ref if (box := box_with_face(raw)) else None
     async for ref, role in _upwards(app, hit):
         if ref in (raw.ref, face):
-            return Hit.TARGET
+            return Hit.OTHER if is_on_link and role == Role.LABEL else Hit.TARGET
         face = face if role in (Role.STATIC, Role.SECTION) else None
         if role == Role.LABEL and not is_on_link and await _labels(app, ref, raw):
             return Hit.TARGET

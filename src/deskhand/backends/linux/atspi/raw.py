@@ -56,6 +56,8 @@ class Raw:
     length: int | None = None
     number: float | None = None
     masked = False
+    # Whether it is taken to show only since what a page draws for it does.
+    is_unseen = False
     toggles = False
     # In an app that mixes its own widgets with GTK's; None until asked.
     is_gtk: bool | None = None

@@ -10,6 +10,7 @@ from deskhand.backends.linux.atspi import (
     calc,
     details,
     extents,
+    faces,
     geometry,
     grids,
     own_actions,
@@ -36,6 +37,11 @@ class AtspiActor(Actor):
         if raw.floating and not app.toolkit.presses_open_menus:
             return False
         await _wait_out_guard(app, raw)
+        with while_alive():
+            face = await faces.drawn_as(app, raw)
+        # A script that takes the face's clicks may lose track of a box that is pressed itself.
+        if face is not raw and face.role == Role.SECTION and await _do(app, face.ref, ("click",)):
+            return True
         return await _do(app, raw.ref, app.toolkit.presses_of(raw, node.role))
 
     async def perform(self, node: Node, action: str) -> bool:

@@ -3,7 +3,15 @@
 import contextlib
 import math
 
-from deskhand.backends.linux.atspi import backdrops, extents, geometry, hits, protocol, scroll_bars
+from deskhand.backends.linux.atspi import (
+    backdrops,
+    extents,
+    faces,
+    geometry,
+    hits,
+    protocol,
+    scroll_bars,
+)
 from deskhand.backends.linux.atspi.gateway import AppGoneError, while_alive
 from deskhand.backends.linux.atspi.geometry import Whereabouts
 from deskhand.backends.linux.atspi.nodes import handle
@@ -94,6 +102,7 @@ class AtspiGeometry(Geometry):
         with while_alive():
             if not raw.in_page:
                 return await hits.in_window(app, raw, at)
+            raw = await faces.drawn_as(app, raw)
             if not (told := (await extents.as_told(app.gateway, app.toolkit, [raw.ref]))[0]):
                 return Hit.TARGET
             in_page = extents.mapped(Rect(at.x, at.y, 1, 1), where.own, told)

@@ -112,6 +112,8 @@ class Toolkit:
     hides_date_parts = False
     # Whether a number field that is left right after a key goes on telling its old text.
     keeps_old_numbers = False
+    # Whether a control keeps its name when the label around it is rewritten.
+    keeps_old_names = False
     # Whether no option is told as selected once a script has changed a drop-down's choice.
     forgets_choices = False
     # Whether a press by a call comes without the events of a pointer.

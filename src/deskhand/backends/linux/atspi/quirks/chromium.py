@@ -16,7 +16,7 @@ _MEMORY = re.compile(r" - [^-]+ - [\d.,]+ [KMG]B$")
 class Chromium(Web):
     picks = ("select",)
     dialog_guard = 0.5
-    hides_date_parts = keeps_old_numbers = forgets_choices = True
+    hides_date_parts = keeps_old_numbers = keeps_old_names = forgets_choices = True
     omits_gtk_dialogs = bypasses_chooser = True
     miscounts_selections = tells_only_active_part = holds_back_places = True
 
