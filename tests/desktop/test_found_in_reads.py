@@ -180,3 +180,18 @@ def test_qt_names_an_inner_box_rightly_and_says_that_its_cells_hold_more(hand, o
     )
     assert hand("get", "name", "role=checkbox")["value"] == "Schedule"
     assert not hand("table")["complete"]
+
+
+@pytest.mark.parametrize("before", [1, 2000])
+def test_a_text_is_read_past_its_zero_bytes(hand, open_case, before):
+    case = open_case(
+        "qt",
+        f"""
+        add(edit := QPlainTextEdit("one " * {before} + chr(0) * 2 + "two one"))
+        on_signal(lambda: log(edit.toPlainText()[-9:]))
+        """,
+    )
+    assert hand("text", "role=textbox")["text"].endswith("two one")
+    hand("replace", "two", "six")
+    case.signal()
+    assert case.log == ["\0\0six one"]

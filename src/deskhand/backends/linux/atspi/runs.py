@@ -34,7 +34,7 @@ class Run(NamedTuple):
     is_link: bool = False
 
     def own_offset(self, characters: int) -> int:
-        return self.offset + (_units(self.text[:characters]) if self.is_wide else characters)
+        return self.offset + (units(self.text[:characters]) if self.is_wide else characters)
 
     def characters_to(self, offset: int) -> int:
         size = max(offset - self.offset, 0)
@@ -54,11 +54,23 @@ async def flat(gateway: Gateway, refs: Sequence[Ref]) -> list[Run]:
     sized = [(ref, count) for ref, count in zip(refs, counts, strict=True) if count]
     texts = await gateway.ask([(ref, protocol.GET_TEXT, 0, count) for ref, count in sized])
     runs = {
-        ref: Run(text, ref, 0, len(text) != count == _units(text))
+        ref: Run(text, ref, 0, len(text) != count == units(text))
         for (ref, count), text in zip(sized, texts, strict=True)
         if text
     }
     return [runs.get(ref) or Run("", ref) for ref in refs]
+
+
+async def past_zeros(gateway: Gateway, ref: Ref) -> list[Run]:
+    """Of a text whose app ends each answer at the first zero byte in it."""
+    (first,) = await flat(gateway, [ref])
+    count = await gateway.one(ref, protocol.CHARACTER_COUNT) or 0
+    pieces, at = [first.text], units(first.text) + 1
+    while at < count:
+        check_size("the text", len(pieces), _MOST_PIECES, "zero bytes")
+        pieces.append(await gateway.one(ref, protocol.GET_TEXT, at, count) or "")
+        at += units(pieces[-1]) + 1
+    return [Run("\0".join(pieces), ref, 0, True) if any(pieces[1:]) else first]
 
 
 async def around_holes(gateway: Gateway, ref: Ref) -> list[Run]:
@@ -105,7 +117,7 @@ async def nested(gateway: Gateway, ref: Ref, depth: int = _DEEPEST) -> list[Run]
         parts, is_block = [Run(piece, ref, offset, is_wide)], False
         if piece in (EMBEDDED, _PAD):
             parts, is_block = next(inner, ([], False)) if piece == EMBEDDED else ([], False)
-        offset += _units(piece) if is_wide else len(piece)
+        offset += units(piece) if is_wide else len(piece)
         if is_block or any(it.text for it in parts):
             runs += [BREAK] * (is_after_block or (is_block and has_text)) + parts
             is_after_block, has_text = is_block, True
@@ -127,5 +139,5 @@ async def _child(gateway: Gateway, ref: Ref, index: int, depth: int) -> tuple[li
     return runs, role in _BLOCKS
 
 
-def _units(text: str) -> int:
+def units(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2

@@ -39,8 +39,10 @@ async def read_fields(
             # What is new in a terminal is at its end.
             filled.append((raw, (count - size, count) if raw.role == Role.TERMINAL else (0, size)))
     answers = await gateway.ask([(raw.ref, protocol.GET_TEXT, a, b) for raw, (a, b) in filled])
-    for (raw, _), text in zip(filled, answers, strict=True):
+    for (raw, (_, end)), text in zip(filled, answers, strict=True):
         text = text or ""
+        if toolkit.stops_at_zero(raw) and runs.units(text) < end - 1:
+            raw.length = raw.length or end
         if EMBEDDED in text and raw.in_page:
             text = "".join(run.text for run in await runs.nested(gateway, raw.ref))
         # Firefox pads each character beyond U+FFFF.

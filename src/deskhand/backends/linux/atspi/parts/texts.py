@@ -16,6 +16,8 @@ from deskhand.model.native import Node
 class AtspiTexts(Texts):
     async def whole(self, node: Node) -> str | None:
         app, old = handle(node)
+        if app.toolkit.stops_at_zero(old) and (body := await self.body(node)):
+            return body.text
         raw = Raw(old.ref, old.parent)
         raw.states = old.states
         if not old.masked:
@@ -36,6 +38,8 @@ class AtspiTexts(Texts):
                 found = await runs.nested(app.gateway, raw.ref)
             elif app.toolkit.leaves_holes and raw.role == Role.TEXT:
                 found = await runs.around_holes(app.gateway, raw.ref)
+            elif app.toolkit.stops_at_zero(raw):
+                found = await runs.past_zeros(app.gateway, raw.ref)
             else:
                 found = await runs.flat(app.gateway, [raw.ref])
             body = AtspiBody(app, raw, found)

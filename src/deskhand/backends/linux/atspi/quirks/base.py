@@ -237,6 +237,10 @@ class Toolkit:
         """Whether offsets count a paragraph's bullet, which its text and its caret leave out."""
         return False
 
+    def stops_at_zero(self, raw: Raw) -> bool:
+        """Whether its text may hold zero bytes, at which the app's answers end."""
+        return False
+
     def keys_to_edit(self, raw: Raw) -> tuple[str, ...]:
         """See `Controls.keys_to_edit`."""
         return ()

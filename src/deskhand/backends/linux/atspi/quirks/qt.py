@@ -90,6 +90,9 @@ class Qt(Toolkit):
         # Only a group box has a name that a person sees.
         return "generic" if raw.role == Role.DIALOG and raw.parent else super().role(raw)
 
+    def stops_at_zero(self, raw: Raw) -> bool:
+        return raw.role == Role.TEXT and bool(raw.states & State.MULTI_LINE)
+
     def correct(self, raw: Raw, node: Draft) -> None:
         if node.role == "tablist":
             # It is named after its current tab.
