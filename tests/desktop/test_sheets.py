@@ -333,3 +333,15 @@ def test_dates_and_shares_are_written_as_their_cells_show_them(desktop, hand, op
     assert '"Rate"' in hand.fails("not_found", "get", "value", "cell=Rates")["message"]
     saved = re.findall(r'office:(?:date-)?value="([^"]+)"', save(path).read_text())
     assert saved == ["2030-01-04", "2030-12-25", "2030-03-04", "0.2"]
+
+
+def test_the_preview_of_an_import_is_a_canvas_and_not_its_old_cells(desktop, hand, open_file):
+    (path := desktop.home / "codes.csv").write_text("zip;name\n01234;Ann\n")
+    open_file("soffice", path)
+    assert hand("uncheck", "Semicolon")["verified"] is True
+    hand.fails("not_found", "table")
+    hand("check", "Semicolon")
+    hand("click", "40,25", "--on", "role=canvas Preview")
+    hand("select", "Column type", "Text")
+    hand("dialog", "accept", "--expect", "role=table")
+    assert hand("table", "--all")["rows"][1] == ["01234", "Ann"]

@@ -15,6 +15,7 @@ from deskhand.model.geometry import Rect
 from deskhand.model.native import Draft
 
 _OF_SHEET = State.VISIBLE | State.MANAGES_DESCENDANTS
+_OF_PREVIEW = State.OPAQUE | State.MULTISELECTABLE | State.MANAGES_DESCENDANTS
 _BUTTONS = (Role.PUSH_BUTTON, Role.TOGGLE_BUTTON, Role.PUSH_BUTTON_MENU)
 _DROP_DOWNS = ([(2, Role.TOGGLE_BUTTON)], [(0, Role.TEXT), (2, Role.TOGGLE_BUTTON)])
 _OF_PARAGRAPHS = (Role.DOCUMENT_TEXT, Role.DOCUMENT_PRESENTATION)
@@ -76,7 +77,7 @@ class LibreOffice(Gtk3):
         return parent.role != Role.DOCUMENT_SPREADSHEET
 
     def is_leaf(self, raw: Raw) -> bool:
-        return super().is_leaf(raw) and not _holds_paragraphs(raw)
+        return _is_import_preview(raw) or (super().is_leaf(raw) and not _holds_paragraphs(raw))
 
     def needs_place(self, raw: Raw) -> bool:
         return _holds_paragraphs(raw)
@@ -107,6 +108,8 @@ class LibreOffice(Gtk3):
             return "combobox"
         if _is_sorter(raw):
             return "list"
+        if _is_import_preview(raw):
+            return "canvas"
         return "listitem" if raw.parent and _is_sorter(raw.parent) else super().role(raw)
 
     def correct(self, raw: Raw, node: Draft) -> None:
@@ -218,6 +221,14 @@ def _is_editing(bar: Raw | None) -> bool:
 def _is_sorter(raw: Raw) -> bool:
     """The small pictures of all slides or pages."""
     return raw.role == Role.DOCUMENT_FRAME and bool(raw.states & State.MULTISELECTABLE)
+
+
+def _is_import_preview(raw: Raw) -> bool:
+    """Its cells keep the text that they first had, whatever the separators have become."""
+    if raw.role != Role.TABLE or raw.states & _OF_PREVIEW != _OF_PREVIEW:
+        return False
+    holder = raw.ancestor(Role.DIALOG, Role.DOCUMENT_SPREADSHEET, *_OF_PARAGRAPHS)
+    return holder is not None and holder.role == Role.DIALOG
 
 
 def _is_in_shape(raw: Raw) -> bool:
