@@ -6,8 +6,8 @@ import subprocess
 import sys
 import time
 
-from deskhand.backends.linux.atspi import protocol
 from deskhand.backends.linux.atspi.bus import Bus
+from deskhand.backends.linux.atspi.link import protocol
 
 
 async def main(pid):

@@ -8,8 +8,8 @@ import subprocess
 import pytest
 
 from deskhand.backends.compose import open_desktop
-from deskhand.backends.linux.atspi import grids, longlists
-from deskhand.backends.linux.atspi.walk import Walk
+from deskhand.backends.linux.atspi.lists import grids, longlists
+from deskhand.backends.linux.atspi.reading.walk import Walk
 from deskhand.backends.seam.reading import Reach, Scope
 from deskhand.engine.tree.view import View
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.engine.act.comparing import is_entered
+from deskhand.engine.act.judging.comparing import is_entered
 from deskhand.model.blocks import parse_block
 from deskhand.model.cells import Area, parse_area
 from deskhand.model.errors import DeskhandError

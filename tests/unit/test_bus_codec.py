@@ -1,11 +1,11 @@
-"""`atspi/wire.py` uses three private names of dbus-fast, which any release of it may change."""
+"""`link/wire.py` uses three private names of dbus-fast, which any release of it may change."""
 
 import socket
 from importlib import metadata
 
 TESTED = "5.2.0"
 ADVICE = (
-    "atspi/wire.py uses dbus-fast's private codec. To move to another version, run this file and "
+    "link/wire.py uses dbus-fast's private codec. To move to another version, run this file and "
     "tests/desktop on it, and then change both TESTED and the pin in pyproject.toml."
 )
 

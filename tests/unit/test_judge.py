@@ -6,7 +6,7 @@ from decimal import Decimal
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from deskhand.engine.act import comparing, goals, judge
+from deskhand.engine.act.judging import comparing, goals, judge
 from deskhand.model import names, numbers
 from deskhand.model.native import Node
 

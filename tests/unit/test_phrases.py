@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.backends.linux.atspi.runs import Run
+from deskhand.backends.linux.atspi.text.runs import Run
 from deskhand.engine.content import bodies, edits, phrases
 from deskhand.model.secrets import Secret, Secrets
 

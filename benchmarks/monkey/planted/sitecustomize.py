@@ -7,7 +7,7 @@ import sys
 def write_lost():
     """A fill is verified, though nothing was written."""
     from deskhand.backends.linux.atspi.parts.actor import AtspiActor
-    from deskhand.engine.act import judge
+    from deskhand.engine.act.judging import judge
 
     async def set_text(*_):
         return True
@@ -18,7 +18,7 @@ def write_lost():
 
 def aim_off():
     """The pointer lands beside its target."""
-    from deskhand.engine.act import gate
+    from deskhand.engine.act.approach import gate
     from deskhand.engine.act.kinds import pointer
 
     point_on = gate.point_on

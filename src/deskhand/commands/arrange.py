@@ -10,7 +10,7 @@ from msgspec import Struct
 from deskhand.commands.core import lines
 from deskhand.commands.core.declare import Arg, command
 from deskhand.commands.windows import probed
-from deskhand.engine.act.judge import Unverifiable, Verdict
+from deskhand.engine.act.judging.judge import Unverifiable, Verdict
 from deskhand.engine.desktop import arrange, closing
 from deskhand.engine.find import windows
 from deskhand.engine.session.activity import Activity, persist

@@ -10,7 +10,7 @@ from deskhand.commands.core import lines
 from deskhand.commands.core.common import TargetArg
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import aiming, dragging, ends, pointer, window_click
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.session.call import Call

@@ -20,7 +20,7 @@ from deskhand.commands.core.dispatch import read_text
 from deskhand.commands.text import Into
 from deskhand.engine.act import keys
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.judging.goals import Goal, NoGoal
 from deskhand.engine.act.kinds import focus, writing
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.pictures.screenshot import format_of

@@ -7,7 +7,7 @@ from deskhand.commands.core import lines
 from deskhand.commands.core.common import OptionalTarget, TargetArg
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import cells, choose, own_actions, terminals
 from deskhand.engine.act.kinds.toggle import set_checked, set_expanded
 from deskhand.engine.act.pipeline import Action, perform

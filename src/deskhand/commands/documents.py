@@ -7,7 +7,7 @@ from deskhand.commands.core import lines as printing
 from deskhand.commands.core.common import Inside, LineNumbers
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import replacing, selecting
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.find import texts

@@ -8,7 +8,7 @@ from msgspec import Struct
 from deskhand.commands.core import lines
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.judging.goals import Goal, NoGoal
 from deskhand.engine.act.kinds import choosers, menus
 from deskhand.engine.act.kinds import dialogs as answering
 from deskhand.engine.act.kinds.menus import MenuItem, parse_path

@@ -8,9 +8,11 @@ from msgspec import Struct
 from deskhand.commands.core import lines
 from deskhand.commands.core.common import MAX_PIXELS, MAX_SIZE, TargetArg
 from deskhand.commands.core.declare import Arg, command
-from deskhand.engine.act import goals, overlay, scrolling
+from deskhand.engine.act import overlay
+from deskhand.engine.act.approach import scrolling
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.pictures import capture
 from deskhand.engine.pictures.screenshot import LONGEST_ZOOMED, Size, Take, format_of

@@ -14,7 +14,7 @@ from deskhand.commands.core.common import (
 )
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.judging.goals import Goal, NoGoal
 from deskhand.engine.act.kinds import form_fields, own_actions
 from deskhand.engine.act.kinds.focus import editor_of
 from deskhand.engine.act.pipeline import Action, perform

@@ -9,7 +9,7 @@ from deskhand.commands.core.common import TargetArg, TextArg, parse_short_durati
 from deskhand.commands.core.declare import Arg, Text, command
 from deskhand.engine.act import keys
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.judging.goals import Goal, NoGoal
 from deskhand.engine.act.kinds import fill, focus, paragraphs, writing
 from deskhand.engine.act.passwords import Written
 from deskhand.engine.act.pipeline import Action, perform

@@ -4,11 +4,11 @@ import contextlib
 import re
 from collections.abc import Awaitable, Callable
 
-from deskhand.backends.linux.atspi import protocol
 from deskhand.backends.linux.atspi.bus import Bus
-from deskhand.backends.linux.atspi.gateway import AppGoneError, Gateway
+from deskhand.backends.linux.atspi.link import protocol
+from deskhand.backends.linux.atspi.link.gateway import AppGoneError, Gateway
+from deskhand.backends.linux.atspi.link.protocol import Ref, Role, State
 from deskhand.backends.linux.atspi.placement import Placement
-from deskhand.backends.linux.atspi.protocol import Ref, Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit
 from deskhand.backends.linux.atspi.quirks.qt import Qt
 from deskhand.backends.seam.reading import Reach

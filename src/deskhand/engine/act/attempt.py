@@ -4,10 +4,10 @@ import contextlib
 from dataclasses import replace
 
 from deskhand.engine.act.delivery import Delivery
-from deskhand.engine.act.goals import Goal, Seen
-from deskhand.engine.act.observer import Observer
-from deskhand.engine.act.scene import Scene
+from deskhand.engine.act.judging.goals import Goal, Seen
 from deskhand.engine.act.sender import Sender
+from deskhand.engine.act.watching.observer import Observer
+from deskhand.engine.act.watching.scene import Scene
 from deskhand.engine.find.finder import Found
 from deskhand.engine.session.activity import Activity
 from deskhand.engine.session.call import Call

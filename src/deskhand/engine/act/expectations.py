@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.scene import Scene
+from deskhand.engine.act.watching.scene import Scene
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.session.activity import persist
 from deskhand.engine.session.call import Call

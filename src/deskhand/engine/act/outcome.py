@@ -2,9 +2,9 @@
 
 from deskhand.backends.seam.reading import Scope
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import ElementGoal
-from deskhand.engine.act.judge import Unverifiable, Verdict, Verified
-from deskhand.engine.act.scene import Scene
+from deskhand.engine.act.judging.goals import ElementGoal
+from deskhand.engine.act.judging.judge import Unverifiable, Verdict, Verified
+from deskhand.engine.act.watching.scene import Scene
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree import diff
 from deskhand.engine.tree.view import View

@@ -9,17 +9,10 @@ from functools import partial
 
 from deskhand.backends.seam.reading import Reach
 from deskhand.backends.seam.waiting import STALL_LIMIT
-from deskhand.engine.act import (
-    expectations,
-    open_menus,
-    outcome,
-    overlay,
-    passwords,
-    read_back,
-    usable,
-)
+from deskhand.engine.act import expectations, outcome, overlay, passwords, read_back, usable
+from deskhand.engine.act.approach import open_menus
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import (
+from deskhand.engine.act.judging.goals import (
     Answered,
     Earlier,
     ElementGoal,
@@ -28,11 +21,11 @@ from deskhand.engine.act.goals import (
     HoldsText,
     NoGoal,
 )
-from deskhand.engine.act.judge import Missed, Verdict, Verified
+from deskhand.engine.act.judging.judge import Missed, Verdict, Verified
 from deskhand.engine.act.kinds import commit, far_cells, questions
 from deskhand.engine.act.kinds.focus import editor_of
 from deskhand.engine.act.passwords import Written
-from deskhand.engine.act.scene import Scene
+from deskhand.engine.act.watching.scene import Scene
 from deskhand.engine.find import paging
 from deskhand.engine.find.finder import Finder, Found, refreshed
 from deskhand.engine.session.activity import Activity, persist

@@ -3,10 +3,10 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from deskhand.engine.act import goals, judge
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import ElementGoal, Goal, Seen
-from deskhand.engine.act.judge import Missed, Unverifiable, Verdict
+from deskhand.engine.act.judging import goals, judge
+from deskhand.engine.act.judging.goals import ElementGoal, Goal, Seen
+from deskhand.engine.act.judging.judge import Missed, Unverifiable, Verdict
 from deskhand.model.elements import Diff
 
 # Sends something and says True, or has no way to and says False.

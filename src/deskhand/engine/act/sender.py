@@ -9,7 +9,7 @@ from deskhand.backends.seam.input import Input, TellsGrabs
 from deskhand.backends.seam.reading import Pace
 from deskhand.backends.seam.waiting import STALL_LIMIT
 from deskhand.engine.act.delivery import Delivery
-from deskhand.engine.act.observer import Observer
+from deskhand.engine.act.watching.observer import Observer
 from deskhand.engine.session.call import Call
 from deskhand.engine.session.input_loan import Loan
 from deskhand.model.elements import Route

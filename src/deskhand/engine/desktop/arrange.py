@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Literal
 
 from deskhand.backends.seam.windows import Pose
-from deskhand.engine.act import judge
-from deskhand.engine.act.goals import Goal, Seen, WindowAt, WindowIs
-from deskhand.engine.act.judge import Missed, Verdict, Verified
+from deskhand.engine.act.judging import judge
+from deskhand.engine.act.judging.goals import Goal, Seen, WindowAt, WindowIs
+from deskhand.engine.act.judging.judge import Missed, Verdict, Verified
 from deskhand.engine.find import windows
 from deskhand.engine.session.activity import POLL, Activity
 from deskhand.engine.session.call import Call

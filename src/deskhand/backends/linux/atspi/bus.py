@@ -12,14 +12,14 @@ from dbus_fast import Message
 
 from deskhand.backends.launched import is_running
 from deskhand.backends.linux import sandboxes
-from deskhand.backends.linux.atspi import protocol
-from deskhand.backends.linux.atspi.gateway import Gateway
-from deskhand.backends.linux.atspi.protocol import Ref
+from deskhand.backends.linux.atspi.link import protocol
+from deskhand.backends.linux.atspi.link.gateway import Gateway
+from deskhand.backends.linux.atspi.link.protocol import Ref
+from deskhand.backends.linux.atspi.link.wire import Method, Wire
 from deskhand.backends.linux.atspi.quirks import toolkit_for
 from deskhand.backends.linux.atspi.quirks.base import Toolkit
 from deskhand.backends.linux.atspi.quirks.gtk2 import Gtk2
 from deskhand.backends.linux.atspi.quirks.gtk3 import Gtk3
-from deskhand.backends.linux.atspi.wire import Method, Wire
 from deskhand.backends.linux.libraries import loaded_by
 from deskhand.backends.listeners import Listeners
 from deskhand.backends.seam.reading import Reach

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from deskhand.backends.linux.atspi import protocol
-from deskhand.backends.linux.atspi.gateway import Call, Gateway
-from deskhand.backends.linux.atspi.protocol import Ref, Role
+from deskhand.backends.linux.atspi.link import protocol
+from deskhand.backends.linux.atspi.link.gateway import Call, Gateway
+from deskhand.backends.linux.atspi.link.protocol import Ref, Role
 from deskhand.backends.linux.atspi.quirks.base import Toolkit
 from deskhand.backends.linux.atspi.raw import Raw, is_object
 from deskhand.model.geometry import Rect

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
-from deskhand.backends.linux.atspi import extents, faces, grids, longlists, protocol
+from deskhand.backends.linux.atspi import extents
 from deskhand.backends.linux.atspi.bus import App
-from deskhand.backends.linux.atspi.protocol import Ref, Role
+from deskhand.backends.linux.atspi.link import protocol
+from deskhand.backends.linux.atspi.link.protocol import Ref, Role
+from deskhand.backends.linux.atspi.lists import grids, longlists
+from deskhand.backends.linux.atspi.pages import faces
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.seam.reading import Reach
 from deskhand.model.geometry import Rect

@@ -3,9 +3,10 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Collection
 
-from deskhand.backends.linux.atspi import extents, protocol
+from deskhand.backends.linux.atspi import extents
 from deskhand.backends.linux.atspi.bus import App
-from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.link import protocol
+from deskhand.backends.linux.atspi.link.protocol import Role, State
 from deskhand.backends.linux.atspi.raw import Raw, is_object, rect_of, state_bits
 from deskhand.backends.seam.elements import Hit
 from deskhand.model import roles

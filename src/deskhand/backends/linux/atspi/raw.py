@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deskhand.backends.linux.atspi.protocol import NULL, Ref, Role
+from deskhand.backends.linux.atspi.link.protocol import NULL, Ref, Role
 from deskhand.model.elements import Inference
 from deskhand.model.geometry import Rect
 from deskhand.model.native import GapKind

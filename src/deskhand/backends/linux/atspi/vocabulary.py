@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.link.protocol import Role, State
 from deskhand.model import roles
 
 _ROLES = {

@@ -6,10 +6,10 @@ import itertools
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from deskhand.backends.linux.atspi import protocol
 from deskhand.backends.linux.atspi.bus import App
-from deskhand.backends.linux.atspi.gateway import AppGoneError
-from deskhand.backends.linux.atspi.protocol import Ref, Role, State
+from deskhand.backends.linux.atspi.link import protocol
+from deskhand.backends.linux.atspi.link.gateway import AppGoneError
+from deskhand.backends.linux.atspi.link.protocol import Ref, Role, State
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.linux.atspi.vocabulary import tidy
 from deskhand.backends.linux.wayland.outputs import Outputs

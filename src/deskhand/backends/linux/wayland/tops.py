@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator
 
 import psutil
 
-from deskhand.backends.linux.atspi import details, protocol
 from deskhand.backends.linux.atspi.bus import App
-from deskhand.backends.linux.atspi.gateway import AppGoneError
+from deskhand.backends.linux.atspi.link import protocol
+from deskhand.backends.linux.atspi.link.gateway import AppGoneError
+from deskhand.backends.linux.atspi.link.protocol import Role, State
 from deskhand.backends.linux.atspi.parts.reader import AtspiReader
-from deskhand.backends.linux.atspi.protocol import Role, State
 from deskhand.backends.linux.atspi.raw import Raw
-from deskhand.backends.linux.atspi.walk import Walk
+from deskhand.backends.linux.atspi.reading import details
+from deskhand.backends.linux.atspi.reading.walk import Walk
 from deskhand.backends.seam.reading import Reach
 from deskhand.backends.seam.waiting import STALL_LIMIT
 from deskhand.model.errors import DeskhandError

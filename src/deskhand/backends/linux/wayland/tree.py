@@ -4,14 +4,14 @@ from collections.abc import Awaitable, Callable
 
 from deskhand.backends.linux.atspi import extents
 from deskhand.backends.linux.atspi.bus import App
-from deskhand.backends.linux.atspi.gateway import while_alive
 from deskhand.backends.linux.atspi.geometry import Whereabouts
-from deskhand.backends.linux.atspi.nodes import handle
+from deskhand.backends.linux.atspi.link.gateway import while_alive
+from deskhand.backends.linux.atspi.link.protocol import Role
 from deskhand.backends.linux.atspi.parts.places import AtspiGeometry
 from deskhand.backends.linux.atspi.parts.reader import AtspiReader, Frames
 from deskhand.backends.linux.atspi.placement import Placement
-from deskhand.backends.linux.atspi.protocol import Role
 from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.reading.nodes import handle
 from deskhand.backends.seam.elements import PlaceUnknownError
 from deskhand.backends.seam.reading import Scope
 from deskhand.model.geometry import Rect

@@ -6,11 +6,12 @@ from itertools import groupby
 
 from deskhand.commands.core.answers import Answer
 from deskhand.commands.core.declare import Text
-from deskhand.engine.act import judge, passwords, read_back
+from deskhand.engine.act import passwords, read_back
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import GainedText, HoldsText
+from deskhand.engine.act.judging import judge
+from deskhand.engine.act.judging.goals import GainedText, HoldsText
 from deskhand.engine.act.kinds.writing import EDITABLE
-from deskhand.engine.act.scene import Scene
+from deskhand.engine.act.watching.scene import Scene
 from deskhand.model import roles
 from deskhand.model.blocks import is_csv_name
 from deskhand.model.keys import Chord

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from deskhand.backends.seam.elements import Hit
-from deskhand.engine.act import gate, reach
+from deskhand.engine.act.approach import gate, reach
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.kinds import pointer
 from deskhand.engine.find import windows

@@ -2,9 +2,10 @@
 
 from itertools import chain, product
 
-from deskhand.engine.act import goals, read_back
+from deskhand.engine.act import read_back
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import cells, far_cells, fill, paragraphs, writing
 from deskhand.engine.content import tables
 from deskhand.engine.content.text_tables import FarCell

@@ -5,9 +5,10 @@ from functools import partial
 from itertools import pairwise
 
 from deskhand.backends.seam.sheets import Workbook
-from deskhand.engine.act import goals, keys, read_back
+from deskhand.engine.act import keys, read_back
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import leaving, pointer, popups, writing
 from deskhand.engine.act.kinds.choose import one_named
 from deskhand.engine.act.kinds.focus import take_focus, takes_text

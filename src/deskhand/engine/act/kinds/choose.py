@@ -5,9 +5,11 @@ from functools import partial
 
 from deskhand.backends.seam.elements import Actor
 from deskhand.backends.seam.reading import Reach
-from deskhand.engine.act import goals, keys, read_back, scrolling
+from deskhand.engine.act import keys, read_back
+from deskhand.engine.act.approach import scrolling
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal, NoGoal
 from deskhand.engine.act.kinds import form_fields, leaving, pointer, popups, toggle, writing
 from deskhand.engine.act.kinds.focus import editor_of, return_to_filled, take_focus, takes_text
 from deskhand.engine.content.tables import is_header

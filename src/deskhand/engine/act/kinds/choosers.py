@@ -6,10 +6,11 @@ from itertools import takewhile
 from pathlib import PurePath
 
 from deskhand.backends.seam.reading import Reach
-from deskhand.engine.act import goals, keys, read_back
+from deskhand.engine.act import keys, read_back
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
-from deskhand.engine.act.judge import Missed
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal
+from deskhand.engine.act.judging.judge import Missed
 from deskhand.engine.act.kinds import dialogs, fill, pointer
 from deskhand.engine.act.kinds.focus import editor_of, take_focus
 from deskhand.engine.content.tables import is_header

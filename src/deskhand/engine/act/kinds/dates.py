@@ -3,9 +3,10 @@
 import re
 from decimal import Decimal
 
-from deskhand.engine.act import goals, keys, read_back
+from deskhand.engine.act import keys, read_back
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import leaving, writing
 from deskhand.engine.act.kinds.focus import take_focus
 from deskhand.model import moments, roles

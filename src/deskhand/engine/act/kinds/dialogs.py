@@ -3,9 +3,10 @@
 import re
 from functools import partial
 
-from deskhand.engine.act import goals, keys, read_back
+from deskhand.engine.act import keys, read_back
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import commit, pointer
 from deskhand.engine.find.dialogs import buttons_of, words_of
 from deskhand.model.dialog_words import (

@@ -8,9 +8,10 @@ from itertools import pairwise
 
 from deskhand.backends.seam.elements import Hit
 from deskhand.backends.seam.input import Button, Input
-from deskhand.engine.act import motion, reach
+from deskhand.engine.act import motion
+from deskhand.engine.act.approach import reach
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.judging.goals import Goal, NoGoal
 from deskhand.engine.act.kinds import pointer
 from deskhand.engine.find.finder import Finder, Found
 from deskhand.engine.session import policy

@@ -5,9 +5,9 @@ import time
 
 from deskhand.backends.seam.elements import Actor
 from deskhand.backends.seam.reading import Reach
-from deskhand.engine.act import goals, judge
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging import goals, judge
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import pointer
 from deskhand.engine.find import listing
 from deskhand.engine.find.paging import Pager

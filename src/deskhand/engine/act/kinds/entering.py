@@ -1,7 +1,8 @@
 """Making keys go to a document, which a selection by a call does not do."""
 
-from deskhand.engine.act import judge, keys
+from deskhand.engine.act import keys
 from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.judging import judge
 from deskhand.engine.find import texts
 from deskhand.model.native import Node
 

@@ -1,8 +1,10 @@
 """Replacing the value of a field, slider or cell."""
 
-from deskhand.engine.act import goals, keys, read_back, scrolling
+from deskhand.engine.act import keys, read_back
+from deskhand.engine.act.approach import scrolling
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import (
     cells,
     choose,

@@ -4,9 +4,11 @@ import time
 from functools import partial
 from itertools import takewhile
 
-from deskhand.engine.act import goals, judge, keys, scrolling
+from deskhand.engine.act import keys
+from deskhand.engine.act.approach import scrolling
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging import goals, judge
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import leaving, pointer
 from deskhand.engine.act.kinds.entering import enter_document
 from deskhand.engine.content import bodies

@@ -2,9 +2,10 @@
 
 from msgspec import structs
 
-from deskhand.engine.act import goals, keys, read_back
+from deskhand.engine.act import keys, read_back
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal, Seen
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal, Seen
 from deskhand.engine.act.kinds import pointer, popups, writing
 from deskhand.engine.tree import pruning
 from deskhand.model.native import Node

@@ -3,8 +3,8 @@
 Many apps take a field's text only when it loses the focus. A call moves none by itself.
 """
 
-from deskhand.engine.act import judge
 from deskhand.engine.act.attempt import Act
+from deskhand.engine.act.judging import judge
 from deskhand.engine.find import windows
 from deskhand.engine.find.finder import blocked
 from deskhand.model import roles

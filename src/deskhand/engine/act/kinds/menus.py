@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.judging.goals import Goal, NoGoal
 from deskhand.engine.act.kinds import pointer, popups
 from deskhand.engine.act.kinds.choose import one_named
 from deskhand.model.errors import DeskhandError

@@ -5,9 +5,11 @@ from decimal import Decimal
 from functools import partial
 
 from deskhand.backends.seam.input import Direction
-from deskhand.engine.act import gate, goals, judge, keys, read_back, scrolling
+from deskhand.engine.act import keys, read_back
+from deskhand.engine.act.approach import gate, scrolling
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging import goals, judge
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import commit, leaving, writing
 from deskhand.engine.act.kinds.focus import take_focus
 from deskhand.model import numbers

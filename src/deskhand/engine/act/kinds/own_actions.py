@@ -1,8 +1,9 @@
 """Performing an action that an element itself offers."""
 
-from deskhand.engine.act import goals, scrolling
+from deskhand.engine.act.approach import scrolling
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.session.call import Call
 from deskhand.model.names import action_name
 from deskhand.model.native import Node

@@ -5,7 +5,7 @@ from functools import partial
 
 from deskhand.backends.seam.documents import Change
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import replacing
 from deskhand.engine.content import bodies
 from deskhand.engine.find import texts

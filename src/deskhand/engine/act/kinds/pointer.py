@@ -7,9 +7,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from deskhand.backends.seam.input import Button, Direction, Input
-from deskhand.engine.act import gate, goals, motion, open_menus, reach, scrolling
+from deskhand.engine.act import motion
+from deskhand.engine.act.approach import gate, open_menus, reach, scrolling
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal, NoGoal
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal, NoGoal
 from deskhand.engine.act.kinds import arrows, leaving
 from deskhand.engine.session.call import Call
 from deskhand.model import roles

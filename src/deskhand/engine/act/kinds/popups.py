@@ -4,10 +4,11 @@ import contextlib
 from functools import partial
 
 from deskhand.backends.seam.reading import Reach
-from deskhand.engine.act import keys, open_menus
+from deskhand.engine.act import keys
+from deskhand.engine.act.approach import open_menus
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.kinds import leaving, pointer
-from deskhand.engine.act.scene import Scene
+from deskhand.engine.act.watching.scene import Scene
 from deskhand.engine.tree import pruning
 from deskhand.engine.tree.view import View
 from deskhand.model import roles

@@ -6,9 +6,10 @@ from itertools import accumulate, groupby
 from os.path import commonprefix
 
 from deskhand.backends.seam.documents import Body, Change
-from deskhand.engine.act import goals, keys, read_back
+from deskhand.engine.act import keys, read_back
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import fill, leaving, selecting, writing
 from deskhand.engine.content import phrases
 from deskhand.engine.find import texts

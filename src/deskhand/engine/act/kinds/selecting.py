@@ -4,9 +4,11 @@ import unicodedata
 from functools import partial
 
 from deskhand.backends.seam.documents import Body, Side
-from deskhand.engine.act import goals, keys, reach, read_back
+from deskhand.engine.act import keys, read_back
+from deskhand.engine.act.approach import reach
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import pointer
 from deskhand.engine.act.kinds.entering import enter_document
 from deskhand.engine.act.kinds.focus import editor_of, gets_focus, take_focus

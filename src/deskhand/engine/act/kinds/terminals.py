@@ -1,8 +1,9 @@
 """Selecting all in a terminal, where the usual keys would go to the program that runs in it."""
 
-from deskhand.engine.act import goals, keys
+from deskhand.engine.act import keys
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import menus
 from deskhand.model.documents import Span
 from deskhand.model.errors import DeskhandError

@@ -1,9 +1,11 @@
 """Checking, unchecking, expanding and collapsing."""
 
-from deskhand.engine.act import gate, goals, keys, read_back
+from deskhand.engine.act import keys, read_back
+from deskhand.engine.act.approach import gate
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
-from deskhand.engine.act.judge import Missed
+from deskhand.engine.act.judging import goals
+from deskhand.engine.act.judging.goals import Goal
+from deskhand.engine.act.judging.judge import Missed
 from deskhand.engine.act.kinds import leaving, pointer
 from deskhand.engine.act.kinds.focus import gets_focus, take_focus
 from deskhand.engine.find.finder import refreshed

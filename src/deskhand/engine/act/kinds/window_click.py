@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 
-from deskhand.engine.act import gate, making_room
+from deskhand.engine.act.approach import gate, making_room
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.find import windows
 from deskhand.engine.session.activity import Activity, persist

@@ -4,9 +4,10 @@ import contextlib
 import re
 from collections.abc import Sequence
 
-from deskhand.engine.act import goals, judge, keys, read_back
+from deskhand.engine.act import keys, read_back
 from deskhand.engine.act.attempt import Act
-from deskhand.engine.act.goals import Goal
+from deskhand.engine.act.judging import goals, judge
+from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds.focus import (
     editor_of,
     hides_focus,

@@ -6,24 +6,19 @@ from typing import Any
 
 from dbus_fast import Variant
 
-from deskhand.backends.linux.atspi import (
-    calc,
-    details,
-    extents,
-    faces,
-    geometry,
-    grids,
-    own_actions,
-    protocol,
-    scroll_bars,
-)
+from deskhand.backends.linux.atspi import extents, geometry
 from deskhand.backends.linux.atspi.bus import App
-from deskhand.backends.linux.atspi.gateway import while_alive
 from deskhand.backends.linux.atspi.geometry import Whereabouts
-from deskhand.backends.linux.atspi.nodes import handle
-from deskhand.backends.linux.atspi.protocol import Ref, Role, State
+from deskhand.backends.linux.atspi.link import protocol
+from deskhand.backends.linux.atspi.link.gateway import while_alive
+from deskhand.backends.linux.atspi.link.protocol import Ref, Role, State
+from deskhand.backends.linux.atspi.link.wire import Method
+from deskhand.backends.linux.atspi.lists import calc, grids, scroll_bars
+from deskhand.backends.linux.atspi.pages import faces
+from deskhand.backends.linux.atspi.parts import own_actions
 from deskhand.backends.linux.atspi.raw import Raw
-from deskhand.backends.linux.atspi.wire import Method
+from deskhand.backends.linux.atspi.reading import details
+from deskhand.backends.linux.atspi.reading.nodes import handle
 from deskhand.backends.seam.elements import Actor
 from deskhand.model.native import Node
 

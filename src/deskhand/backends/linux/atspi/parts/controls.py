@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from deskhand.backends.linux.atspi import own_actions, protocol
 from deskhand.backends.linux.atspi.bus import App
-from deskhand.backends.linux.atspi.gateway import while_alive
-from deskhand.backends.linux.atspi.nodes import Maker, handle
-from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.link import protocol
+from deskhand.backends.linux.atspi.link.gateway import while_alive
+from deskhand.backends.linux.atspi.link.protocol import Role, State
+from deskhand.backends.linux.atspi.parts import own_actions
 from deskhand.backends.linux.atspi.raw import Raw
-from deskhand.backends.linux.atspi.walk import Walk
+from deskhand.backends.linux.atspi.reading.nodes import Maker, handle
+from deskhand.backends.linux.atspi.reading.walk import Walk
 from deskhand.backends.seam.elements import Controls
 from deskhand.backends.seam.reading import Reach
 from deskhand.model.native import Draft, Node

@@ -3,20 +3,15 @@
 import contextlib
 import math
 
-from deskhand.backends.linux.atspi import (
-    backdrops,
-    extents,
-    faces,
-    geometry,
-    hits,
-    protocol,
-    scroll_bars,
-)
-from deskhand.backends.linux.atspi.gateway import AppGoneError, while_alive
+from deskhand.backends.linux.atspi import extents, geometry, hits
 from deskhand.backends.linux.atspi.geometry import Whereabouts
-from deskhand.backends.linux.atspi.nodes import handle
+from deskhand.backends.linux.atspi.link import protocol
+from deskhand.backends.linux.atspi.link.gateway import AppGoneError, while_alive
+from deskhand.backends.linux.atspi.link.protocol import Role
+from deskhand.backends.linux.atspi.lists import scroll_bars
+from deskhand.backends.linux.atspi.pages import backdrops, faces
 from deskhand.backends.linux.atspi.placement import Placement
-from deskhand.backends.linux.atspi.protocol import Role
+from deskhand.backends.linux.atspi.reading.nodes import handle
 from deskhand.backends.seam.elements import Bearing, Geometry, Hit, PlaceUnknownError, Scrolled
 from deskhand.model.geometry import Point, Rect
 from deskhand.model.native import Draft, Frame, Node

@@ -4,25 +4,25 @@ import contextlib
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 
-from deskhand.backends.linux.atspi import (
+from deskhand.backends.linux.atspi.bus import App, Bus
+from deskhand.backends.linux.atspi.link.gateway import AppGoneError
+from deskhand.backends.linux.atspi.link.protocol import Role, State
+from deskhand.backends.linux.atspi.lists import grids
+from deskhand.backends.linux.atspi.placement import Placement
+from deskhand.backends.linux.atspi.quirks.base import Visibility
+from deskhand.backends.linux.atspi.quirks.gtk3 import Gtk3
+from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.reading import (
     details,
     drop_downs,
-    grids,
     nameless,
     owners,
     strays,
     toplevels,
 )
-from deskhand.backends.linux.atspi.bus import App, Bus
-from deskhand.backends.linux.atspi.gateway import AppGoneError
-from deskhand.backends.linux.atspi.nodes import Maker, handle
-from deskhand.backends.linux.atspi.placement import Placement
-from deskhand.backends.linux.atspi.protocol import Role, State
-from deskhand.backends.linux.atspi.quirks.base import Visibility
-from deskhand.backends.linux.atspi.quirks.gtk3 import Gtk3
-from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.reading.nodes import Maker, handle
+from deskhand.backends.linux.atspi.reading.walk import Walk
 from deskhand.backends.linux.atspi.rows import fold_cell
-from deskhand.backends.linux.atspi.walk import Walk
 from deskhand.backends.seam.reading import Pace, Reader, Scope, WindowReader
 from deskhand.backends.seam.waiting import Wake
 from deskhand.model.native import Draft, Frame, Node

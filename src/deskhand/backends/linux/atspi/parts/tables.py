@@ -3,14 +3,16 @@
 import re
 from itertools import product
 
-from deskhand.backends.linux.atspi import details, grids, hiding, protocol
-from deskhand.backends.linux.atspi.gateway import while_alive
-from deskhand.backends.linux.atspi.nodes import Maker, handle
+from deskhand.backends.linux.atspi.link import protocol
+from deskhand.backends.linux.atspi.link.gateway import while_alive
+from deskhand.backends.linux.atspi.link.protocol import State
+from deskhand.backends.linux.atspi.lists import grids, hiding
 from deskhand.backends.linux.atspi.parts.reader import finish
-from deskhand.backends.linux.atspi.protocol import State
 from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw
+from deskhand.backends.linux.atspi.reading import details
+from deskhand.backends.linux.atspi.reading.nodes import Maker, handle
+from deskhand.backends.linux.atspi.reading.walk import Walk
 from deskhand.backends.linux.atspi.rows import fold_cell
-from deskhand.backends.linux.atspi.walk import Walk
 from deskhand.backends.seam.elements import Grid, Tables
 from deskhand.backends.seam.reading import Reach, Scope
 from deskhand.model import roles

@@ -1,12 +1,13 @@
 """The text in fields and documents."""
 
-from deskhand.backends.linux.atspi import cell_terminal, protocol, runs, scrollback, texts
-from deskhand.backends.linux.atspi.body import AtspiBody
 from deskhand.backends.linux.atspi.bus import App
-from deskhand.backends.linux.atspi.gateway import Gateway, while_alive
-from deskhand.backends.linux.atspi.nodes import handle
-from deskhand.backends.linux.atspi.protocol import Ref, Role
+from deskhand.backends.linux.atspi.link import protocol
+from deskhand.backends.linux.atspi.link.gateway import Gateway, while_alive
+from deskhand.backends.linux.atspi.link.protocol import Ref, Role
 from deskhand.backends.linux.atspi.raw import Raw, is_object
+from deskhand.backends.linux.atspi.reading.nodes import handle
+from deskhand.backends.linux.atspi.text import cell_terminal, runs, scrollback, texts
+from deskhand.backends.linux.atspi.text.body import AtspiBody
 from deskhand.backends.seam.documents import Body, Part
 from deskhand.backends.seam.elements import Texts
 from deskhand.model.documents import Span

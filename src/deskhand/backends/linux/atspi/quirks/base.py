@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import ClassVar
 
-from deskhand.backends.linux.atspi.protocol import SCREEN_COORDINATES, Role, State
+from deskhand.backends.linux.atspi.link.protocol import SCREEN_COORDINATES, Role, State
 from deskhand.backends.linux.atspi.raw import Raw, Told, rect_of
 from deskhand.backends.linux.atspi.vocabulary import ROLE_NAMES
 from deskhand.backends.seam.reading import Pace

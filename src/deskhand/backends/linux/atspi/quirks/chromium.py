@@ -2,7 +2,7 @@
 
 import re
 
-from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.link.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.web import Web
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.model.native import Draft

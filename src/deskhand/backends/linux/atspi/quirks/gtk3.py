@@ -1,6 +1,6 @@
 """GTK 3."""
 
-from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.link.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
 from deskhand.backends.linux.atspi.raw import Raw, Told
 from deskhand.backends.seam.reading import Pace

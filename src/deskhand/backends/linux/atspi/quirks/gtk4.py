@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from deskhand.backends.linux.atspi.link.protocol import WINDOW_COORDINATES, Role, State
 from deskhand.backends.linux.atspi.placement import Placement
-from deskhand.backends.linux.atspi.protocol import WINDOW_COORDINATES, Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
 from deskhand.backends.linux.atspi.raw import Raw, Told
 from deskhand.backends.seam.reading import Pace

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from typing import ClassVar
 
-from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.link.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.linux.atspi.vocabulary import ROLE_NAMES, tidy

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from deskhand.backends.linux.atspi.protocol import Role, State
+from deskhand.backends.linux.atspi.link.protocol import Role, State
 from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
 from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw
 from deskhand.backends.linux.atspi.rows import in_rows

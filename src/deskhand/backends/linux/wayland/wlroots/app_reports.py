@@ -5,13 +5,13 @@ import contextlib
 from dataclasses import replace
 from typing import NamedTuple
 
-from deskhand.backends.linux.atspi import details, toplevels
 from deskhand.backends.linux.atspi.bus import App
-from deskhand.backends.linux.atspi.gateway import AppGoneError
+from deskhand.backends.linux.atspi.link.gateway import AppGoneError
+from deskhand.backends.linux.atspi.link.protocol import Role, State
 from deskhand.backends.linux.atspi.placement import Placement
-from deskhand.backends.linux.atspi.protocol import Role, State
 from deskhand.backends.linux.atspi.raw import Raw
-from deskhand.backends.linux.atspi.walk import Walk
+from deskhand.backends.linux.atspi.reading import details, toplevels
+from deskhand.backends.linux.atspi.reading.walk import Walk
 from deskhand.backends.linux.wayland.bare import likely_owner
 from deskhand.backends.linux.wayland.tops import DIALOGS, Tops
 from deskhand.backends.seam.reading import Reach

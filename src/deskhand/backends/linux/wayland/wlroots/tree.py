@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable
 
 from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.geometry import Whereabouts
-from deskhand.backends.linux.atspi.nodes import handle
 from deskhand.backends.linux.atspi.parts.reader import Frames
 from deskhand.backends.linux.atspi.placement import Placement
+from deskhand.backends.linux.atspi.reading.nodes import handle
 from deskhand.backends.linux.wayland.outputs import Outputs
 from deskhand.backends.linux.wayland.tops import Tops
 from deskhand.backends.linux.wayland.tree import WaylandGeometry, WaylandReader, popups_in

@@ -1,0 +1,1 @@
+"""Talking to apps: the connection, the protocol's numbers, and the gateway for all calls."""

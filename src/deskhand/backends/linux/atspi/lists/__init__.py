@@ -1,0 +1,1 @@
+"""Tables, long lists and spreadsheets, which are read only as far as they show."""

@@ -1,0 +1,1 @@
+"""What browsers tell wrongly, or only in part, of a web page."""

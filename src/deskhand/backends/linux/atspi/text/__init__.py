@@ -1,0 +1,1 @@
+"""The text of fields, documents and terminals."""

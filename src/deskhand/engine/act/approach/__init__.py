@@ -1,0 +1,1 @@
+"""Getting the pointer safely to an element."""

@@ -1,0 +1,1 @@
+"""The goals of actions, and the judge who says whether they were met."""

@@ -1,0 +1,1 @@
+"""Watching an app while it is acted on: its tree, its texts and its pixels."""
