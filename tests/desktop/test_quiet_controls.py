@@ -359,3 +359,19 @@ def test_a_small_control_that_an_app_draws_itself_has_a_ref(hand, open_case):
     assert hand("focused")["element"]["name"] == "Tags"
     hand("type", "a")
     assert case.log == ["a"]
+
+
+@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4"])
+def test_a_field_with_no_label_is_named_after_its_placeholder(hand, open_case, toolkit):
+    case = open_case(
+        toolkit,
+        """
+        add(search := Gtk.Entry(placeholder_text="Search all"))
+        search.connect("changed", lambda it: log(it.get_text()))
+        add(row := Gtk.Box()); put = getattr(row, "add", None) or row.append
+        put(Gtk.Label(label="Town:")); put(Gtk.Entry(placeholder_text="such as Oslo"))
+        """,
+    )
+    assert hand("fill", "Search all", "pears")["target"]["inferred"] == "placeholder"
+    assert case.log[-1] == "pears"
+    assert hand("fill", "Town", "Bergen")["target"]["name"] == "Town:"

@@ -8,7 +8,7 @@ from deskhand.model.documents import Caret, Line
 from deskhand.model.geometry import Point, Rect
 
 Route = Literal["api", "pointer", "keys", "devtools", "office"]
-Inference = Literal["tooltip", "icon", "beside"]
+Inference = Literal["tooltip", "icon", "beside", "placeholder"]
 
 
 class Sheet(Struct, frozen=True):

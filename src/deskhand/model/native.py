@@ -82,6 +82,7 @@ class Draft:
     omitted: int = 0
     length: int | None = None
     description: str = ""
+    placeholder: str = ""
     inferred: Inference | None = None
     bounds: Rect | None = None
     id: str | None = None
@@ -137,6 +138,8 @@ class Node(Struct, frozen=True, eq=False):
     # The whole length of a value that was cut, or of a password.
     length: int | None = None
     description: str = ""
+    # What a field with no name shows while it is empty.
+    placeholder: str = ""
     # Where its name was taken from, if the app gave it none.
     inferred: Inference | None = None
     bounds: Rect | None = None

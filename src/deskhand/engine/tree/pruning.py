@@ -55,6 +55,8 @@ def prune(top: Draft, long_values: Mapping[Hashable, str | None] | None = None) 
         assert node.whole
         _set(node, "parent", node.whole if node.whole in staying else node.whole.parent)
     for node in staying:
+        if node.placeholder and not node.name:
+            _amend(node, name=MASKING.get()(node.placeholder), inferred="placeholder")
         for child in node.children:
             _set(child, "parent", node)
     for node in everything:
@@ -78,7 +80,7 @@ def in_place_of(draft: Draft, old: Node) -> Node:
     node = prune(Draft(None, "window", parts=[draft]))[1]
     _amend(node, parent=old.parent, whole=old.whole, bounds=old.bounds, id=old.id)
     # A name that was borrowed from a neighbour, or a role from its table, is not in this reading.
-    if not node.name and (old.value is not None or old.inferred):
+    if (not node.name or node.placeholder) and (old.value is not None or old.inferred):
         _amend(node, name=old.name, inferred=old.inferred)
     _amend(node, role=old.role if old.position else node.role)
     return node

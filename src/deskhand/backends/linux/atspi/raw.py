@@ -48,7 +48,7 @@ class Raw:
     holds_tiles = False
     # The characters of its parent that it stands for, if it has no place of its own.
     span: tuple[int, int] | None = None
-    label = ""
+    label = placeholder = ""
     # A name for a control that has none, and where that was found.
     inferred: tuple[Inference, str] | None = None
     controls = False

@@ -20,7 +20,10 @@ _EXPLANATION = re.compile(r": |\n|  ")
 
 
 async def infer(app: App, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
-    unnamed = [it for it in raws if not (it.name or it.label or it.description)]
+    unnamed = [it for it in raws if not (it.label or it.description or toolkit.has_own_name(it))]
+    fields = (it for it in unnamed if it.role in (Role.TEXT, Role.ENTRY) and not it.in_page)
+    await _placeholders(app, [it for it in fields if _needs_name(it, toolkit.role(it))])
+    unnamed = [it for it in unnamed if not it.name]
     if not (controls := [it for it in unnamed if _needs_name(it, toolkit.role(it))]):
         return
     await page_labels.infer(app, [it for it in controls if _is_on_page(it)])
@@ -61,6 +64,12 @@ def _wrappers(raw: Raw) -> list[Raw]:
             break
         found.append(raw := box)
     return found
+
+
+async def _placeholders(app: App, fields: Sequence[Raw]) -> None:
+    answers = await app.gateway.ask([(raw.ref, protocol.GET_ATTRIBUTES) for raw in fields])
+    for raw, told in zip(fields, answers, strict=True):
+        raw.placeholder = (told or {}).get("placeholder-text", "")
 
 
 async def _from_icons(app: App, controls: Sequence[Raw]) -> None:

@@ -66,7 +66,7 @@ class Maker:
         node.checkable = raw.role in CHECKABLE or raw.toggles or bool(raw.states & State.CHECKABLE)
         node.has_popup = raw.role == Role.PUSH_BUTTON_MENU or bool(raw.states & State.HAS_POPUP)
         if role in _WITH_VALUE:
-            node.editable = bool(raw.states & State.EDITABLE)
+            node.editable, node.placeholder = bool(raw.states & State.EDITABLE), raw.placeholder
             self._set_value(raw, node)
         elif raw.position and raw.parent and grids.is_sheet(raw.parent):
             # The object behind a sheet's cell changes from call to call.
