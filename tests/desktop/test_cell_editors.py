@@ -79,3 +79,22 @@ def test_a_list_of_completions_does_not_keep_a_cell_open(hand, open_case):
     """)  # fmt: skip
     assert hand("fill", "role=cell name=bolt", "bo")["verified"] is True
     assert case.log == ["bo"]
+
+
+def test_a_control_in_a_cell_is_filled_without_answering_its_dialog(hand, open_case):
+    case = open_case(
+        "qt",
+        """
+        add(opener := QPushButton("Settings")); opener.clicked.connect((box := QDialog(w)).open)
+        add = QVBoxLayout(box).addWidget; add(table := QTableWidget(3, 2))
+        add(ok := QPushButton("OK", default=True)); ok.clicked.connect(lambda: log("accepted"))
+        table.setCellWidget(0, 0, days := QSpinBox(suffix=" days", value=5))
+        table.setCellWidget(2, 0, name := QLineEdit("old"))
+        on_signal(lambda: log([days.value(), name.text()]))
+        """,
+    )
+    hand("click", "Settings", "--expect", "role=table")
+    for cell, text in (("A4", "new"), ("A2", "30")):
+        assert hand("fill", f"cell={cell}", text)["verified"] is True
+    case.signal()
+    assert case.log == [[30, "new"]]

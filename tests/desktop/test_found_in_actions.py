@@ -299,3 +299,55 @@ def test_a_forms_complaint_and_its_files_are_read_over_devtools(hand, open_case)
     assert [it["role"] for it in hand("click", "Order")["diff"]["added"]] == ["alert"]
     assert [it["role"] for it in hand("fill", "Mail", "ada")["diff"]["removed"]] == ["alert"]
     assert hand("get", "value", "Receipt")["value"] == "bill.pdf"
+
+
+def test_a_row_behind_a_scroll_bar_is_brought_out_before_it_is_clicked(hand, open_case):
+    case = open_case(
+        "qt",
+        """
+        add(table := QTableWidget(40, 2)); table.setColumnWidth(1, 900)
+        table.horizontalHeader().setFixedHeight(20); table.setFixedSize(300, 20 + 5 * 30 + 20)
+        for at in range(40):
+            table.setItem(at, 0, QTableWidgetItem(f"Row {at}")); table.setRowHeight(at, 30)
+        table.cellClicked.connect(lambda row, _: log(row))
+        """,
+    )
+    hand("click", "Row 5")
+    assert case.log == [5]
+
+
+def test_the_words_of_a_row_stand_for_its_tick(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        rows = Gtk.TreeStore(bool, str); add(table := Gtk.TreeView(model=rows, headers_visible=0))
+        for it in ([True, "Kerning"], [False, "Spacing"]): rows.append(None, it)
+        def turn(_, at): rows[at][0] ^= True; log([it[0] for it in rows])
+        (tick := Gtk.CellRendererToggle()).connect("toggled", turn)
+        table.append_column(Gtk.TreeViewColumn("", tick, active=0))
+        table.append_column(Gtk.TreeViewColumn("", Gtk.CellRendererText(), text=1))
+        """,
+    )
+    assert [hand("is", "checked", it)["value"] for it in ("Kerning", "Spacing")] == [True, False]
+    assert hand("check", "Spacing")["verified"] is True
+    assert case.log == [[True, True]]
+
+
+def test_tabbing_to_a_drop_down_in_qt_turns_no_page_and_types_no_tab(hand, open_case):
+    case = open_case(
+        "qt",
+        """
+        add(tabs := QTabWidget()); tabs.addTab(page := QWidget(), "One")
+        tabs.addTab(QLabel("Other"), "Two"); tabs.currentChanged.connect(log)
+        put = QVBoxLayout(page).addWidget; put(QLineEdit(accessibleName="Name"))
+        put(kind := QComboBox()); kind.addItems(["Text", "Real"])
+        put(notes := QTextEdit(accessibleName="Notes")); notes.textChanged.connect(lambda: log("!"))
+        on_signal(lambda: log(kind.hasFocus()))
+        """,
+    )
+    hand("focus", "Name")
+    assert hand("focus", "role=combobox")["verified"] is True
+    case.signal()
+    hand("focus", "Notes")
+    hand.raw("focus", "role=combobox")
+    assert case.log == [True]

@@ -195,3 +195,16 @@ def test_a_text_is_read_past_its_zero_bytes(hand, open_case, before):
     hand("replace", "two", "six")
     case.signal()
     assert case.log == ["\0\0six one"]
+
+
+def test_a_cell_keeps_its_spaces_and_line_breaks(hand, open_case):
+    open_case(
+        "qt",
+        """
+        add(table := QTableWidget(1, 2))
+        for at, it in enumerate(["a" + chr(10) + "b", " c  d"]):
+            table.setItem(0, at, QTableWidgetItem(it))
+        """,
+    )
+    assert hand("table")["rows"][1] == ["a\nb", " c  d"]
+    hand("expect", "cell=B2", "--value", " c  d")

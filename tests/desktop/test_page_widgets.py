@@ -201,3 +201,17 @@ def test_a_box_is_named_after_its_rewritten_label(hand, open_case, toolkit, word
     hand("click", "Sort")
     hand("check", "Pears")
     assert case.log == ["Pears"]
+
+
+def test_a_grid_that_lacks_only_its_last_rows_is_read_to_its_end(hand, open_case, toolkit):
+    open_case(
+        toolkit,
+        """<div id=pane style="height: 300px; overflow: auto">
+        <div id=grid role=grid style="height: 1500px"></div></div><script>
+        (pane.onscroll = () => {
+          const most = Math.min(50, Math.max(35, pane.scrollTop / 30 + 14));
+          for (let at = grid.children.length; at < most; at++) grid.insertAdjacentHTML("beforeend",
+            `<div role=row style="height: 30px"><span role=gridcell>Mark ${at}</span></div>`);
+        })()</script>""",
+    )
+    assert len(hand("table", "--all")["rows"]) == 50

@@ -345,3 +345,15 @@ def test_the_preview_of_an_import_is_a_canvas_and_not_its_old_cells(desktop, han
     hand("select", "Column type", "Text")
     hand("dialog", "accept", "--expect", "role=table")
     assert hand("table", "--all")["rows"][1] == ["01234", "Ann"]
+
+
+def test_a_transition_is_applied_and_its_list_says_that_it_has_more(desktop, hand, open_file, save):
+    path = open_file("soffice", documents.deck(desktop.home))
+    hand("window", "restore")
+    hand("window", "resize", "1200x800")
+    hand("menu", "Slide > Slide Transition", "--expect", "role=listitem Wipe")
+    gallery = hand.one("role=listitem Wipe")["parent"]
+    assert not hand("text", gallery)["complete"]
+    hand.fails("needs_input", "select", gallery, "Wipe", "--via", "api")
+    hand("select", gallery, "Wipe")
+    assert 'smil:type="barWipe"' in save(path).read_text()

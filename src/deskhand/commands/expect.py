@@ -6,7 +6,7 @@ from deskhand.backends.seam.reading import Reach
 from deskhand.commands.core import lines
 from deskhand.commands.core.declare import Arg, command
 from deskhand.commands.look import OneElement
-from deskhand.engine.content import plain_text
+from deskhand.engine.content import plain_text, tables
 from deskhand.engine.find import matching
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.session.call import Call
@@ -89,7 +89,8 @@ async def _compare(finder: Finder, node: Node, kind: str, wanted: str) -> tuple[
     if "password" in node.states:
         message = "a password field does not tell what it holds"
         raise DeskhandError("unsupported", message, "expect what the app does with it")
-    whole = (node.value or "") if kind == "value" else plain_text.readable(node, {}, {})
+    value = tables.cell_text(node) if node.role == "cell" else node.value or ""
+    whole = value if kind == "value" else plain_text.readable(node, {}, {})
     found = finder.call.session.secrets.for_selectors(whole)
     if kind != "value":
         found, wanted = " ".join(found.split()), " ".join(wanted.split())

@@ -141,7 +141,9 @@ async def _of_selection(call: Call, target: Target | None, wants_format: bool) -
         book = call.of(sheet).tables.workbook(sheet)
         assert book
         if wants_format:
-            return Value(await book.format(top.area))
+            told = await book.format(top.area)
+            note = "a condition may change how it looks, which only deskhand screenshot shows"
+            return Value(told, [note] * (bool(told.style) and told == Format(style=told.style)))
         return Value(await sheets.text_of(call, book, [top.area] if top.area else book.selected()))
     inner = view.focused if view.focused and view.focused.shares_text and not target else None
     # On a slide, only the paragraph itself tells what is selected.
@@ -251,7 +253,7 @@ async def _opened(call: Call, view: View, fields: list[Node]) -> dict[Node, str]
         return NoGoal()
 
     for field in fields if not any(it.read_only for it in policy.current().files) else ():
-        if "readonly" not in field.states:
+        if not field.states & {"readonly", "disabled"}:
             target = parse_selector(call.shown(view, [field])[0].ref)
             await perform(call, target, Action(partial(run, field), reports=False))
     return values

@@ -83,6 +83,7 @@ class Draft:
     length: int | None = None
     description: str = ""
     placeholder: str = ""
+    verbatim: str = ""
     inferred: Inference | None = None
     bounds: Rect | None = None
     id: str | None = None
@@ -140,6 +141,8 @@ class Node(Struct, frozen=True, eq=False):
     description: str = ""
     # What a field with no name shows while it is empty.
     placeholder: str = ""
+    # A cell's text with its own spaces and line breaks, where its name has lost any.
+    verbatim: str = ""
     # Where its name was taken from, if the app gave it none.
     inferred: Inference | None = None
     bounds: Rect | None = None

@@ -151,6 +151,10 @@ class Controls:
         """Those that go to a document from its toolbars, or into a paragraph from its shape."""
         return ()
 
+    def tabs_with_ctrl(self, node: Node) -> bool:
+        """Whether ctrl+tab moves the focus on, even out of a text area."""
+        return True
+
     def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
         """Which of a dialog's row of buttons accepts it, if the toolkit has a convention."""
         return None
@@ -191,6 +195,10 @@ class Tables:
 
     async def is_said_to_be_editable(self, cell: Node) -> bool:
         """Whether a page has marked a cell so."""
+        return False
+
+    def may_hold_control(self, cell: Node) -> bool:
+        """Whether what a click gives the focus may be there for good, and no editor."""
         return False
 
     async def number_claimed(self, row: Node) -> int | None:

@@ -160,6 +160,8 @@ def diff(changes: Diff) -> list[str]:
     )
     if changes.omitted:
         more = "text" if changes.lines else "snapshot"
+        opened = [it.ref for it in changes.added if it.role == "window" and it.ref[1] == "w"]
+        more += f" --window {opened[-1]}" if opened and not changes.lines else ""
         lines.append(f"(+{changes.omitted} more changes: deskhand {more})")
     return lines + ([_caret(changes.caret)] if changes.caret else [])
 

@@ -45,7 +45,7 @@ def cell_text(cell: Node) -> str:
         if cell.role == "columnheader" and node.inferred == "beside":
             # A field for filtering has taken the header's words for its name.
             words.append(node.name)
-        elif said := (node.value if node.role in roles.FIELDS else node.name):
+        elif said := (node.value if node.role in roles.FIELDS else node.verbatim or node.name):
             words.append(said)
         pending += (child for child in reversed(node.children) if child.role not in roles.ROWS)
     return " ".join(words)

@@ -26,9 +26,20 @@ def has_state(node: Node, state: str) -> bool:
     return state in node.states
 
 
+def tick_of(node: Node) -> Node:
+    """The words of a row, and the row itself, stand for the one box in it."""
+    row = node.parent if node.role == "cell" and node.parent else node
+    if row.role != "row" or node.checkable or "checked" in node.states:
+        return node
+    boxes = [it for it in row.children if it.checkable and it.position and not it.name]
+    return boxes[0] if len(boxes) == 1 else node
+
+
 def tells_state(node: Node, state: str) -> bool:
     """For a question whose "no" is a claim as well."""
-    if state in ("checked", "unchecked") and "untold" in node.states:
+    is_of_tick = state in ("checked", "unchecked")
+    node = tick_of(node) if is_of_tick else node
+    if is_of_tick and "untold" in node.states:
         message = "the app does not tell whether this is checked"
         raise DeskhandError("unsupported", message, "deskhand screenshot")
     return has_state(node, state)

@@ -93,6 +93,9 @@ function isLazy(list) {
   if (more(rows.at(-1).ariaSetSize, rows.length)) return true;
   const boxes = rows.map(boxOf);
   const filled = boxes.reduce((a, b) => Math.max(a, b[3]), -Infinity) - boxes.reduce((a, b) => Math.min(a, b[1]), Infinity);
+  const [, top, , bottom] = boxes.at(-1);
+  const isGrid = list.role === "grid" && rows.length >= 30;
+  if (isGrid && boxOf(list)[3] - bottom > 3 * (bottom - top)) return true;
   const scrolls = it => it === document.documentElement || /auto|scroll/.test(getComputedStyle(it).overflowY);
   let pane = list;
   while (pane && !(scrolls(pane) && pane.scrollHeight > pane.clientHeight)) pane = parentOf(pane);

@@ -29,7 +29,7 @@ async def of(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> list[Re
         else (contents.get(it) or it.ref, protocol.GET_EXTENTS, toolkit.coordinates)
         for it in raws
     ]
-    places = list(map(toolkit.place, await gateway.ask(calls)))
+    places = list(map(toolkit.place_of, raws, await gateway.ask(calls)))
     if toolkit.misplaces_menus:
         places = [await _in_popup(gateway, toolkit, *it) for it in zip(raws, places, strict=True)]
     if tables := {it.parent for it in raws if it.parent and toolkit.omits_header(it)}:

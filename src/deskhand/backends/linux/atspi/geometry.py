@@ -8,12 +8,13 @@ from deskhand.backends.linux.atspi.link import protocol
 from deskhand.backends.linux.atspi.link.protocol import Ref, Role
 from deskhand.backends.linux.atspi.lists import grids, longlists
 from deskhand.backends.linux.atspi.pages import faces
-from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.raw import Raw, is_object
 from deskhand.backends.seam.reading import Reach
 from deskhand.model.geometry import Rect
 
 _PANES = frozenset({Role.SCROLL_PANE, Role.VIEWPORT, Role.DOCUMENT_WEB, Role.LIST_BOX})
 _SLIVER = 4
+_SCROLL_BAR = 21
 _USUAL_CELL = Rect(0, 0, 80, 20)
 
 
@@ -41,6 +42,8 @@ class Whereabouts(NamedTuple):
             own = (
                 own if any(await extents.drawn(app.gateway, app.toolkit, [row.ref], told)) else None
             )
+        if app.toolkit.hides_scroll_bars and raw.position and own and others and others[0]:
+            others[0] = await _inside_scroll_bars(app, raw, own, others[0])
         return cls(own, top, window, [(it, at) for it, at in zip(panes, others, strict=True) if at])
 
     def in_view(self) -> Rect | None:
@@ -48,6 +51,22 @@ class Whereabouts(NamedTuple):
         for _, pane in self.panes:
             seen = seen and _shown_part(seen, pane)
         return seen
+
+
+async def _inside_scroll_bars(app: App, cell: Raw, place: Rect, view: Rect) -> Rect:
+    """A table has one wherever its cells reach beyond it."""
+    table = cell.parent
+    is_clear = place.bottom <= view.bottom - _SCROLL_BAR and place.right <= view.right - _SCROLL_BAR
+    if is_clear or not table or not table.grid or not table.columns or not cell.position:
+        return view
+    (row, column), columns = cell.position, table.columns
+    ends = (row, columns[0]), (row, columns[-1]), (0, column), (table.grid[0] - 1, column)
+    refs = await app.gateway.ask([(table.ref, protocol.GET_CELL, *it) for it in ends])
+    boxes = await extents.as_told(app.gateway, app.toolkit, list(filter(is_object, refs)))
+    whole = place.joined(*filter(None, boxes))
+    is_wide = whole.x < view.x or whole.right > view.right
+    is_tall = whole.y < view.y or whole.bottom > view.bottom
+    return view.grown(0, -_SCROLL_BAR * is_tall, 0, -_SCROLL_BAR * is_wide)
 
 
 def _shown_part(place: Rect, pane: Rect) -> Rect | None:

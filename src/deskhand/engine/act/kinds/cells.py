@@ -1,6 +1,7 @@
 """Filling a cell of a table or a spreadsheet."""
 
 import contextlib
+from decimal import Decimal
 from functools import partial
 from itertools import pairwise
 
@@ -14,7 +15,7 @@ from deskhand.engine.act.kinds.choose import one_named
 from deskhand.engine.act.kinds.focus import take_focus, takes_text
 from deskhand.engine.content import bodies
 from deskhand.engine.tree import pruning
-from deskhand.model import roles
+from deskhand.model import numbers, roles
 from deskhand.model.blocks import MOST_CELLS
 from deskhand.model.cells import Area
 from deskhand.model.documents import Span
@@ -28,9 +29,8 @@ async def fill(act: Act, text: str, secret: bool) -> Goal:
     if (area := act.node.area) and (act.send.may_call or area.size > 1):
         return await _in_workbook(act, area, text)
     if act.node.value is None:
-        text = await _in_table(act, text, secret)
-    else:
-        await _in_sheet(act, text, secret)
+        return await _in_table(act, text, secret)
+    await _in_sheet(act, text, secret)
     return goals.CellShows(act.node, text)
 
 
@@ -40,7 +40,7 @@ async def choose(act: Act, name: str) -> Goal:
         if not await _workbook(act).has_list(act.node.area):
             raise act.fail("unsupported", "has nothing to choose from", "deskhand fill")
         return await fill(act, name, False)
-    return goals.CellShows(act.node, await _in_table(act, name, False, must_choose=True))
+    return await _in_table(act, name, False, must_choose=True)
 
 
 async def _in_workbook(act: Act, area: Area, text: str) -> Goal:
@@ -77,19 +77,21 @@ def _workbook(act: Act) -> Workbook:
     return book
 
 
-async def _in_table(act: Act, text: str, secret: bool, *, must_choose: bool = False) -> str:
-    """Gives the text as it was entered, which for an option is its own spelling."""
+async def _in_table(act: Act, text: str, secret: bool, *, must_choose: bool = False) -> Goal:
     # Keys that missed an editor would be taken as commands, so none is sent until one is seen.
     with act.delivery.preparing():
-        editor = await _open_editor(act)
+        editor, at_a_click = await _open_editor(act)
     if not editor:
         raise act.fail("read_only", "cannot be edited")
+    # Enter and Escape would pass through a control that is always there, and answer its dialog.
+    may_stay = at_a_click and act.call.of(act.node).tables.may_hold_control(act.node)
+    is_exposed = may_stay and act.frame.is_dialog
     try:
         if editor.role == "menuitem":
-            return await _choose_from_menu(act, text)
+            return goals.CellShows(act.node, await _choose_from_menu(act, text))
         if editor.role == "combobox" and not takes_text(editor):
             if not (options := await popups.options_of(act, editor)):
-                return await _choose_by_opening(act, editor, text)
+                return goals.CellShows(act.node, await _choose_by_opening(act, editor, text))
             text = await _choose(act, options, text)
         elif must_choose and editor.role != "combobox":
             raise act.fail("unsupported", "has nothing to choose from", "deskhand fill")
@@ -98,22 +100,37 @@ async def _in_table(act: Act, text: str, secret: bool, *, must_choose: bool = Fa
             await writing.replace_all(act, None, text, secret, await _selecting(act, editor))
     except DeskhandError:
         with act.delivery.preparing(), contextlib.suppress(DeskhandError):
-            await keys.press(act, "escape")
+            if not is_exposed or act.frame.popups:
+                await keys.press(act, "escape")
             if editor.role == "combobox" and not leaving.is_native(editor):
                 # The first may only have closed its list.
                 await _press_if_open(act, editor, "escape")
         raise
-    await _confirm(act, editor)
-    return text
+    await _confirm(act, editor, "tab" if is_exposed else "enter")
+    if may_stay and not act.node.name:
+        await act.watch.settle()
+        if control := await act.watch.current(editor):
+            act.watch.has_unlisted_change |= control.value != editor.value
+            return _held_by(control, text)
+    return goals.CellShows(act.node, text)
 
 
-async def _confirm(act: Act, editor: Node) -> None:
-    """A list of completions that has opened under the editor may take the first Enter."""
+def _held_by(control: Node, text: str) -> Goal:
+    if control.role == "combobox" and not takes_text(control):
+        return goals.Chose(control, text)
+    if control.role == "spinbutton" and (readings := numbers.readings(text)):
+        return goals.HoldsNumber(control, readings[0], Decimal(0))
+    return goals.HoldsText(control, text, None)
+
+
+async def _confirm(act: Act, editor: Node, key: str) -> None:
+    """A list that is open under the editor takes an Enter of its own."""
     await act.watch.finish_settling()
-    has_list = bool(act.frame.popups)
-    await keys.press(act, "enter")
-    if has_list:
-        await _press_if_open(act, editor, "enter")
+    if act.frame.popups:
+        await keys.press(act, "enter")
+        await _press_if_open(act, editor, key)
+    else:
+        await keys.press(act, key)
 
 
 async def _press_if_open(act: Act, editor: Node, key: str) -> None:
@@ -174,7 +191,8 @@ async def _choose(act: Act, options: list[Node], name: str) -> str:
     return wanted.name
 
 
-async def _open_editor(act: Act) -> Node | None:
+async def _open_editor(act: Act) -> tuple[Node | None, bool]:
+    """And whether the first click was enough."""
     editor: Node | None = None
 
     async def is_open() -> bool:
@@ -194,11 +212,11 @@ async def _open_editor(act: Act) -> Node | None:
     # In a page's grid it may be Enter, which in another cell would work its row.
     takes_enter = await act.call.of(act.node).tables.is_said_to_be_editable(act.node)
     keyed = ("f2", "enter") if takes_enter else ("f2",)
-    for attempt in (tap, *(partial(keys.press, act, it) for it in keyed), tap):
+    for tried, attempt in enumerate((tap, *(partial(keys.press, act, it) for it in keyed), tap)):
         await attempt()
         if await act.watch.settle(is_open):
-            break
-    return editor
+            return editor, not tried
+    return None, False
 
 
 async def _in_sheet(act: Act, text: str, secret: bool) -> None:

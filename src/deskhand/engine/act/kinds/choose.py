@@ -79,6 +79,11 @@ async def select(act: Act, name: str) -> Goal:
     if not _called(options, name):
         if found := await _seek(act, holder, name):
             holder, options = found
+        elif holder.gap == "lost":
+            ref = act.call.ref(act.view, act.node)
+            hint = f"deskhand scroll down --on {ref} --screenshot, and then click X,Y --on {ref}"
+            why = f"tells of no {quote(name)}, and has more items than it tells of"
+            raise act.fail("not_found", why, hint, candidates=[{"name": it.name} for it in options])
     option = one_named(options, name, act.describe())
     if "disabled" in option.states:
         raise act.fail("disabled", f"has {quote(option.name)} disabled")

@@ -117,6 +117,8 @@ def accepting(act: Act, dialog: Node) -> Node:
         if len(rest) > 1:
             # A toolkit makes the first of several the default, where the app has named none.
             going_on = [it for it in going_on if it.is_default and _is_asked_for(dialog, it)]
+            titled = _starting(_called(rest, frozenset({plain(dialog.name)})), PROCEEDING)
+            going_on = going_on or titled
         if len(going_on) == 1:
             return going_on[0]
         # In a language that is not known here, the toolkit's order and its default must agree.

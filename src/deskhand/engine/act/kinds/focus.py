@@ -207,8 +207,8 @@ async def _start_at(act: Act, start: Node) -> bool:
 
 
 async def _tab_on(act: Act, node: Node, is_forward: bool) -> bool:
-    # With ctrl, the key leaves a text area in place of typing a tab into it.
-    chord = Chord(("ctrl",) if is_forward else ("ctrl", "shift"), "tab")
+    with_ctrl = act.call.of(node).controls.tabs_with_ctrl(node)
+    chord = Chord(("ctrl",) * with_ctrl + ("shift",) * (not is_forward), "tab")
 
     async def has_left(holder: Node | None) -> bool:
         if not holder:
@@ -222,12 +222,17 @@ async def _tab_on(act: Act, node: Node, is_forward: bool) -> bool:
         holder = act.watch.now.focused
         if await gets_focus(act, node, 0):
             return True
-        if time.monotonic() > deadline:
+        if time.monotonic() > deadline or not (with_ctrl or _passes_tab_on(holder)):
             break
         await keys.press(act, chord)
         # An app may answer calls while the key is still in its queue. One more would go too far.
         await act.watch.activity.until(partial(has_left, holder), act.delivery.pace.patience)
     return False
+
+
+def _passes_tab_on(holder: Node | None) -> bool:
+    """A text area would have it typed into it, and so may whatever is in no tree."""
+    return holder is not None and holder.role in roles.CONTROLS and "multiline" not in holder.states
 
 
 def _ways_to(

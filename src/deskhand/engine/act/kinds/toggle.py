@@ -8,6 +8,7 @@ from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.judging.judge import Missed
 from deskhand.engine.act.kinds import leaving, pointer
 from deskhand.engine.act.kinds.focus import gets_focus, take_focus
+from deskhand.engine.find import matching
 from deskhand.engine.find.finder import refreshed
 from deskhand.model import roles
 from deskhand.model.geometry import Point
@@ -19,7 +20,8 @@ _FOCUS_PATIENCE = 0.3
 
 async def set_checked(act: Act, wanted: bool | None) -> Goal:
     """None turns it over."""
-    node = act.node
+    if (node := matching.tick_of(act.node)) is not act.node:
+        act.retarget(node)
     # Less is read of what is scrolled away.
     if not _can_be_checked(node) and not _can_be_checked(await refreshed(act.call, node) or node):
         # Qt 5 tells of a row's box only while it is ticked.

@@ -88,6 +88,8 @@ class AtspiActor(Actor):
             return combo is not None and await _do(app, raw.ref, app.toolkit.picks)
         if combo:
             return await _deliver(app, combo.ref, protocol.SELECT_CHILD, raw.index)
+        if app.toolkit.is_gallery(raw.parent):
+            return False
         holder = raw.parent.ref
         if raw.position and not app.toolkit.selects_rows:
             return await _deliver(app, raw.ref, protocol.GRAB_FOCUS)

@@ -94,6 +94,9 @@ class AtspiControls(Controls):
         app, raw = handle(node)
         return app.toolkit.keys_to_edit(raw)
 
+    def tabs_with_ctrl(self, node: Node) -> bool:
+        return handle(node).app.toolkit.tabs_with_ctrl
+
     def accepting_button(self, buttons: Sequence[Node]) -> Node | None:
         app, _ = handle(buttons[0])
         index = app.toolkit.accepting_button

@@ -66,6 +66,10 @@ class AtspiTables(Tables):
     async def is_said_to_be_editable(self, cell: Node) -> bool:
         return _EDITABLE.search(await _attribute(cell, "class")) is not None
 
+    def may_hold_control(self, cell: Node) -> bool:
+        app, raw = handle(cell)
+        return app.toolkit.embeds_controls and not raw.in_page
+
     async def number_claimed(self, row: Node) -> int | None:
         return int(told) if (told := await _attribute(row, "rowindex")).isdecimal() else None
 

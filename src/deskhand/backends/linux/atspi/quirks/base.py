@@ -58,6 +58,10 @@ class Toolkit:
     keeps_old_order = False
     # Whether a table counts the rows and columns that the app has hidden.
     lists_hidden_cells = False
+    # Whether a table's box takes in its scroll bars, which are in no tree.
+    hides_scroll_bars = False
+    # Whether a cell may hold a control for good, which is in no tree and passes Enter on.
+    embeds_controls = False
     # Whether a table has headers even when they are hidden, so that one without is a grid of tiles.
     tables_have_headers = False
     # Whether the text of a container is only in its Text interface, and not in children.
@@ -159,6 +163,8 @@ class Toolkit:
     scrolls_to = False
     presses_closed_menus = True
     presses_open_menus = True
+    # See `Controls.tabs_with_ctrl`.
+    tabs_with_ctrl = True
 
     def __init__(self, version: tuple[int, ...]) -> None:
         self.version = version
@@ -205,6 +211,10 @@ class Toolkit:
         """What it means by the extents that it tells."""
         return rect_of(told)
 
+    def place_of(self, raw: Raw, told: Told) -> Rect | None:
+        """The same, where it matters what the object is."""
+        return self.place(told)
+
     def needs_place(self, raw: Raw) -> bool:
         """Whether `correct` goes by its extents."""
         return False
@@ -235,6 +245,10 @@ class Toolkit:
 
     def counts_bullet(self, raw: Raw) -> bool:
         """Whether offsets count a paragraph's bullet, which its text and its caret leave out."""
+        return False
+
+    def is_gallery(self, raw: Raw) -> bool:
+        """Whether it is a grid of choices that may list the wrong ones, and heeds no call."""
         return False
 
     def stops_at_zero(self, raw: Raw) -> bool:

@@ -42,6 +42,9 @@ class Gecko(Web):
         if raw.role == Role.DOCUMENT_WEB and raw.states & State.EDITABLE:
             # Such as the body of a message that is being written.
             return "textbox"
+        if raw.role == Role.LIST and raw.children and raw.children[0].role == Role.COLUMN_HEADER:
+            # The headers of one of its own tables.
+            return "row"
         return "generic" if _hosts_popup(raw) else super().role(raw)
 
     def correct(self, raw: Raw, node: Draft) -> None:

@@ -18,6 +18,7 @@ _CHOOSER_PARTS = frozenset(
     }
 )
 _X_RANGE, _TALLEST_SCREEN = 1 << 16, 8192
+_TICK = 20
 _OF_MENUS = (Role.PUSH_BUTTON, Role.CHECK_BOX, Role.RADIO_BUTTON)
 _HIDERS = (Role.PAGE_TAB, Role.TOGGLE_BUTTON, Role.COMBO_BOX, Role.MENU)
 
@@ -61,6 +62,13 @@ class Gtk3(Toolkit):
         ):
             place = place.moved(0, -_X_RANGE)
         return place
+
+    def place_of(self, raw: Raw, told: Told) -> Rect | None:
+        is_first = raw.position and raw.parent and raw.position[1] == 0 <= raw.position[0]
+        if is_first and told and told[2] == 0 < told[3]:
+            # It takes the room for a tree's arrows off a column of ticks, though none are drawn.
+            told = told[0] - _TICK, told[1], _TICK, told[3]
+        return self.place(told)
 
     def has_no_place(self, raw: Raw) -> bool:
         return raw.away and bool(raw.position or not raw.states & State.SHOWING)

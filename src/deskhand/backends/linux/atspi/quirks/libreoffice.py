@@ -41,6 +41,9 @@ class LibreOffice(Gtk3):
         # Only the buttons beside the formula bar tell that it has the focus.
         return (_is_formula_line(raw) and raw.ancestor(Role.TOOL_BAR)) or raw
 
+    def is_gallery(self, raw: Raw) -> bool:
+        return raw.role == Role.LIST and bool(raw.states & State.MANAGES_DESCENDANTS)
+
     def counts_bullet(self, raw: Raw) -> bool:
         return _is_in_shape(raw)
 

@@ -14,18 +14,20 @@ from deskhand.model import roles
 from deskhand.model.native import Draft
 
 _FEW_CELLS = 12
-_TAG = re.compile(r"</?[a-z][^<>]*>")
+_TAG = re.compile(r"<style.*?</style>|</?[a-z!][^<>]*>", re.DOTALL)
 
 
 class Qt(Toolkit):
     pace = Pace(quiet=0.01, patience=0.2)
     has_cache = False
     lists_hidden_cells = True
-    tables_have_headers = True
+    tables_have_headers = hides_scroll_bars = embeds_controls = True
     misplaces_popups = True
     orphans_popups = True
     # The item is triggered, but its menu stays open.
     presses_open_menus = False
+    # It turns to the next tab of a window.
+    tabs_with_ctrl = False
     names_combo_by_value = hides_choice = True
     accepting_button = 0
     pastes_keep_format = counts_terminal_cells = True
@@ -127,6 +129,8 @@ class Qt(Toolkit):
             node.gap = "painted"
         elif not raw.parent:
             _drop_focus_by_proxy(node)
+        if raw.role == Role.TABLE_CELL and raw.parent and raw.parent.role == Role.TABLE:
+            node.verbatim = raw.name if node.name and raw.name != node.name else ""
         if raw.position and (not raw.states & State.EXPANDABLE or raw.position[1]):
             # A tree remembers that a row with nothing in it was expanded, and says of each cell
             # what holds for its row.
@@ -178,4 +182,6 @@ def _has_name_of_group(raw: Raw, node: Draft) -> bool:
     group = raw.parent
     if node.role not in roles.FIELDS or not group or not node.name or node.name != tidy(group.name):
         return False
+    if any(it.index == raw.index - 1 and it.name.endswith(":") for it in group.children):
+        return True
     return sum(ROLE_NAMES.get(it.role) in roles.FIELDS for it in group.children) > 1

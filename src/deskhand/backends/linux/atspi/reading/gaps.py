@@ -11,6 +11,8 @@ from deskhand.backends.linux.atspi.raw import Raw
 
 _FEWEST_ROWS = 4
 _MOST_WRAPPERS = 3
+# In rows. So much room below the last of so many is kept for others.
+_LEAST_ROOM, _LONG_GRID = 3, 30
 
 
 async def mark(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
@@ -25,6 +27,7 @@ async def mark(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> None:
     told = await gateway.ask([(it.ref, protocol.GET_ATTRIBUTES) for it in ends])
     for raw, own, last in zip(lists, told[::2], told[1::2], strict=True):
         is_lazy = _counts_more(raw, own or {}, last or {}) or _has_lost_its_pane(raw)
+        is_lazy = is_lazy or await _goes_on_below(gateway, toolkit, raw)
         if is_lazy or (_is_run_of_rows(raw) and await _has_room(gateway, toolkit, raw)):
             raw.gap = "lazy"
         if _lacks_columns(raw, own or {}):
@@ -80,6 +83,15 @@ def _has_lost_its_pane(raw: Raw) -> bool:
     """Chromium may lift a grid's rows out of the pane that scrolls them, which then is empty."""
     panes = (it for it in raw.children if it.role == Role.SECTION and not it.children)
     return raw.role == Role.TABLE and any(it.states & State.FOCUSABLE for it in panes)
+
+
+async def _goes_on_below(gateway: Gateway, toolkit: Toolkit, raw: Raw) -> bool:
+    """A grid that keeps the rows which it has once made may lack only its last few."""
+    rows = [it for it in raw.children if it.role == Role.TABLE_ROW]
+    if raw.role != Role.TABLE or len(rows) < _LONG_GRID:
+        return False
+    whole, last = await extents.as_told(gateway, toolkit, [raw.ref, rows[-1].ref])
+    return bool(whole and last and whole.bottom - last.bottom > _LEAST_ROOM * last.height)
 
 
 async def _has_room(gateway: Gateway, toolkit: Toolkit, raw: Raw) -> bool:

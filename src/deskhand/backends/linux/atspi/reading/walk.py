@@ -8,7 +8,7 @@ from deskhand.backends.linux.atspi import extents
 from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.link import protocol
 from deskhand.backends.linux.atspi.link.protocol import Ref, Role, State
-from deskhand.backends.linux.atspi.lists import grids, hiding, longlists, selections
+from deskhand.backends.linux.atspi.lists import galleries, grids, hiding, longlists, selections
 from deskhand.backends.linux.atspi.pages import boxless
 from deskhand.backends.linux.atspi.quirks.base import Visibility
 from deskhand.backends.linux.atspi.raw import Raw, is_object, state_bits
@@ -127,7 +127,9 @@ class Walk:
                 parent.in_page = True
                 if not self.reads_pages:
                     continue
-            if grids.is_grid(parent, self.toolkit) and (
+            if self.toolkit.is_gallery(parent):
+                children += await galleries.shown(self.gateway, self.toolkit, parent)
+            elif grids.is_grid(parent, self.toolkit) and (
                 cells := await grids.cells(
                     self.gateway, self.toolkit, parent, self._reach_in(parent), self.reads_sheets
                 )
@@ -313,7 +315,7 @@ class Walk:
         rows: list[Raw] = []
         fields: list[Raw] = []
         for raw, told in zip(raws, answers, strict=True):
-            raw.extents = place = toolkit.place(told)
+            raw.extents = place = toolkit.place_of(raw, told)
             if self._seeks_popups and toolkit.is_popover(raw, self._popups, self.scale):
                 raw.popover = raw.floating = True
                 raw.clip, raw.away = None, False
