@@ -215,3 +215,47 @@ def test_a_grid_that_lacks_only_its_last_rows_is_read_to_its_end(hand, open_case
         })()</script>""",
     )
     assert len(hand("table", "--all")["rows"]) == 50
+
+
+SORTED = """
+<table><tr><th>Person<th>Team</tr>
+<tr><td><td><input aria-label=Team><tr><td><td><input aria-label=Team></table>
+<script>
+  const people = [["Ann", "Blue"], ["Bob", "Red"]], fields = document.querySelectorAll("input");
+  const draw = () => fields.forEach((field, at) => {
+    [field.parentNode.previousSibling.textContent, field.value] = people[at];
+    field.oninput = () => {
+      people[at][1] = field.value;
+      people.sort((a, b) => a[1].localeCompare(b[1]));
+      log(Object.fromEntries(people));
+      draw();
+    };
+  });
+  draw();
+</script>
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "held"), [("Yellow", "Y"), ("Green", "Green"), ("Red 2", "Red "), ("Y", "Y")]
+)
+def test_keys_never_go_on_into_the_row_that_a_sort_has_put_there(
+    hand, open_case, toolkit, text, held
+):
+    case = open_case(toolkit, SORTED)
+    answer = hand.tries("fill", "role=textbox index=0", text, "--via", "input")
+    assert {it["Bob"] for it in case.log} == {"Red"}
+    assert answer["ok"] == (case.log[-1]["Ann"] == text)
+    assert case.log[-1]["Ann"] == held
+
+
+def test_a_field_that_dresses_its_text_up_in_a_row_with_a_sum_is_filled(hand, open_case, toolkit):
+    case = open_case(
+        toolkit,
+        """<table><tr><th>Item<th>Count<th>Sum<tr><td>Nails<td><input aria-label=Count oninput="
+        const count = +value.replace(/\\D/g, ''); value = count.toLocaleString('en');
+        sum.textContent = 2 * count; log(count)"><td id=sum>0
+        <tr><td>Bolts<td><input aria-label=Count value=12><td>24</table>""",
+    )
+    hand("fill", "role=textbox index=0", "1234567", "--via", "input")
+    assert case.log[-1] == 1234567

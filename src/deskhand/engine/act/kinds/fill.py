@@ -11,6 +11,7 @@ from deskhand.engine.act.kinds import (
     commit,
     dates,
     form_fields,
+    moving_rows,
     number_fields,
     writing,
 )
@@ -106,6 +107,8 @@ async def fill_text(act: Act, field: Node, text: str, secret: bool) -> Goal:
     if field.role == "spinbutton":
         await _enter_date_or_measure(act, goal, secret)
     elif not await read_back.meets(act, goal, 0):
+        if await moving_rows.has_moved(act, field, read_back.last_seen(act).text or "", text):
+            return goals.Untellable("the page has moved its rows, and the field is another's")
         await _remove_leftovers(act, goal, secret)
     return goal
 

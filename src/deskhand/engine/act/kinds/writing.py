@@ -8,6 +8,7 @@ from deskhand.engine.act import keys, read_back
 from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.judging import goals, judge
 from deskhand.engine.act.judging.goals import Goal
+from deskhand.engine.act.kinds import moving_rows
 from deskhand.engine.act.kinds.focus import (
     editor_of,
     hides_focus,
@@ -87,6 +88,7 @@ async def type_into(
     )[0]
     is_checked = field.role not in ("terminal", "cell")
     is_secret, checked = secret or "password" in field.states, len(own) if is_checked else 0
+    closely = closely or moving_rows.may_move(act, field)
     singles, size = (_SINGLE_KEYS, _SHORT_RUN) if closely else (1, _RUN)
     singles = checked if is_secret else min(singles, checked)
     starts = [0, *range(1, singles), *range(max(singles, 1), checked, size)]
@@ -101,6 +103,8 @@ async def type_into(
             has_lost = not (last and judge.has_focus(last)) and await _is_active(act)
             if has_lost and (is_secret or not await _still_gets_keys(act, last or field)):
                 raise _has_lost_focus(act, field, start)
+            if last and await moving_rows.has_moved(act, field, last.value or "", text[:start]):
+                raise moving_rows.refusal(act, field, start)
         await keys.send_text(act, text[start:end], delay, start)
 
 
