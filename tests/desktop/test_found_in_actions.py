@@ -316,6 +316,25 @@ def test_a_row_behind_a_scroll_bar_is_brought_out_before_it_is_clicked(hand, ope
     assert case.log == [5]
 
 
+@pytest.mark.parametrize("bar", ["AlwaysOff", "AsNeeded"])
+@pytest.mark.parametrize("rows", [8, 30])
+def test_the_last_row_of_a_wide_list_is_reached_with_or_without_a_bar(hand, open_case, bar, rows):
+    case = open_case(
+        "qt",
+        f"""
+        add(table := QTableWidget({rows}, 2)); table.setColumnWidth(1, 900)
+        table.horizontalHeader().hide(); table.verticalHeader().setMinimumSectionSize(14)
+        table.setFixedSize(300, 8 * 14 + 2)
+        table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBar{bar})
+        for at in range({rows}):
+            table.setItem(at, 0, QTableWidgetItem(f"Row {{at}}")); table.setRowHeight(at, 14)
+        table.cellClicked.connect(lambda row, _: log(row))
+        """,
+    )
+    hand("click", f"Row {rows - 1}")
+    assert case.log == [rows - 1]
+
+
 def test_the_words_of_a_row_stand_for_its_tick(hand, open_case):
     case = open_case(
         "gtk3",

@@ -26,6 +26,9 @@ class Whereabouts(NamedTuple):
     top: Raw
     top_extents: Rect | None
     panes: list[tuple[Raw, Rect]]
+    # For a table's last row: the table with the strip where a scroll bar would be. An app may have
+    # none, and then no scrolling brings the row out of that strip.
+    with_strip: Rect | None = None
 
     @classmethod
     async def of(cls, app: App, raw: Raw) -> "Whereabouts":
@@ -42,14 +45,24 @@ class Whereabouts(NamedTuple):
             own = (
                 own if any(await extents.drawn(app.gateway, app.toolkit, [row.ref], told)) else None
             )
-        if app.toolkit.hides_scroll_bars and raw.position and own and others and others[0]:
-            others[0] = await _inside_scroll_bars(app, raw, own, others[0])
-        return cls(own, top, window, [(it, at) for it, at in zip(panes, others, strict=True) if at])
+        with_strip = None
+        # The list of a drop-down has wide rows, and never a bar below them.
+        if app.toolkit.hides_scroll_bars and raw.position and not raw.floating:
+            if own and others and (view := others[0]):
+                others[0] = inside = await _inside_scroll_bars(app, raw, own, view)
+                is_last = panes[0].grid and raw.position[0] == panes[0].grid[0] - 1
+                if is_last and own.bottom <= view.bottom:
+                    with_strip = inside.grown(0, 0, 0, view.bottom - inside.bottom)
+        placed = [(it, at) for it, at in zip(panes, others, strict=True) if at]
+        return cls(own, top, window, placed, with_strip)
 
     def in_view(self) -> Rect | None:
         seen = self.own
         for _, pane in self.panes:
             seen = seen and _shown_part(seen, pane)
+        if not seen and self.with_strip:
+            panes = [(self.panes[0][0], self.with_strip), *self.panes[1:]]
+            return self._replace(panes=panes, with_strip=None).in_view()
         return seen
 
 

@@ -18,6 +18,7 @@ _MOST_SCROLLS = 40
 _MOST_NOTCHES = 2000
 _USUAL_NOTCH = 60.0
 _ARROW = 28
+_IN_ROWS = roles.ROWS | {"cell"}
 # Scrolling is animated: an element is at rest when it is in one place at two looks this far apart.
 _FRAME = 0.035
 _SCROLL_LIMIT = 1.5
@@ -39,7 +40,7 @@ async def reveal(act: Act, node: Node, *, must: bool = True) -> None:
 async def scroll_to(act: Act, node: Node, *, must: bool = True, is_doubted: bool = False) -> bool:
     """Says whether there was any need to."""
     # The rows of a popup, and those at the edge of a pane, may claim to be in view.
-    is_doubted |= (node.floating and bool(act.frame.popups)) or node.role in roles.ROWS
+    is_doubted |= (node.floating and bool(act.frame.popups)) or node.role in _IN_ROWS
     if "offscreen" not in node.states and not (is_doubted and must and await _bearing(act, node)):
         return False
     notch = _USUAL_NOTCH
