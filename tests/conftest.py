@@ -35,9 +35,19 @@ def pytest_configure(config):
 # The cross-toolkit cases that are in every run on DevTools, and on the toolkits of RARER.
 # `--all` adds the rest.
 RARER = {
-    "test_controls": ["firefox", "chromium"],
+    "test_controls": ["firefox", "chromium", "gtk4"],
     "test_menus": ["firefox", "gtk4"],
-    "test_loop": ["firefox"],
+    "test_loop": ["firefox", "gtk4"],
+    "test_xa11y": ["gtk4", "qt"],
+    # Firefox takes four times as long to start as Chromium.
+    "test_choosers": ["firefox"],
+    "test_found_in_actions": ["firefox"],
+    "test_hangs": ["firefox"],
+    "test_keyboard": ["firefox"],
+    "test_long_lists": ["firefox"],
+    "test_page_layers": ["firefox"],
+    "test_page_widgets": ["firefox"],
+    "test_scripted_controls": ["firefox"],
 }
 USUAL = {
     "test_the_form_reads_the_same_in_every_toolkit",
@@ -49,6 +59,8 @@ USUAL = {
     "test_enter_after_a_number_sends_its_form",
     "test_a_scrolled_away_button_is_brought_into_view",
     "test_a_dialog_is_read_accepted_and_cancelled",
+    "test_nothing_is_pressed_under_a_backdrop",
+    "test_a_shop_as_pages_build_it",
 }
 
 
