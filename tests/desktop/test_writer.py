@@ -325,3 +325,20 @@ def test_a_toolbar_that_lags_is_not_taken_for_the_new_selection(desktop, hand, o
     hand("menu", "Format > Page Style")
     hand("click", "role=tab name=Page")
     hand.fails("usage", "fill", "role=spinbutton name=Left", "one inch")
+
+
+def test_a_drop_down_for_paragraphs_that_differ_is_blank(hand, desktop, open_file):
+    double = (
+        '<style:style style:name="D" style:family="paragraph">'
+        '<style:paragraph-properties fo:line-height="200%"/></style:style>'
+    )
+    body = '<text:p>One</text:p><text:p text:style-name="D">Two</text:p>'
+    open_file("soffice", documents.flat(desktop.home / "two.fodt", "text", body, double))
+    hand("press", "ctrl+a")
+    hand("menu", "Format > Paragraph", "--expect", "Line Spacing")
+    spacing = "Line Spacing >> role=combobox"
+    assert hand.text("get", "value", spacing).strip() == ""
+    tabs = hand("find", "role=tab state=selected")["elements"]
+    assert [it["name"] for it in tabs] == ["Indents & Spacing"]
+    assert hand("select", spacing, "Single")["verified"]
+    assert hand.text("get", "value", spacing).strip() == "Single"

@@ -8,6 +8,16 @@ _SQUARE = 6
 _LEAST_CONTRAST = 40
 
 
+async def is_blank(session: Session, place: Rect) -> bool:
+    """But for its border, and a ring around it."""
+    inner = place.grown(*[-_SQUARE] * 4)
+    if min(inner.width, inner.height) < _SQUARE:
+        return False
+    counts = (await capture.of_screen(session, inner)).image.convert("L").histogram()
+    shades = [shade for shade, count in enumerate(counts) if count]
+    return shades[-1] - shades[0] <= _LEAST_CONTRAST
+
+
 async def nearest_the_middle(session: Session, place: Rect) -> list[Rect]:
     """A small square that is not blank, if there is any."""
     from PIL import Image, ImageChops

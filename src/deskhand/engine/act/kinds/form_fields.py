@@ -1,5 +1,7 @@
 """Fields that tell their value only while they are open: a viewer's, and some drop-downs."""
 
+import contextlib
+
 from msgspec import structs
 
 from deskhand.engine.act import keys, read_back
@@ -7,7 +9,9 @@ from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.judging import goals
 from deskhand.engine.act.judging.goals import Goal, Seen
 from deskhand.engine.act.kinds import pointer, popups, writing
+from deskhand.engine.pictures import ink
 from deskhand.engine.tree import pruning
+from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
 
 
@@ -16,6 +20,9 @@ async def read(act: Act, field: Node) -> Seen:
         choices = await popups.open_popup(act, field)
         await popups.close_popups(act)
         choice = next((it.name for it in choices if "selected" in it.states), "")
+        if choices and choice == choices[0].name and await _shows_nothing(act, field):
+            # With nothing chosen, its list opens with the first option selected.
+            choice = ""
         act.watch.has_unlisted_change = act.delivery.state == "yes"
         return Seen(structs.replace(field, value=choice), choice) if choices else Seen()
     with act.delivery.preparing():
@@ -23,6 +30,14 @@ async def read(act: Act, field: Node) -> Seen:
         seen = Seen(editor, await act.call.session.whole_value(editor))
         await _close(act, editor)
     return seen
+
+
+async def _shows_nothing(act: Act, drop_down: Node) -> bool:
+    with contextlib.suppress(DeskhandError):
+        if place := await act.locate(drop_down):
+            beside_arrow = place.grown(0, -min(place.height, place.width // 2), 0, 0)
+            return await ink.is_blank(act.call.session, beside_arrow)
+    return False
 
 
 async def fill(act: Act, text: str, secret: bool) -> Goal:

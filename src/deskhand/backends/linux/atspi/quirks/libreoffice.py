@@ -143,6 +143,10 @@ class LibreOffice(Gtk3):
             node.parts = in_rows(node.parts)
         elif raw.role == Role.TABLE and raw.ancestor(Role.DOCUMENT_PRESENTATION):
             node.is_on_slide = True
+        elif raw.role == Role.PAGE_TAB_LIST:
+            # The upper of two rows of tabs keeps an empty one selected, which does not show.
+            if (named := [it for it in node.parts if it.name]) and named == node.parts[:-1]:
+                node.parts = named
         elif raw.role == Role.SCROLL_PANE:
             _join_panes(node)
         elif _is_drop_down(raw):
