@@ -237,3 +237,19 @@ def test_the_sdk_points_into_a_canvas(desktop, open_case):
         assert outcome.painted and Image.open(outcome.screenshot.path).width >= 400
         canvas.drag_along((5, 5), (50, 5), (50, 60), modifiers=["ctrl"])
     assert presses(case)[1::2] == [["up", 200, 20], ["up", 50, 60, "ctrl"]]
+
+
+def test_a_drawn_page_stays_a_canvas_under_its_fields(hand, open_case):
+    case = open_case(
+        "qt",
+        """
+        add(page := QAbstractScrollArea()); page.verticalScrollBar().setRange(0, 900)
+        page.viewport().setFocusPolicy(Qt.FocusPolicy.StrongFocus); page.setMinimumSize(300, 300)
+        QLineEdit(page.viewport(), accessibleName="Name", textChanged=log)
+        add(plain := QScrollArea()); plain.setWidget(QPushButton("Tall", minimumHeight=900))
+        """,
+    )
+    assert len(hand("find", "role=canvas")["elements"]) == 1
+    assert not hand("text")["complete"]
+    hand("fill", "Name", "Ada", "--via", "input")
+    assert case.log[-1] == "Ada"

@@ -123,6 +123,10 @@ class Qt(Toolkit):
             node.parts.insert(0, replace(node, parts=[], states=set(node.states)))
             node.key, node.role, node.name, node.checkable = (raw.ref, "box"), "generic", "", False
             node.states &= {"offscreen"}
+        elif _is_drawn_view(raw) and any(it.role in roles.CONTROLS for it in node.parts):
+            # Its fields lie on what it draws, as those of a form do on a viewer's page.
+            node.parts.insert(0, replace(node, role="canvas", parts=[], states=set(node.states)))
+            node.key, node.name = (raw.ref, "box"), ""
         elif _has_name_of_group(raw, node):
             node.name = ""
         elif raw.role == Role.TABLE and _is_blank(node):
@@ -156,6 +160,14 @@ def _correct_inner_box(raw: Raw, node: Draft) -> None:
         node.name = tidy(next(unlabelled, ""))
     if all(it.role == Role.FILLER and not it.count for it in raw.children):
         node.gap = "painted"
+
+
+def _is_drawn_view(raw: Raw) -> bool:
+    """The inside of a scroll area takes the focus only if the app draws it."""
+    if raw.role != Role.FILLER or not raw.states & State.FOCUSABLE or not raw.parent:
+        return False
+    beside = (inner for it in raw.parent.children if it is not raw for inner in it.children)
+    return raw.parent.role == Role.FILLER and any(it.role == Role.SCROLL_BAR for it in beside)
 
 
 def _is_blank(table: Draft) -> bool:
