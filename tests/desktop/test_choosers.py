@@ -91,6 +91,33 @@ def test_kdes_chooser(desktop, hand):
     assert chosen.read_text().splitlines() == [str(desktop.home / it) for it in paths]
 
 
+@pytest.mark.slow
+def test_kdes_choosers_go_into_a_folder_and_say_so(desktop, hand):
+    (folder := desktop.home / "a folder").mkdir()
+    kde = {"QT_QPA_PLATFORMTHEME": "kde", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
+    for option, is_taken in ("--getexistingdirectory", True), ("--getopenfilename", False):
+        process = desktop.spawn("sh", "-c", f"kdialog {option} / > chosen", **kde)
+        hand("grab", "app=kdialog", "--timeout", "30s")
+        hand("wait", "Cancel")
+        assert "dialog accept" in hand.fails("no_effect", "dialog", "file", folder)["hint"]
+        hand("dialog", "accept" if is_taken else "cancel")
+        process.wait(30)
+        assert (desktop.home / "chosen").read_text().strip() == str(folder) * is_taken
+
+
+@pytest.mark.slow
+def test_ark_extracts_to_the_folder_that_was_named(desktop, hand):
+    (folder := desktop.home / "out").mkdir()
+    (desktop.home / "a.txt").write_text("a")
+    desktop.run("tar", "--remove-files", "-cf", "a.tar", "a.txt")
+    hand("launch", "ark", "--", desktop.home / "a.tar")
+    hand("wait", "name=a.txt")
+    hand("press", "ctrl+e", "--expect", "Places")
+    hand("dialog", "file", folder)
+    assert until((folder / "a.txt").exists)
+    assert not (desktop.home / "a.txt").exists()
+
+
 class WithPortals(Desktop):
     has_portals = True
 

@@ -175,6 +175,10 @@ class Controls:
         """The chord that asks for a path, in a chooser whose own field takes only a name."""
         return None
 
+    def address_keys(self, chooser: Node) -> str | None:
+        """The chord that opens and closes a second field, for the folder that it shows."""
+        return None
+
     def path_keys(self, chooser: Node, is_folder: bool) -> Sequence[str]:
         """The chords that make a chooser with no field show one for a path."""
         return ("mod+l",)

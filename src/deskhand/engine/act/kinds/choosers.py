@@ -71,6 +71,8 @@ async def choose(act: Act, paths: Sequence[str]) -> Goal:
     if not os.path.exists(path) and dialogs.is_for_opening(dialog):
         raise _missing(path)
     own_field = _name_field(act, dialog)
+    if os.path.isdir(path) and (missed := await _show_folder(act, dialog, own_field, path)):
+        return missed
     if missed := await _enter(act, dialog, path):
         return missed
     # Only a chooser for saving has a field with a label.
@@ -124,6 +126,36 @@ async def _by_going_to(act: Act, dialog: Node, paths: Sequence[str], chord: str)
         return missed
     await _confirm(act, dialog)
     return goals.Answered(dialog)
+
+
+async def _show_folder(act: Act, dialog: Node, name_field: Node | None, path: str) -> Goal | None:
+    """An app may take the folder that its chooser shows, whatever the field for a name says."""
+    if not name_field or not (chord := act.call.of(dialog).controls.address_keys(dialog)):
+        return None
+
+    def address() -> Node | None:
+        focused = act.watch.now.focused
+        is_other = focused and focused.role in roles.FIELDS and focused.key != name_field.key
+        return focused if is_other else None
+
+    async def asks() -> bool:
+        return address() is not None
+
+    await take_focus(act, editor_of(name_field))
+    await keys.press(act, chord)
+    if not await act.watch.settle(asks, _LIMIT) or not (field := address()):
+        raise act.fail("no_effect", "did not ask for a folder", "deskhand snapshot")
+    goal = await fill.fill_text(act, editor_of(field), path, False)
+    if not await read_back.meets(act, goal):
+        return goal
+    await _confirm(act, dialog)
+    await act.watch.finish_settling()
+    # The chooser would remember that the field is open. The first chord may only give it the focus.
+    for _ in range(2 * (field.key not in act.view.by_key)):
+        if field.key in act.watch.now.by_key:
+            await keys.press(act, chord)
+            await act.watch.finish_settling()
+    return None
 
 
 async def _made_known(act: Act) -> Node:

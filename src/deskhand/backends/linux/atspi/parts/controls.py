@@ -111,6 +111,14 @@ class AtspiControls(Controls):
     def checks_paths(self, chooser: Node) -> bool:
         return not chooser.native or handle(chooser).app.checks_paths
 
+    def address_keys(self, chooser: Node) -> str | None:
+        # KDE's is the one chooser of Qt with a slider, which is for the size of its icons.
+        is_kde = handle(chooser).app.toolkit.has_kde_choosers and any(
+            it.role == "slider" and it.parent and it.parent.role == "toolbar"
+            for it in chooser.walk()
+        )
+        return "ctrl+l" if is_kde else None
+
     def path_keys(self, chooser: Node, is_folder: bool) -> Sequence[str]:
         # While it shows recent files, GTK's chooser takes no folder's path.
         return ("alt+home", "ctrl+l") if is_folder else ("ctrl+l",)

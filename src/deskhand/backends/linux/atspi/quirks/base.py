@@ -165,6 +165,7 @@ class Toolkit:
     presses_open_menus = True
     # See `Controls.tabs_with_ctrl`.
     tabs_with_ctrl = True
+    has_kde_choosers = False
 
     def __init__(self, version: tuple[int, ...]) -> None:
         self.version = version

@@ -30,6 +30,7 @@ class Qt(Toolkit):
     tabs_with_ctrl = False
     names_combo_by_value = hides_choice = True
     accepting_button = 0
+    has_kde_choosers = True
     pastes_keep_format = counts_terminal_cells = True
     # Toggle changes a check box without its `clicked` signal, which is what most apps listen to,
     # a combo box that was opened by a call takes no clicks, and Press opens a disabled tab, which
