@@ -221,3 +221,21 @@ def test_a_menu_that_is_filled_as_it_opens_is_opened_each_time(hand, open_case):
     for _ in range(2):
         hand("menu", "Edit > All")
     assert case.log == [1, 2]
+
+
+def test_an_option_that_opens_its_list_again_is_chosen_once(hand, open_case):
+    case = open_case(
+        "gtk3",
+        """
+        add(box_ := Gtk.ComboBoxText())
+        for it in ("Usual", "More"): box_.append_text(it)
+        def changed(_):
+            if box_.get_active_text() == "More":
+                log("More"); box_.set_active(0); box_.append_text("Rare"); box_.popup()
+        box_.set_active(0); box_.connect("changed", changed)
+        """,
+    )
+    assert not hand("select", "role=combobox", "More")["verified"]
+    assert case.log == ["More"]
+    assert hand("select", "role=combobox", "Rare")["verified"]
+    assert "menuitem" not in hand.text("snapshot")

@@ -210,12 +210,17 @@ async def from_drop_down(act: Act, node: Node, name: str) -> Goal:
     is_nested = any(offers.values())
     known = [one_named([*offers], name, act.describe())] if is_nested else _called([*offers], name)
     headings = offers[known[0]] if len(known) == 1 else ()
-    if len(known) == 1 and not headings and "disabled" not in known[0].states:
+    # A call would leave its list open.
+    is_open = act.frame.popups and act.send.may_point and any(it.floating for it in node.children)
+    if len(known) == 1 and not headings and not is_open and "disabled" not in known[0].states:
         # A page that puts its drop-down back has acted on the choice all the same.
         is_sure = await act.call.of(known[0]).controls.is_html_option(known[0])
         if await act.send.by_call(known[0], lambda it: it.select(known[0])):
             if is_sure or await read_back.meets(act, goal, _CALL_PATIENCE):
                 return goal
+            if act.frame.popups and not act.view.frame.popups:
+                # It was a command, such as one for more options, and must not be chosen twice.
+                return goals.Untellable("the app has answered by opening a list")
     try:
         option = await _opened_option(act, node, name, [*offers], headings)
         if _is_one_of_several(option, node) or _is_tag_already(option, node):

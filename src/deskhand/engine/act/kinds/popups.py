@@ -28,8 +28,11 @@ def offered(view: View, old: View) -> list[Node]:
         for node in view.nodes
         if node.role in _CHOICES and node.key not in old.by_key and not _is_popup(node)
     ]
-    # A toolbar may have appeared at the same moment.
-    return [node for node in new if node.floating] or new
+    # A toolbar may have appeared at the same moment, or a list have been built anew.
+    if floating := [node for node in new if node.floating]:
+        return floating
+    shown = {(it.parent.key, it.role, it.name) for it in old.nodes if it.parent and it.name}
+    return [it for it in new if not it.parent or (it.parent.key, it.role, it.name) not in shown]
 
 
 async def open_popup(act: Act, opener: Node) -> list[Node]:
