@@ -142,3 +142,17 @@ def test_a_field_that_hides_its_focus_takes_all_of_a_text(hand, desktop):
     assert desktop.window("plum 42")
     assert "GtkLabel" not in hand.text("snapshot")
     hand("quit", "nautilus", "--force")
+
+
+def test_a_letter_that_comes_twice_is_not_taken_for_a_held_key(hand, open_case):
+    case = open_case(
+        "qt",
+        """
+        class Editor(QLineEdit):
+            def keyPressEvent(self, event):
+                if not event.isAutoRepeat(): super().keyPressEvent(event)
+        add(Editor(accessibleName="Text", textChanged=log))
+        """,
+    )
+    hand("type", text := "Aardvark bookkeeper, 1000 éé")
+    assert case.log[-1] == text

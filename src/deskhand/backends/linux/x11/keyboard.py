@@ -26,6 +26,8 @@ _BURST = 24
 _BLIND_PAUSE = 0.05
 # How long a grab or a modifier that is somebody else's is waited for.
 _BUSY_LIMIT = 1.0
+# Qt takes a key that comes again within 10 ms for one that is held down, which apps may drop.
+_REPEAT_GAP = 0.012
 _LOCK_KEYS = {"capslock", "numlock", "scrolllock"}
 
 
@@ -35,6 +37,8 @@ class Keyboard:
         self._xkb = Xkb(x.display)
         self._probe = x.root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly)
         self._held: dict[str, int] = {}
+        self._last_place: int | str | None = None
+        self._last_at = 0.0
 
     async def send(
         self, frame: Frame, chords: Sequence[Chord], pause: Callable[[], float] | None = None
@@ -44,7 +48,10 @@ class Keyboard:
             async with self._plain_keyboard(frame, chords) as keymap:
                 while sent < len(chords):
                     burst = self._next_burst(keymap, chords, sent, 1 if pause else _BURST)
+                    if _place(keymap, burst[0]) == self._last_place:
+                        await asyncio.sleep(self._last_at + _REPEAT_GAP - time.monotonic())
                     await self._when_ours(frame, partial(self._strike, frame, keymap, burst))
+                    self._last_place, self._last_at = _place(keymap, burst[-1]), time.monotonic()
                     sent += len(burst)
                     await self._caught_up(frame, last=sent == len(chords))
                     if pause and sent < len(chords):
@@ -147,7 +154,8 @@ class Keyboard:
         for chord in chords[start : start + most]:
             if keysym(chord.key) not in keymap.strokes:
                 foreign.add(chord.key)
-            if len(foreign) > len(keymap.spare):
+            is_again = burst and _place(keymap, chord) == _place(keymap, burst[-1])
+            if is_again or len(foreign) > len(keymap.spare):
                 break
             burst.append(chord)
             # Such a key may open or close a window, so the focus is checked again after it.
@@ -248,3 +256,9 @@ class Keyboard:
             raise DeskhandError(
                 "app_unresponsive", f"{frame.app} stopped reading keys", "deskhand snapshot"
             )
+
+
+def _place(keymap: Keymap, chord: Chord) -> int | str:
+    """The same for two chords that end in one key of the keyboard."""
+    stroke = keymap.strokes.get(keysym(chord.key))
+    return stroke.code if stroke else chord.key
