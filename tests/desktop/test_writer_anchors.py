@@ -61,3 +61,29 @@ def test_comments_stay_and_numbers_are_read(desktop, hand, open_file, save):
         *("[comment] Check", "[footer] Page # of it"),
     ]
     assert len(documents.inside(save(path), ".//office:annotation")) == 1
+
+
+def test_bookmarks_fields_and_raised_digits_stay(desktop, hand, open_file, save):
+    raised = (
+        '<style:style style:name="R" style:family="text">'
+        '<style:text-properties style:text-position="super 58%"/></style:style>'
+    )
+    cell = '<table:table-cell table:number-rows-spanned="{}"><text:p>{}</text:p></table:table-cell>'
+    body = f"""<text:p>To <text:bookmark-start text:name="who"/>Acme Ltd<text:bookmark-end
+        text:name="who"/> now</text:p><text:p>5 m<text:span text:style-name="R">2</text:span
+        ></text:p><text:p>Pay <text:bookmark-ref text:reference-format="text" text:ref-name="who"
+        >Acme Ltd</text:bookmark-ref> soon.</text:p>
+        <table:table><table:table-column table:number-columns-repeated="2"/>
+        <table:table-row>{cell.format(2, "Fruit")}{cell.format(1, "Apple")}</table:table-row>
+        <table:table-row><table:covered-table-cell/>{cell.format(1, "Pear")}</table:table-row>
+        </table:table><text:p>End</text:p>"""
+    path = open_file("soffice", documents.flat(desktop.home / "marks.fodt", "text", body, raised))
+    hand("replace", "Pear", "Plum")
+    hand("replace", "5 m2", "12 km2")
+    hand("fill", "value~=Pay", "Pay Acme Ltd today!")
+    hand("replace", "Acme Ltd", "Zenith Ltd", "--nth", "1")
+    hand("menu", "Tools > Update > Update All")
+    save(path)
+    assert [it.text for it in documents.inside(path, ".//text:bookmark-ref")] == ["Zenith Ltd"]
+    assert [it.text for it in documents.inside(path, ".//text:span")] == ["2"]
+    assert {"12 km2", "Plum"} <= {it for it, _ in documents.paragraphs(path)}

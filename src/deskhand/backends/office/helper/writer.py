@@ -184,6 +184,8 @@ class Writer(Text):
             old = part.anchor.Content
             part.anchor.Content = old[: span[0] - part.start] + new + old[span[1] - part.start :]
             return
+        if self._is_searched(span):
+            stretch, new = writer_anchors.changed_part(stretch, new)
         if self._is_searched(span) and (pieces := writer_anchors.around_comments(stretch)):
             # Their anchors would go with the text between these.
             for piece in pieces[:0:-1]:
@@ -192,7 +194,12 @@ class Writer(Text):
         # To Writer, a carriage return is a new paragraph, and a line feed a break within one.
         link = getattr(stretch, "HyperLinkURL", "")
         is_one_link = link and stretch.getPropertyState("HyperLinkURL").value == "DIRECT_VALUE"
-        stretch.String = new.replace("\n", "\r") if self._is_searched(span) else new
+        if not self._is_searched(span):
+            stretch.String = new
+        elif new and not is_one_link and self._would_leave_mark(stretch):
+            writer_anchors.write_inside(stretch, new.replace("\n", "\r"))
+        else:
+            stretch.String = new.replace("\n", "\r")
         if is_one_link and new and not stretch.HyperLinkURL:
             # What replaces the end of a link lands outside it.
             stretch.HyperLinkURL = link
@@ -246,6 +253,10 @@ class Writer(Text):
                 or first <= (self._page_of(_point_of(it)) or 0) <= last
             ]
         return [edges, *others]
+
+    def _would_leave_mark(self, stretch: Remote) -> bool:
+        is_marked = len(stretch.String) > 1 and writer_anchors.starts_at_mark(stretch)
+        return is_marked and not self.document.RecordChanges
 
     def _is_searched(self, span: Span) -> bool:
         return self.part_of(span).kind not in _UNSEARCHED

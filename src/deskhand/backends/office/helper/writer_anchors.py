@@ -5,6 +5,7 @@ from __future__ import annotations
 from deskhand.backends.office.helper.common import Remote
 
 _COMMENT_ENDS = frozenset({"Annotation", "AnnotationEnd"})
+_MARKS = frozenset({"Annotation", "Bookmark", "ReferenceMark"})
 
 
 def lost_with(stretch: Remote) -> str | None:
@@ -35,3 +36,46 @@ def around_comments(stretch: Remote) -> list[Remote]:
         "SoftPageBreak",
     }
     return [it for kind, it in portions if kind == "Text" and it.String] if is_split else []
+
+
+def changed_part(stretch: Remote, new: str) -> tuple[Remote, str]:
+    """Without the runs at either end that stay, which so keep their formats and fields."""
+    blocks = list(stretch.createEnumeration())
+    if len(blocks) != 1 or hasattr(blocks[0], "CellNames"):
+        return stretch, new
+    whole = [(it, str(it.String)) for it in blocks[0].createEnumeration()]
+    runs = [it for it in whole if it[1]]
+    if (count := len(runs)) < 2 or "".join(text for _, text in runs) != stretch.String:
+        return stretch, new
+    # One run must go, and something come, to hand the format on.
+    rest = new
+    while len(runs) > 1 and rest.endswith(runs[-1][1]) and rest != runs[-1][1]:
+        rest = rest[: -len(runs.pop()[1])]
+    while len(runs) > 1 and rest.startswith(runs[0][1]) and rest != runs[0][1]:
+        rest = rest[len(runs.pop(0)[1]) :]
+    if len(runs) == count or {runs[0][0].TextPortionType, runs[-1][0].TextPortionType} != {"Text"}:
+        return stretch, new
+    cursor = stretch.Text.createTextCursorByRange(runs[0][0].Start)
+    cursor.gotoRange(runs[-1][0].End, True)
+    return cursor, rest
+
+
+def starts_at_mark(stretch: Remote) -> bool:
+    """Whether a bookmark or a comment's range begins there."""
+    around = stretch.Text.createTextCursorByRange(stretch.Start)
+    around.goRight(1, True)
+    block = next(iter(around.createEnumeration()), None)
+    if block is None or hasattr(block, "CellNames"):
+        return False
+    return any(it.TextPortionType in _MARKS for it in block.createEnumeration())
+
+
+def write_inside(stretch: Remote, new: str) -> None:
+    """Behind its first character, since text that is put before that lies before its marks."""
+    text = stretch.Text
+    first, rest = (text.createTextCursorByRange(stretch.Start) for _ in "ab")
+    rest.goRight(1, False)
+    rest.gotoRange(stretch.End, True)
+    rest.String = new
+    first.goRight(1, True)
+    first.String = ""

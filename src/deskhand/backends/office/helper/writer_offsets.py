@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from itertools import islice
 
 from deskhand.backends.office.helper.common import Remote, UnoError, each, reporting
@@ -77,7 +78,17 @@ def offset_of(
         inside.gotoStart(True)
         if start is not None:
             return start + sum(len(it) + 1 for it in cells[:at]) + len(inside.String)
+        if (start := _start_among_covered(cells, at, string)) is not None:
+            return start + len(inside.String)
     return None
+
+
+def _start_among_covered(cells: list[str], at: int, string: str) -> int | None:
+    """A cell that one above it covers has no name, and yet is an empty line of the string."""
+    filled = [re.escape(it).join("()") if n == at else re.escape(it) for n, it in enumerate(cells)]
+    pattern = "(?m)^" + "\n+".join(filter(None, filled)) + "$"
+    found = list(islice(re.finditer(pattern, string), 2)) if cells[at] else []
+    return found[0].start(1) if len(found) == 1 else None
 
 
 def _leading_tables(text: Remote) -> str:
