@@ -255,12 +255,16 @@ def test_rows_behind_a_filter_and_cells_behind_a_chart(desktop, hand, open_file)
     shown = hand("table", "--visible", "--range", "A3:A5")
     assert (shown["rows"], shown["numbers"]) == ([["item3"], ["item5"]], [3, 5])
     assert hand("table")["hidden"] == ["4:4"]
+    assert hand("table", "--visible", "--tail", "4")["numbers"] == [3, 5, 6, 7]
     hand("click", "cell=A3:B5")
     assert hand("get", "selection")["value"] == "item3\t3\nitem5\t5"
     assert hand("fill-cells", "cell=C3", "8\n8", "--hidden")["verified"] is True
     assert hand("fill", "cell=C2:C3", "9")["verified"] is True
 
     hand("click", "cell=A1:B3")
+    hand("menu", "Insert > Chart", "--expect", "Finish")
+    hand("dialog", "cancel")
+    assert "Sheet" in hand.text("snapshot")
     hand("menu", "Insert > Chart", "--expect", "Finish")
     hand("click", "Finish")
     hand("press", "escape", "escape")

@@ -175,7 +175,10 @@ async def _of_workbook(call: Call, book: Workbook, wanted: Wanted) -> Rows:
     if area:
         area = area._replace(sheet=sheet)
     elif used and wanted.tail:
-        area = used._replace(rows=used.rows[-wanted.tail :])
+        runs = {it.rows for it in await book.visible(used)} if wanted.visible else ()
+        last = sorted(row for run in runs for row in run[-wanted.tail :])[-wanted.tail :]
+        last = last or list(used.rows[-wanted.tail :])
+        area = used._replace(rows=range(last[0], last[-1] + 1))
     elif used and (wanted.everything or wanted.visible or sheet or not shown):
         area = used
     elif used and shown:

@@ -77,7 +77,9 @@ async def _in_popup(gateway: Gateway, toolkit: Toolkit, raw: Raw, told: Rect | N
 async def _outside_gtk(gateway: Gateway, islands: dict[Raw, Raw]) -> list[Raw]:
     """What is drawn inside a GTK widget counts from that widget, and so is where it says."""
     lines = {raw: raw.line_to(top) for raw, top in islands.items()}
-    asked = list({it for line in lines.values() for it in line if it.is_gtk is None})
+    unknown = {it for line in lines.values() for it in line if it.is_gtk is None}
+    # A chart is no widget, and the attributes of one that has just been removed are fatal.
+    asked = [it for it in unknown if it.role != Role.EMBEDDED]
     answers = await gateway.ask([(raw.ref, protocol.GET_ATTRIBUTES) for raw in asked])
     for raw, attributes in zip(asked, answers, strict=True):
         raw.is_gtk = "toolkit" in (attributes or ())

@@ -88,7 +88,8 @@ async def choose(act: Act, paths: Sequence[str]) -> Goal:
             return goals.Untellable("this chooser closes on a folder even if it takes only files")
     elif os.path.isdir(path) and not await read_back.meets(act, goal):
         why = "is still open, and may have gone into that folder"
-        raise act.fail("no_effect", why, "deskhand dialog accept, to take the folder that it shows")
+        hint = "deskhand dialog accept, to take the folder that it shows, or name a file in it"
+        raise act.fail("no_effect", why, hint)
     elif not own_field and await read_back.meets(act, goal) and not os.path.exists(path):
         return goals.Untellable("the chooser has closed, but there is no such file")
     return goal

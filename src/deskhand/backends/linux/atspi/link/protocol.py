@@ -110,6 +110,7 @@ class Role:
     WINDOW = 69
     PARAGRAPH = 73
     EDITBAR = 77
+    EMBEDDED = 78
     ENTRY = 79
     CAPTION = 81
     DOCUMENT_FRAME = 82

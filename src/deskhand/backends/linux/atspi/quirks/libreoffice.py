@@ -77,6 +77,7 @@ class LibreOffice(Gtk3):
 
     def names_are_safe(self, parent: Raw) -> bool:
         # The shape of a comment that was left empty stays listed, and asking its name is fatal.
+        # So is that of a chart whose wizard was cancelled, even a moment after it told its size.
         return parent.role != Role.DOCUMENT_SPREADSHEET
 
     def is_leaf(self, raw: Raw) -> bool:
@@ -84,6 +85,9 @@ class LibreOffice(Gtk3):
 
     def needs_place(self, raw: Raw) -> bool:
         return _holds_paragraphs(raw)
+
+    def doubts(self, raw: Raw) -> bool:
+        return _is_object_on_sheet(raw) or super().doubts(raw)
 
     def island(self, raw: Raw) -> Raw | None:
         # It is off by the height of the menu bar, until the window is first moved.
@@ -129,6 +133,8 @@ class LibreOffice(Gtk3):
                 node.states.discard("focused")
         elif _is_sorter(raw):
             node.states.discard("disabled")
+        elif _is_object_on_sheet(raw):
+            node.name = "Embedded object"
         elif _lies_under_frame(raw):
             node.parts = []
         elif _holds_paragraphs(raw):
@@ -236,6 +242,11 @@ def _is_import_preview(raw: Raw) -> bool:
         return False
     holder = raw.ancestor(Role.DIALOG, Role.DOCUMENT_SPREADSHEET, *_OF_PARAGRAPHS)
     return holder is not None and holder.role == Role.DIALOG
+
+
+def _is_object_on_sheet(raw: Raw) -> bool:
+    is_on_sheet = raw.parent is not None and raw.parent.role == Role.DOCUMENT_SPREADSHEET
+    return raw.role == Role.EMBEDDED and is_on_sheet
 
 
 def _is_in_shape(raw: Raw) -> bool:

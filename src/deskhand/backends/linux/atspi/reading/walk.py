@@ -221,7 +221,7 @@ class Walk:
         risky = [it for it in unknown if it.parent and not self.toolkit.names_are_safe(it.parent)]
         kinds = await self.gateway.ask([(raw.ref, protocol.GET_ROLE) for raw in risky])
         for raw, role in zip(risky, kinds, strict=True):
-            raw.role, raw.known = role or 0, role == Role.PANEL
+            raw.role, raw.known = role or 0, role in (Role.PANEL, Role.EMBEDDED)
         unknown = [raw for raw in unknown if not raw.known]
         answers = await self.gateway.ask(
             [(raw.ref, fact) for raw in unknown for fact in (protocol.GET_ROLE, protocol.NAME)]
