@@ -41,12 +41,17 @@ RARER = {
     "test_xa11y": ["gtk4", "qt"],
     # Firefox takes four times as long to start as Chromium.
     "test_choosers": ["firefox"],
+    "test_dates": ["firefox"],
+    "test_fast_reads": ["firefox", "gtk4"],
     "test_found_in_actions": ["firefox"],
-    "test_hangs": ["firefox"],
-    "test_keyboard": ["firefox"],
+    "test_gliding_pages": ["firefox"],
+    "test_hangs": ["firefox", "qt"],
+    "test_inside_texts": ["firefox"],
+    "test_keyboard": ["firefox", "gtk4"],
     "test_long_lists": ["firefox"],
     "test_page_layers": ["firefox"],
     "test_page_widgets": ["firefox"],
+    "test_pointer_gate": ["firefox"],
     "test_scripted_controls": ["firefox"],
 }
 USUAL = {

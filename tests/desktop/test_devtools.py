@@ -128,6 +128,7 @@ def test_what_is_covered_is_not_worked(hand, launch):
     page.stays(hit=None, buried=None)
 
 
+@pytest.mark.slow
 def test_react_and_editors_take_text_behind_the_users_window(
     desktop, hand, launch, built, bystander
 ):
@@ -202,6 +203,7 @@ def test_alerts_are_dialogs_and_hang_no_read(hand, launch):
     page.stays(alerted=True, hit="Mark")
 
 
+@pytest.mark.slow
 def test_each_tab_and_window_has_its_own_page_and_navigation_ends_refs(hand, launch):
     page = launch("--devtools")
     first, mark = page.launched["window"]["ref"], hand.one("css=#mark")["ref"]

@@ -171,6 +171,7 @@ def test_a_place_in_a_sidebar_is_opened_and_not_only_marked(hand, open_case, too
     assert case.log == [1]
 
 
+@pytest.mark.slow
 def test_the_formula_bar_of_calc_is_typed_into(hand, desktop, open_file):
     open_file("soffice", documents.ledger(desktop.home, 5))
     hand("type", "s", "--into", "role=textbox name='Input line'", "--timeout", "30s")

@@ -171,6 +171,7 @@ def test_typing_into_placeholders_leaves_nothing_of_their_prompts(desktop, hand,
     assert documents.slides(save(path))[0] == ["Topic 1 more", "Plan", "Costs", "Remark 1"]
 
 
+@pytest.mark.slow
 def test_words_behind_bullets_are_selected_and_typed_over(desktop, hand, open_file, save):
     path = open_file("soffice", documents.deck(desktop.home))
     hand("wait", tile := "role=listitem name='Title, Content'", "--timeout", "30s")
@@ -339,6 +340,7 @@ def test_dates_and_shares_are_written_as_their_cells_show_them(desktop, hand, op
     assert saved == ["2030-01-04", "2030-12-25", "2030-03-04", "0.2"]
 
 
+@pytest.mark.slow
 def test_the_preview_of_an_import_is_a_canvas_and_not_its_old_cells(desktop, hand, open_file):
     (path := desktop.home / "codes.csv").write_text("zip;name\n01234;Ann\n")
     open_file("soffice", path)
@@ -351,6 +353,7 @@ def test_the_preview_of_an_import_is_a_canvas_and_not_its_old_cells(desktop, han
     assert hand("table", "--all")["rows"][1] == ["01234", "Ann"]
 
 
+@pytest.mark.slow
 def test_a_transition_is_applied_and_its_list_says_that_it_has_more(desktop, hand, open_file, save):
     path = open_file("soffice", documents.deck(desktop.home))
     hand("window", "restore")

@@ -1,5 +1,7 @@
 """Texts of Impress that its tree would show as changed, and not save."""
 
+import pytest
+
 from rig import documents
 
 
@@ -25,6 +27,7 @@ def test_cells_are_filled_selected_read_and_saved(desktop, hand, open_file, save
     assert ["".join(row.itertext()).split() for row in saved] == rows
 
 
+@pytest.mark.slow
 def test_the_outline_view_takes_no_text_that_it_would_not_save(desktop, hand, open_file):
     title = (
         '<draw:frame presentation:class="title" presentation:style-name="T" svg:width="20cm" '
@@ -38,6 +41,7 @@ def test_the_outline_view_takes_no_text_that_it_would_not_save(desktop, hand, op
     hand.fails("unsupported", "fill", "role=textbox value='Old plan'", "New plan")
 
 
+@pytest.mark.slow
 def test_a_slide_is_chosen_by_its_picture_and_then_is_the_one_that_is_filled(
     desktop, hand, open_file, save
 ):

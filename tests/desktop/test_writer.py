@@ -210,6 +210,7 @@ def test_keys_for_the_main_text_do_not_go_to_a_comment(desktop, hand, open_file,
     ]
 
 
+@pytest.mark.slow
 def test_saving_is_a_change_and_a_measure_may_come_back_in_another_unit(desktop, hand, open_file):
     path = open_file("soffice", documents.report(desktop.home))
     hand("menu", "Format > Page Style", "--expect", "role=tab Page")
@@ -251,6 +252,7 @@ def test_without_the_bindings_a_part_of_a_table_is_not_taken_for_all(desktop, ha
     hand.fails("unsupported", "fill", "cell=B2", "one")
 
 
+@pytest.mark.slow
 def test_a_tick_in_a_closed_menu_is_told_and_a_table_leaves_out_deletions(desktop, hand, open_file):
     table = documents.text_table(["kept", "old"])
     open_file("soffice", documents.flat(desktop.home / "grid.fodt", "text", f"<text:p/>{table}"))
@@ -262,6 +264,7 @@ def test_a_tick_in_a_closed_menu_is_told_and_a_table_leaves_out_deletions(deskto
     assert (outcome["changed"], "checked" in outcome["target"].get("states", ())) == (True, False)
 
 
+@pytest.mark.slow
 def test_a_cell_that_the_caret_has_left_does_not_keep_the_focus(desktop, hand, open_file):
     body = "<text:p>First</text:p><text:p>Second</text:p>"
     open_file("soffice", documents.flat(desktop.home / "plain.fodt", "text", body))
@@ -275,6 +278,7 @@ def test_a_cell_that_the_caret_has_left_does_not_keep_the_focus(desktop, hand, o
     assert hand("type", "Other")["verified"] is True
 
 
+@pytest.mark.slow
 def test_merged_and_nested_cells_keep_their_columns(desktop, hand, open_file, save):
     cell = "<table:table-cell {}><text:p>{}</text:p></table:table-cell>".format
     covered = "<table:covered-table-cell/>"
@@ -303,6 +307,7 @@ def test_merged_and_nested_cells_keep_their_columns(desktop, hand, open_file, sa
     assert [it for it, _ in documents.paragraphs(save(path)) if it][:2] == ["Plan", "Lead"]
 
 
+@pytest.mark.slow
 def test_a_page_begins_with_its_own_rows_where_a_heading_is_repeated(desktop, hand, open_file):
     rows, path = long_table(desktop)
     start, end = "<table:table-row>", "</table:table-row>"
