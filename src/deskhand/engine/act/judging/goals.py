@@ -66,6 +66,8 @@ class Reads(Struct, frozen=True):
 
     node: Node
     text: str
+    # Given if parts of the text, such as its headers, are told only while they are on screen.
+    new_lines: frozenset[str] = frozenset()
 
 
 class Selects(Struct, frozen=True):

@@ -251,6 +251,8 @@ def _reads(goal: goals.Reads, text: str) -> Verdict:
     now, wanted = (it.removesuffix("\n") for it in (text, goal.text))
     if now == wanted:
         return Verified()
+    if goal.new_lines and goal.new_lines <= set(text.split("\n")):
+        return Unverifiable("the changed lines are right, and others came or went as it scrolled")
     # Rich editors turn spaces into no-break ones and back, as their neighbours change.
     spaced = [it.replace("\xa0", " ") for it in (now, wanted)]
     if spaced[0] == spaced[1]:

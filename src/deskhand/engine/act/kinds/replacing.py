@@ -63,6 +63,9 @@ async def change(
     if trims and node.is_paged and body.route == "office" and len(changes) < _FEW:
         changes = [each for it in changes for each in _word_by_word(text, it)]
     goal = goals.Reads(node, _applied(text, changes))
+    if node.is_paged and body.lack == "office":
+        changed = set(goal.text.split("\n")) - set(text.split("\n"))
+        goal = goals.Reads(node, goal.text, frozenset(changed))
     made: list[Change] = []
     if texts.is_comment(node):
         await selecting.enter_comment(act, node)

@@ -132,7 +132,7 @@ class Observer:
         self.scene = await self.before.again(self._call.scope(reach))
         self._look_time = time.monotonic() - began
         self._call.note(f"looked again, after {self.activity.events} events")
-        self.texts.outdate()
+        self.texts.outdate(self.scene.views)
         for view in self.scene.views.values():
             self.activity.follow(view.frame)
         self.frame = self.now.frame

@@ -37,6 +37,11 @@ class _Watched:
     now: State
     is_fresh: bool = True
 
+    @property
+    def is_of_screen(self) -> bool:
+        """Whether it is read from its paragraphs on screen, which end when it scrolls."""
+        return self.before.body.lack == "office"
+
 
 class TextWatch:
     def __init__(self, call: Call) -> None:
@@ -70,12 +75,14 @@ class TextWatch:
 
     async def now(self, node: Node) -> State:
         it = self._watched[node.key]
-        it.now, it.is_fresh = await self._read(it.view, node), True
+        it.now, it.is_fresh = await self._read(it.view, it.node if it.is_of_screen else node), True
         return it.now
 
-    def outdate(self) -> None:
+    def outdate(self, views: dict[Hashable, View]) -> None:
         for it in self._watched.values():
             it.is_fresh = False
+            if it.is_of_screen and (view := views.get(it.view.frame.key)):
+                it.node = view.by_key.get(it.node.key, it.node)
 
     async def has_changed(self) -> bool:
         for it in self._watched.values():
