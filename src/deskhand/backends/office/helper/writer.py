@@ -184,22 +184,23 @@ class Writer(Text):
             old = part.anchor.Content
             part.anchor.Content = old[: span[0] - part.start] + new + old[span[1] - part.start :]
             return
-        if self._is_searched(span):
-            stretch, new = writer_anchors.changed_part(stretch, new)
-        if self._is_searched(span) and (pieces := writer_anchors.around_comments(stretch)):
+        if not self._is_searched(span):
+            super().write(stretch, span, new)
+            return
+        stretch, new = writer_anchors.changed_part(stretch, new)
+        if pieces := writer_anchors.around_comments(stretch):
             # Their anchors would go with the text between these.
             for piece in pieces[:0:-1]:
                 piece.String = ""
             stretch = pieces[0]
         # To Writer, a carriage return is a new paragraph, and a line feed a break within one.
+        new = new.replace("\n", "\r")
         link = getattr(stretch, "HyperLinkURL", "")
         is_one_link = link and stretch.getPropertyState("HyperLinkURL").value == "DIRECT_VALUE"
-        if not self._is_searched(span):
-            stretch.String = new
-        elif new and not is_one_link and self._would_leave_mark(stretch):
-            writer_anchors.write_inside(stretch, new.replace("\n", "\r"))
+        if new and not is_one_link and self._would_leave_mark(stretch):
+            writer_anchors.write_inside(stretch, new)
         else:
-            stretch.String = new.replace("\n", "\r")
+            stretch.String = new
         if is_one_link and new and not stretch.HyperLinkURL:
             # What replaces the end of a link lands outside it.
             stretch.HyperLinkURL = link

@@ -26,10 +26,7 @@ def lost_with(stretch: Remote) -> str | None:
 
 def around_comments(stretch: Remote) -> list[Remote]:
     """Its pieces of text, if it is in one paragraph, and only comments' anchors are among them."""
-    blocks = list(stretch.createEnumeration()) if hasattr(stretch, "TextFrame") else []
-    if len(blocks) != 1 or hasattr(blocks[0], "CellNames"):
-        return []
-    portions = [(it.TextPortionType, it) for it in blocks[0].createEnumeration()]
+    portions = [(it.TextPortionType, it) for it in _portions(stretch)]
     others = {kind for kind, _ in portions} - {"Text"}
     is_split = bool(others & _COMMENT_ENDS) and others <= _COMMENT_ENDS | {
         "Bookmark",
@@ -40,11 +37,7 @@ def around_comments(stretch: Remote) -> list[Remote]:
 
 def changed_part(stretch: Remote, new: str) -> tuple[Remote, str]:
     """Without the runs at either end that stay, which so keep their formats and fields."""
-    blocks = list(stretch.createEnumeration())
-    if len(blocks) != 1 or hasattr(blocks[0], "CellNames"):
-        return stretch, new
-    whole = [(it, str(it.String)) for it in blocks[0].createEnumeration()]
-    runs = [it for it in whole if it[1]]
+    runs = [(it, text) for it in _portions(stretch) if (text := str(it.String))]
     if (count := len(runs)) < 2 or "".join(text for _, text in runs) != stretch.String:
         return stretch, new
     # One run must go, and something come, to hand the format on.
@@ -79,3 +72,11 @@ def write_inside(stretch: Remote, new: str) -> None:
     rest.String = new
     first.goRight(1, True)
     first.String = ""
+
+
+def _portions(stretch: Remote) -> list[Remote]:
+    """Its runs of text and its anchors, if it lies in one paragraph."""
+    blocks = list(stretch.createEnumeration()) if hasattr(stretch, "TextFrame") else []
+    if len(blocks) != 1 or hasattr(blocks[0], "CellNames"):
+        return []
+    return list(blocks[0].createEnumeration())
