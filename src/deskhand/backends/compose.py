@@ -102,6 +102,7 @@ async def _x11(env: Mapping[str, str], folder: Path, backend: str) -> Desktop:
         session_bus = env.get("DBUS_SESSION_BUS_ADDRESS")
         return await address_from_session(session_bus) if session_bus else None
 
+    screen = X11Screen(x, windows)
     tree: Tree
     if backend == "xa11y":
         from deskhand.backends.workers.tree import worker_tree
@@ -109,7 +110,7 @@ async def _x11(env: Mapping[str, str], folder: Path, backend: str) -> Desktop:
 
         tree = worker_tree(windows, AtspiPlatform(find_bus))
     else:
-        reader = AtspiReader(find_bus, windows.frames)
+        reader = AtspiReader(find_bus, windows.frames, screen)
         await reader.connect()
         tree = atspi_tree(reader, AtspiGeometry())
     devtools = DevToolsTree(tree, folder)
@@ -125,7 +126,7 @@ async def _x11(env: Mapping[str, str], folder: Path, backend: str) -> Desktop:
         apps=LinuxApps(folder),
         is_working=is_working,
         clipboard=X11Clipboard(x),
-        screen=X11Screen(x, windows),
+        screen=screen,
         remember_workspace=lambda: remember_workspace(x),
         ocr=ocr,
         devtools=devtools,

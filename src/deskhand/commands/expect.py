@@ -89,6 +89,7 @@ async def _compare(finder: Finder, node: Node, kind: str, wanted: str) -> tuple[
     if "password" in node.states:
         message = "a password field does not tell what it holds"
         raise DeskhandError("unsupported", message, "expect what the app does with it")
+    matching.check_tells_text(node)
     value = tables.cell_text(node) if node.role == "cell" else node.value or ""
     whole = value if kind == "value" else plain_text.readable(node, {}, {})
     found = finder.call.session.secrets.for_selectors(whole)

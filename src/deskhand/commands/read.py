@@ -120,6 +120,8 @@ async def get(
         return Value((await book.read(first, formulas=True))[0][0] if is_formula else None)
     if what == "states":
         return Value([state for state in roles.STATES if state in node.states])
+    if what in ("name", "value"):
+        matching.check_tells_text(node)
     if what == "value":
         if node.gap == "field" or (node.area and node.area.size > 1):
             read = await text(call, target)

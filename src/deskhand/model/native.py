@@ -16,9 +16,10 @@ NATIVE = "native"
 # paragraphs on screen; what is nested too deeply to be read; a field that tells its value only
 # while it is being edited; a menu that counts items which it does not give; a page whose tree has
 # not come; a popup that is in no tree; numbers that a style sheet counts; rows that have changed
-# places without their text; controls that are on screen and in no tree; a field that only passes
-# keys on to an editor which a page draws; a row that has only the columns near the view; and a
-# page of a viewer that is made only when it is near the view.
+# places without their text; a cell that is drawn with another figure than it tells; controls that
+# are on screen and in no tree; a field that only passes keys on to an editor which a page draws; a
+# row that has only the columns near the view; and a page of a viewer that is made only when it is
+# near the view.
 GapKind = Literal[
     "lazy",
     "sheet",
@@ -30,6 +31,7 @@ GapKind = Literal[
     "popup",
     "counted",
     "reordered",
+    "redrawn",
     "painted",
     "relay",
     "narrow",

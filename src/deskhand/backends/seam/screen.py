@@ -24,7 +24,7 @@ class Layer(NamedTuple):
 
 
 class Screen(Protocol):
-    """Only `engine.pictures.capture` captures, since it paints over what may not be seen."""
+    """Pictures leave only by `engine.pictures.capture`, which paints over what may not be seen."""
 
     async def bounds(self) -> Rect:
         """The whole desktop, over all monitors."""

@@ -148,8 +148,9 @@ async def read(call: Call, view: View, table: Node, wanted: Wanted) -> Rows:
     if wanted.tail and table.omitted and (grid := await call.of(table).tables.grid(table)):
         rows = range(max(grid.rows - wanted.tail, 0), grid.rows)
         # Hidden rows make a table end sooner than its size says.
-        if len(last := await _by_position(call, table, rows, range(grid.columns))) == len(rows):
-            return Rows(last, [])
+        last = await _by_position(call, table, rows, range(grid.columns))
+        if len(last.texts) == len(rows):
+            return last
     found = await _of_tree(call, view, table, span)
     texts = cut(found.texts, Wanted(tail=wanted.tail))
     if table.gap == "paged":
@@ -212,17 +213,18 @@ async def _of_tree(call: Call, view: View, table: Node, span: tuple[range, range
         if span:
             if span[0].stop > grid.rows or span[1].stop > grid.columns:
                 raise _no_such_cells(grid.rows, grid.columns)
-            return Rows(await _by_position(call, table, *span), [])
+            return await _by_position(call, table, *span)
         used = [cell.position for cell in table.children if cell.position and cell.value]
         if not used:
             return Rows([], ["the cells on screen are empty; --range reads others"])
         rows, columns = (range(min(it), max(it) + 1) for it in zip(*used, strict=True))
         where = f"{cell_name(rows[0], columns[0])}:{cell_name(rows[-1], columns[-1])}"
         note = f"this is {where}, which is what is on screen; --range reads any cells"
-        return Rows(await _by_position(call, table, rows, columns), [note])
+        return (await _by_position(call, table, rows, columns))._replace(notes=[note])
     if grid and table.omitted:
         unseen = [it for it in view.gaps_in([table]) if it.kind == "painted"]
-        return Rows(await _read_grid(call, table, grid, span), call.notes_on(view, unseen))
+        found = await _read_grid(call, table, grid, span)
+        return Rows(found.texts, found.notes + call.notes_on(view, unseen))
     if any(node.omitted for node in table.walk()):
         view = await call.session.look(view.frame, Scope(Reach.EVERYTHING, gaps=True))
         if not (whole := view.by_key.get(table.key)):
@@ -247,9 +249,7 @@ def is_header(row: Node) -> bool:
     return any(child.role == "columnheader" for child in row.children)
 
 
-async def _read_grid(
-    call: Call, table: Node, grid: Grid, span: tuple[range, range] | None
-) -> list[list[str]]:
+async def _read_grid(call: Call, table: Node, grid: Grid, span: tuple[range, range] | None) -> Rows:
     """A long table is read by position, so that a range costs only its own cells."""
     headers = sum(row[0].role == "columnheader" for row in merged_cells.rows_of(table)[:1])
     height = headers + grid.rows
@@ -258,11 +258,14 @@ async def _read_grid(
         raise _no_such_cells(height, grid.columns)
     columns = range(columns.start, min(columns.stop, grid.columns))
     body = range(max(rows.start - headers, 0), min(rows.stop, height) - headers)
-    top = await _by_position(call, table, range(-1, 0), columns) if rows.start < headers else []
-    if not (texts := top + await _by_position(call, table, body, columns)):
+    top = []
+    if rows.start < headers:
+        top = (await _by_position(call, table, range(-1, 0), columns)).texts
+    found = await _by_position(call, table, body, columns)
+    if not (texts := top + found.texts):
         message = f"the table shows fewer than {rows.start + 1:,} rows"
         raise DeskhandError("not_found", message, "deskhand table", candidates=[])
-    return texts
+    return Rows(texts, found.notes)
 
 
 def only_table(call: Call, view: View, top: Node) -> Node:
@@ -291,16 +294,17 @@ def _no_such_cells(rows: int, columns: int) -> DeskhandError:
     return DeskhandError("not_found", f"the table {size}", "deskhand table", candidates=[])
 
 
-async def _by_position(call: Call, table: Node, rows: range, columns: range) -> list[list[str]]:
+async def _by_position(call: Call, table: Node, rows: range, columns: range) -> Rows:
     if (size := len(rows) * len(columns)) > MOST_CELLS:
         message = f"that is {size:,} cells; the limit is {MOST_CELLS:,}"
         raise DeskhandError("too_large", message, "deskhand table --range A1:C1000")
-    texts = {}
-    for cell in await call.of(table).tables.cells(table, rows, columns):
-        texts[cell.position] = cell_text(pruning.inside(cell, table))
+    cells = await call.of(table).tables.cells(table, rows, columns)
+    texts = {it.position: cell_text(pruning.inside(it, table)) for it in cells}
+    notes = [Gap("redrawn", table).note("")] * any(it.gap == "redrawn" for it in cells)
     # A table that has hidden rows ends sooner than its size says.
     end = max((position[0] + 1 for position in texts if position), default=rows.start)
-    return [[texts.get((row, it), "") for it in columns] for row in range(rows.start, end)]
+    found = [[texts.get((row, it), "") for it in columns] for row in range(rows.start, end)]
+    return Rows(found, notes)
 
 
 def _filling(cell: Node) -> Node:

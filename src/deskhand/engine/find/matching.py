@@ -45,6 +45,13 @@ def tells_state(node: Node, state: str) -> bool:
     return has_state(node, state)
 
 
+def check_tells_text(node: Node) -> None:
+    if node.gap == "redrawn":
+        message = "this figure may have changed, while GTK tells only its old text"
+        hint = "leave the list and open it again, or deskhand screenshot"
+        raise DeskhandError("unsupported", message, hint)
+
+
 def inside(view: View, scopes: Sequence[Node], *, pruned: bool = True) -> list[Node]:
     """What is below any of the scopes, in reading order. A scope may be a pruned wrapper."""
     below = {node for scope in scopes for part in scope.parts for node in part.walk_parts()}

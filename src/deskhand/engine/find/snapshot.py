@@ -44,7 +44,7 @@ async def take(finder: Finder, inside: Target | None, shape: Shape) -> Snapshot:
     gaps = (
         it
         for it in view.gaps_in([top])
-        if it.kind == "reordered"
+        if it.kind in ("reordered", "redrawn")
         or (it.kind in ("lazy", "deep", "lost", "popup") and not it.node.omitted)
     )
     result.notes += finder.call.notes_on(view, gaps)

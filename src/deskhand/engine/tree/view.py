@@ -26,6 +26,8 @@ _NOTES = {
     "lost": "{} has more items than its app tells of: deskhand screenshot",
     "reordered": "rows of {} may have changed places, and GTK tells only their old text: leave the "
     "list and open it again, or deskhand snapshot --ocr",
+    "redrawn": 'a "?" stands for a figure that may have changed, while GTK tells only its old '
+    "text: leave the list and open it again, or deskhand screenshot",
     "popup": "{} has a popup open that is in no tree: deskhand screenshot",
     "counted": "the numbers that a page's style sheet counts were not read: deskhand screenshot",
     "pending": "a page has told nothing of itself yet: deskhand wait --stable",
@@ -40,7 +42,7 @@ _NOTES = {
 
 
 # These hide words, and no elements that could be named, or could come or go.
-OF_WORDS = ("painted", "field", "popup", "counted", "relay")
+OF_WORDS = ("painted", "field", "popup", "counted", "relay", "redrawn")
 
 
 class Gap(NamedTuple):

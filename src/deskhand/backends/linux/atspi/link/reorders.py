@@ -13,11 +13,15 @@ from deskhand.backends.linux.atspi.link.protocol import Ref
 _RENAMING = 3.0
 
 
-class Reorders:
-    """Goes by the numbers in objects' paths, which only ever rise."""
+def number_of(ref: Ref) -> int | None:
+    """The numbers in objects' paths only ever rise."""
+    return int(end) if (end := ref[1].rpartition("/")[2]).isdecimal() else None
 
+
+class Reorders:
     def __init__(self) -> None:
-        self._newest: dict[Ref, int] = {}
+        # By table, the number of the last cell that it has made.
+        self.newest: dict[Ref, int] = {}
         self._outdated: dict[Ref, int] = {}
         # Those that send no event when their rows change places.
         self.silent: set[Ref] = set()
@@ -30,8 +34,8 @@ class Reorders:
 
     def note(self, table: Ref) -> None:
         """Its rows have just changed places."""
-        if table in self._newest and (table not in self.noisy or table in self._sorted):
-            self._outdated[table] = self._newest[table]
+        if table in self.newest and (table not in self.noisy or table in self._sorted):
+            self._outdated[table] = self.newest[table]
 
     def note_header(self, table: Ref) -> None:
         """One of its headers has been clicked."""
@@ -63,7 +67,7 @@ class Reorders:
 
     def outdated_among(self, table: Ref, cells: Iterable[Ref]) -> set[Ref]:
         """Of those that the table has just given."""
-        numbers = {it: int(end) for it in cells if (end := it[1].rpartition("/")[2]).isdecimal()}
+        numbers = {it: number for it in cells if (number := number_of(it))}
         if numbers:
-            self._newest[table] = max(self._newest.get(table, 0), *numbers.values())
+            self.newest[table] = max(self.newest.get(table, 0), *numbers.values())
         return {it for it, number in numbers.items() if number <= self._outdated.get(table, 0)}

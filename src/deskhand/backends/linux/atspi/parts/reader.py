@@ -17,6 +17,7 @@ from deskhand.backends.linux.atspi.reading import (
     drop_downs,
     nameless,
     owners,
+    redrawn,
     strays,
     toplevels,
 )
@@ -24,6 +25,7 @@ from deskhand.backends.linux.atspi.reading.nodes import Maker, handle
 from deskhand.backends.linux.atspi.reading.walk import Walk
 from deskhand.backends.linux.atspi.rows import fold_cell
 from deskhand.backends.seam.reading import Pace, Reader, Scope, WindowReader
+from deskhand.backends.seam.screen import Screen
 from deskhand.backends.seam.waiting import Wake
 from deskhand.model.native import Draft, Frame, Node
 
@@ -34,8 +36,14 @@ class AtspiReader(WindowReader, Reader):
     # Whether `Frame.popups` is the window system's own word.
     is_told_of_popups = True
 
-    def __init__(self, find_bus: Callable[[], Awaitable[str | None]], frames: Frames) -> None:
-        self._find_bus, self._frames = find_bus, frames
+    def __init__(
+        self,
+        find_bus: Callable[[], Awaitable[str | None]],
+        frames: Frames,
+        screen: Screen | None = None,
+    ) -> None:
+        """`screen` is for where pixels can be had at once, and without asking anyone."""
+        self._find_bus, self._frames, self._screen = find_bus, frames, screen
         self._bus: Bus | None = None
 
     async def connect(self) -> Bus | None:
@@ -84,6 +92,7 @@ class AtspiReader(WindowReader, Reader):
                     raw.away, raw.floating, raw.controls = False, old.floating, old.controls
                     fresh = await finish(app, walk, raw, scope, None)
                     fresh = fold_cell(fresh) if raw.position else fresh
+                    redrawn.take_back(app, [fresh])
                     return next((it for it in fresh.walk_parts() if it.key == node.key), None)
         return None
 
@@ -154,6 +163,9 @@ class AtspiReader(WindowReader, Reader):
         node = await finish(app, walk, top, scope, placed_in, popups, "focused" in frame.states)
         if frame.popups and self.is_told_of_popups and not walk.toolkit.hides_popups:
             node.gap = node.gap if any(it.floating for it in walk.kept) else "popup"
+        if self._screen and walk.toolkit.keeps_old_order:
+            await redrawn.check(app, self._screen, frame, top, walk.kept)
+            redrawn.take_back(app, [node])
         walk.note_cost()
         node.calls = app.gateway.calls - calls_before
         # A browser's bubble is listed as a window, and also inside the one that it is drawn in.

@@ -9,7 +9,7 @@ from deskhand.backends.linux.atspi.link.protocol import State
 from deskhand.backends.linux.atspi.lists import grids, hiding
 from deskhand.backends.linux.atspi.parts.reader import finish
 from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw
-from deskhand.backends.linux.atspi.reading import details
+from deskhand.backends.linux.atspi.reading import details, redrawn
 from deskhand.backends.linux.atspi.reading.nodes import Maker, handle
 from deskhand.backends.linux.atspi.reading.walk import Walk
 from deskhand.backends.linux.atspi.rows import fold_cell
@@ -59,6 +59,7 @@ class AtspiTables(Tables):
             await details.complete(app.gateway, app.toolkit, walk.kept, Scope())
         asked = dict(zip(product(own_rows, own_columns), product(rows, columns), strict=False))
         nodes = [fold_cell(Maker(app, app.toolkit).node(cell)) for cell in cells]
+        redrawn.take_back(app, nodes)
         for node in nodes:
             node.position = node.position and asked[node.position]
         return nodes

@@ -1,0 +1,73 @@
+"""The shape of a line of text, whatever its colours and wherever in its box it stands."""
+
+import re
+from functools import lru_cache
+from itertools import product
+from statistics import fmean
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_REMEMBERED = 512
+_LEAST_CONTRAST = 24
+# Of 255, which is the contrast of the letters with their ground.
+_INKED, _TOLERANCE = 128, 144
+# The strokes of bold letters are at least so much thicker.
+_BOLD = 1.35
+_STROKE = re.compile(rb"[\x40-\xff]+")
+
+
+class Lettering(NamedTuple):
+    size: tuple[int, int]
+    ink: bytes
+
+    def may_say_the_same(self, other: "Lettering") -> bool:
+        if self == other or self._matches(other):
+            return True
+        light, heavy = sorted((self, other), key=lambda it: sum(it.ink))
+        is_thicker = heavy._thickness() > _BOLD * light._thickness()
+        return is_thicker and sum(heavy.ink) > _BOLD * sum(light.ink)
+
+    def _thickness(self) -> float:
+        width = self.size[0]
+        lines = (self.ink[at : at + width] for at in range(0, len(self.ink), width))
+        cuts = sorted(sum(stroke) for line in lines for stroke in _STROKE.findall(line))
+        # The longer ones run along a stroke, and not across it.
+        return fmean(cuts[: len(cuts) // 2 + 1])
+
+    def _matches(self, other: "Lettering") -> bool:
+        """In other colours, a faint edge may fall just inside the bounds, or just outside."""
+        from PIL import Image, ImageChops
+
+        one, two = (Image.frombytes("L", it.size, it.ink) for it in (self, other))
+        width, height = max(one.width, two.width) + 1, max(one.height, two.height) + 1
+        one = one.crop((-1, -1, width, height))
+        moved = (
+            two.crop((x - 1, y - 1, x + width, y + height))
+            for x, y in product((0, -1, 1), repeat=2)
+        )
+        return any(not any(ImageChops.difference(one, it).histogram()[_TOLERANCE:]) for it in moved)
+
+
+def lettering_in(box: "Image") -> Lettering | None:
+    """Of a grey picture. None if it is blank, or if something lies across its edge."""
+    return _lettering_of(box.size, box.tobytes())
+
+
+@lru_cache(_REMEMBERED)
+def _lettering_of(size: tuple[int, int], pixels: bytes) -> Lettering | None:
+    from PIL import Image
+
+    box = Image.frombytes("L", size, pixels)
+    counts = box.histogram()
+    ground = counts.index(max(counts))
+    contrast = max(abs(it - ground) for it, count in enumerate(counts) if count)
+    if contrast < _LEAST_CONTRAST:
+        return None
+    ink = box.point([min(abs(it - ground) * 255 // contrast, 255) for it in range(256)])
+    bounds = ink.point([0] * _INKED + [255] * (256 - _INKED)).getbbox()
+    if not bounds or min(*bounds[:2], box.width - bounds[2], box.height - bounds[3]) == 0:
+        return None
+    ink = ink.crop(bounds)
+    return Lettering(ink.size, ink.tobytes())
