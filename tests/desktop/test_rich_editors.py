@@ -34,6 +34,32 @@ def test_text_behind_a_control_is_selected_and_replaced(hand, open_case):
     assert state(case)[0] == "Mix \ufffc rye \ufffc and tea"
 
 
+def test_a_control_among_the_words_is_not_replaced_with_them(hand, open_case):
+    case = open_case("gtk3", EDITOR + TABLE)
+    hand.fails("unsupported", "replace", "flour  and", "rye", "--in", "Body")
+    assert state(case)[0] == "Mix \ufffc flour \ufffc and milk"
+
+
+def test_a_table_among_the_words_is_read(hand, open_case):
+    open_case("gtk3", EDITOR + """
+    text.set_text("Bought ")
+    rows = Gtk.ListStore(str); rows.append(["Bike"]); table = Gtk.TreeView(model=rows)
+    table.append_column(Gtk.TreeViewColumn("Item", Gtk.CellRendererText(), text=0))
+    view.add_child_at_anchor(table, text.create_child_anchor(text.get_end_iter()))
+    """)  # fmt: skip
+    told = hand("text", "Body")
+    assert (told["text"].split(), told["complete"]) == (["Bought", "Item", "Bike"], False)
+    assert hand.one("Bike")["role"] == "listitem"
+
+
+def test_the_size_of_a_stretch_is_in_points(hand, open_case):
+    open_case("gtk3", EDITOR + """
+    text.insert_with_tags(text.get_end_iter(), "Large", text.create_tag(None, size_points=18))
+    """)  # fmt: skip
+    hand("select-text", "Large", "--in", "Body")
+    assert hand("get", "format", "Body")["value"]["size"] == 18
+
+
 def test_an_editor_has_not_the_focus_of_a_field_in_it(hand, open_case):
     case = open_case("gtk3", EDITOR + TABLE)
     hand("focus", "Cell")

@@ -12,30 +12,23 @@ from deskhand.model.elements import Inference, Sheet
 from deskhand.model.geometry import Rect
 
 NATIVE = "native"
-# A list that makes its rows only as they are shown; a spreadsheet; a document that tells only the
-# paragraphs on screen; what is nested too deeply to be read; a field that tells its value only
-# while it is being edited; a menu that counts items which it does not give; a page whose tree has
-# not come; a popup that is in no tree; numbers that a style sheet counts; rows that have changed
-# places without their text; a cell that is drawn with another figure than it tells; controls that
-# are on screen and in no tree; a field that only passes keys on to an editor which a page draws; a
-# row that has only the columns near the view; and a page of a viewer that is made only when it is
-# near the view.
 GapKind = Literal[
-    "lazy",
-    "sheet",
-    "paged",
-    "deep",
-    "field",
-    "lost",
-    "pending",
-    "popup",
-    "counted",
-    "reordered",
-    "redrawn",
-    "painted",
-    "relay",
-    "narrow",
-    "unmade",
+    "lazy",  # A list that makes its rows only as they are shown.
+    "sheet",  # A spreadsheet.
+    "paged",  # A document that tells only the paragraphs on screen.
+    "deep",  # What is nested too deeply to be read.
+    "field",  # A field that tells its value only while it is being edited.
+    "lost",  # A menu that counts items which it does not give.
+    "pending",  # A page whose tree has not come.
+    "popup",  # A popup that is in no tree.
+    "counted",  # Numbers that a style sheet counts.
+    "reordered",  # Rows that have changed places without their text.
+    "redrawn",  # A cell that is drawn with another figure than it tells.
+    "embedded",  # A text with pictures or controls among its words.
+    "painted",  # Controls that are on screen and in no tree.
+    "relay",  # A field that only passes keys on to an editor which a page draws.
+    "narrow",  # A row that has only the columns near the view.
+    "unmade",  # A page of a viewer that is made only when it is near the view.
 ]
 
 

@@ -82,6 +82,10 @@ class Body:
         """Whether nothing but characters would be lost if all of it were written anew."""
         return False
 
+    def hides_something(self, span: Span) -> bool:
+        """Whether a picture or a control, which the text leaves out, lies between its ends."""
+        return False
+
     def ends_link(self, span: Span) -> bool:
         """Whether it is the end of a link, behind which new text would land outside."""
         return False

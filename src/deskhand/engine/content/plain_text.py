@@ -15,7 +15,8 @@ def readable(top: Node, spans: Spans, texts: Mapping[Node, str]) -> str:
     if top in texts and not top.is_paged:
         return texts[top]
     if top.value is not None and top.role != "cell":
-        return top.value
+        inner = (readable(it, spans, texts) for it in top.children if top.gap == "embedded")
+        return "\n".join([top.value, *filter(None, inner)])
     lines: list[str] = []
     last: Node | None = None
     # A window's title, or a group's, is not part of what is in it.

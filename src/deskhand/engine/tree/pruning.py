@@ -141,6 +141,8 @@ def _fold_field(field: Node) -> None:
     """A field is one thing, whatever it is made of. Only an open list of options stays."""
     if "password" in field.states:
         _set(field, "value", None if field.length is None else MASK * bool(field.length))
+    if field.gap == "embedded":
+        return
     if field.role != "combobox":
         controls = (it for it in field.children if it.role in roles.CONTROLS)
         _set(field, "children", tuple(controls) if field.role == "textbox" else ())

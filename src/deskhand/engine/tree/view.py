@@ -28,6 +28,7 @@ _NOTES = {
     "list and open it again, or deskhand snapshot --ocr",
     "redrawn": 'a "?" stands for a figure that may have changed, while GTK tells only its old '
     "text: leave the list and open it again, or deskhand screenshot",
+    "embedded": "{0} has pictures, ticks or controls among its words: deskhand screenshot --of {0}",
     "popup": "{} has a popup open that is in no tree: deskhand screenshot",
     "counted": "the numbers that a page's style sheet counts were not read: deskhand screenshot",
     "pending": "a page has told nothing of itself yet: deskhand wait --stable",
@@ -42,7 +43,7 @@ _NOTES = {
 
 
 # These hide words, and no elements that could be named, or could come or go.
-OF_WORDS = ("painted", "field", "popup", "counted", "relay", "redrawn")
+OF_WORDS = ("painted", "field", "popup", "counted", "relay", "redrawn", "embedded")
 
 
 class Gap(NamedTuple):

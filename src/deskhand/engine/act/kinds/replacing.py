@@ -62,6 +62,9 @@ async def change(
     changes = [_trimmed(text, it) for it in changes] if trims else changes
     if trims and node.is_paged and body.route == "office" and len(changes) < _FEW:
         changes = [each for it in changes for each in _word_by_word(text, it)]
+    if any(body.hides_something(it.span) for it in changes):
+        why = "has a picture or a control in that text, which would go with it"
+        raise act.fail("unsupported", why, "replace the words on each side of it")
     goal = goals.Reads(node, _applied(text, changes))
     if node.is_paged and body.lack == "office":
         changed = set(goal.text.split("\n")) - set(text.split("\n"))

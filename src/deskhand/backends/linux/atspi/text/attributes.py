@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from deskhand.model.documents import Format
 
 _SEMIBOLD = 600
+_PANGO_UNITS = 1024
 _FIXED_WIDTH = re.compile(r"mono|courier|code|consol|hack|fixed|terminus|iosevka", re.IGNORECASE)
 _ALIGNMENTS = {"fill": "justify", "start": "left", "end": "right"}
 
@@ -21,7 +22,7 @@ def format_of(told: Mapping[str, str]) -> Format:
     align = first("justification", "text-align")
     return Format(
         font=first("family-name", "font-family").strip('"') or None,
-        size=float(size[0]) if size else None,
+        size=_points(float(size[0])) if size else None,
         bold=weight == "bold" or (weight.isdecimal() and int(weight) >= _SEMIBOLD),
         italic=first("style", "font-style") in ("italic", "oblique"),
         underline=first("underline", "text-underline-style") not in ("", "none", "false"),
@@ -35,6 +36,11 @@ def format_of(told: Mapping[str, str]) -> Format:
 def is_of_source(defaults: Mapping[str, str]) -> bool:
     """In a font of fixed width, colours come from the syntax, and are given again after an edit."""
     return bool(_FIXED_WIDTH.search(defaults.get("family-name", "")))
+
+
+def _points(size: float) -> float:
+    # GTK tells the size of a stretch in Pango's units, and the usual size in points.
+    return size / _PANGO_UNITS if size >= _PANGO_UNITS else size
 
 
 def _colour(text: str) -> str | None:

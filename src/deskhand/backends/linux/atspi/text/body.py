@@ -160,6 +160,10 @@ class AtspiBody(Body):
                 for it, following in zip(await gateway.ask(asked), starts[1:], strict=True)
             )
 
+    def hides_something(self, span: Span) -> bool:
+        is_holed = self._toolkit.leaves_holes and self._raw.role == Role.TEXT
+        return is_holed and len(list(self._runs_in(span))) > 1
+
     def ends_link(self, span: Span) -> bool:
         inside = list(self._runs_in(span))
         return len(inside) == 1 and inside[0][0].is_link and inside[0][2] == len(inside[0][0].text)

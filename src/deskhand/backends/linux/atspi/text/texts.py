@@ -44,6 +44,8 @@ async def read_fields(
         text = text or ""
         if toolkit.stops_at_zero(raw) and runs.units(text) < end - 1:
             raw.length = raw.length or end
+        if toolkit.leaves_holes and raw.role == Role.TEXT and len(text) < end:
+            raw.gap = "embedded"
         if EMBEDDED in text and raw.in_page:
             text = "".join(run.text for run in await runs.nested(gateway, raw.ref))
         # Firefox pads each character beyond U+FFFF.
