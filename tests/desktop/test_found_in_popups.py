@@ -2,6 +2,8 @@
 
 import pytest
 
+from rig.cases import Case
+
 POPOVER = """
     group, menu = Gio.SimpleActionGroup(), Gio.Menu()
     wrap = Gio.SimpleAction.new_stateful('wrap', None, GLib.Variant('b', True))
@@ -239,3 +241,35 @@ def test_an_option_that_opens_its_list_again_is_chosen_once(hand, open_case):
     assert case.log == ["More"]
     assert hand("select", "role=combobox", "Rare")["verified"]
     assert "menuitem" not in hand.text("snapshot")
+
+
+def test_the_window_that_follows_a_first_dialog_becomes_current(hand, desktop):
+    case = Case(desktop, "gtk3", """
+        w.set_type_hint(1); add(start := Gtk.Button(label="Start"))
+        start.connect("clicked", lambda _: w.hide())
+        main = Gtk.Window(title="Main"); main.add(save := Gtk.Button(label="Save"))
+        save.connect("clicked", lambda _: log("saved")); on_signal(main.show_all)
+    """)  # fmt: skip
+    hand("grab", "title=Case", "--timeout", "30s")
+    hand("click", "Start")
+    hand.fails("window_gone", "snapshot")
+    case.signal()
+    hand("wait", "--window", "title=Main")
+    hand("click", "Save")
+    assert case.log == ["saved"]
+
+
+def test_the_menu_of_a_button_has_submenus_and_is_told_from_its_namesake(hand, open_case):
+    case = open_case("gtk3", """
+        for owner in ("first", "second"):
+            menu, inner = Gtk.Menu(), Gtk.Menu()
+            menu.append(Gtk.MenuItem(label="Open"))
+            menu.append(Gtk.MenuItem(label="Select", submenu=inner))
+            inner.append(item := Gtk.MenuItem(label="All")); menu.show_all()
+            item.connect("activate", lambda _, owner=owner: log(owner))
+            add(Gtk.MenuButton(popup=menu))
+    """)  # fmt: skip
+    ref = hand.fails("ambiguous", "menu", "Menu > Open")["details"]["candidates"][1]["ref"]
+    assert [it["name"] for it in hand("menu", "list", ref)["items"]] == ["Open", "Select"]
+    hand("menu", f"{ref} > Select > All")
+    assert case.log == ["second"]

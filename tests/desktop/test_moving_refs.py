@@ -180,3 +180,30 @@ def test_a_ref_does_not_pass_to_its_namesake_on_another_page(hand, open_case):
     hand("click", "Turn")
     hand("click", edit["ref"])
     assert case.log == ["Shell"]
+
+
+def test_a_ref_does_not_pass_to_the_nameless_list_of_another_page(hand, open_case):
+    open_case("qt", """
+        add(pages := QStackedWidget()); add(turn := QPushButton("Next"))
+        turn.clicked.connect(lambda: pages.setCurrentIndex(1))
+        for words in ("Choose a currency.", "Choose your accounts."):
+            pages.addWidget(page := QWidget()); box = QVBoxLayout(page)
+            box.addWidget(QLabel(words)); box.addWidget(items := QListWidget())
+            items.addItem(words.split()[-1])
+    """)  # fmt: skip
+    ref = hand.one("role=list")["ref"]
+    hand("click", "Next")
+    hand.fails("stale_ref", "table", ref, "--timeout", "200ms")
+
+
+def test_a_ref_does_not_pass_from_one_cells_editor_to_the_next(hand, open_case):
+    case = open_case("qt", """
+        add(table := QTableWidget(1, 2))
+        for at in range(2): table.setItem(0, at, QTableWidgetItem(f"Old {at}"))
+        table.itemChanged.connect(lambda it: log(it.text()))
+    """)  # fmt: skip
+    hand("dblclick", "Old 0")
+    ref = hand.one("role=textbox")["ref"]
+    hand("dblclick", "Old 1")
+    hand.fails("stale_ref", "fill", ref, "New", "--timeout", "200ms")
+    assert case.log == []

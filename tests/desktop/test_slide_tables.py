@@ -1,6 +1,9 @@
 """Texts of Impress that its tree would show as changed, and not save."""
 
+import base64
+
 import pytest
+from PIL import Image
 
 from rig import documents
 
@@ -50,3 +53,28 @@ def test_a_slide_is_chosen_by_its_picture_and_then_is_the_one_that_is_filled(
     (field,) = (it for it in added if it["value"] == "Topic 3")
     hand("fill", field["ref"], "Budget")
     assert "Topic 3" not in save(path).read_text()
+
+
+@pytest.mark.slow
+def test_the_ref_of_a_slide_does_not_pass_to_the_one_that_takes_its_number(
+    desktop, hand, open_file
+):
+    open_file("soffice", documents.deck(desktop.home))
+    ref = hand.one("role=listitem 'Slide 2'")["ref"]
+    hand("click", "role=listitem 'Slide 1'")
+    hand("menu", "Slide > Delete Slide", "--expect-gone", "role=listitem 'Slide 6'")
+    hand.fails("stale_ref", "click", ref, "--timeout", "200ms")
+
+
+@pytest.mark.slow
+def test_a_text_under_a_picture_is_not_clicked_through_it(desktop, hand, open_file):
+    Image.new("RGB", (8, 8), "red").save(picture := desktop.home / "red.png")
+    frame = '<draw:frame svg:x="{0}cm" svg:y="{0}cm" svg:width="{1}cm" svg:height="{1}cm">'.format
+    data = base64.b64encode(picture.read_bytes()).decode()
+    body = (
+        f"<draw:page>{frame(3, 5)}<draw:text-box><text:p>Plan</text:p></draw:text-box></draw:frame>"
+        f"{frame(1, 12)}<draw:image><office:binary-data>{data}</office:binary-data></draw:image>"
+        "</draw:frame></draw:page>"
+    )
+    open_file("soffice", documents.flat(desktop.home / "one.fodp", "presentation", body))
+    hand.fails("covered", "click", "role=textbox value=Plan", "--timeout", "500ms")

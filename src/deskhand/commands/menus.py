@@ -19,7 +19,7 @@ from deskhand.engine.session.call import Call
 from deskhand.model.elements import Element, Outcome, Window
 from deskhand.model.quoting import escape_lines, quote
 
-_PATH = Arg('names with ">" between them', parse_path, "PATH")
+_PATH = Arg('names with ">" between them; the first may be a ref', parse_path, "PATH")
 
 
 class Items(Struct):

@@ -88,6 +88,7 @@ class Draft:
     shares_text: bool = False
     is_paged: bool = False
     is_on_slide: bool = False
+    is_named_by_place: bool = False
     checkable: bool = False
     editable: bool = False
     focusable: bool = True
@@ -154,6 +155,8 @@ class Node(Struct, frozen=True, eq=False):
     # Whether it is a table on a slide, whose paragraphs are right only in a whole reading, and
     # pass what is done to them on to the cell that was last clicked.
     is_on_slide: bool = False
+    # Whether its name is only its number in a list, which passes to another when that changes.
+    is_named_by_place: bool = False
     # Whether it has an on and an off state, as a toggle button has.
     checkable: bool = False
     # Whether a combo box takes text of the user's own.

@@ -45,6 +45,7 @@ async def take(finder: Finder, inside: Target | None, shape: Shape) -> Snapshot:
         it
         for it in view.gaps_in([top])
         if it.kind in ("reordered", "redrawn")
+        or (it.kind == "painted" and it.node.role != "canvas")
         or (it.kind in ("lazy", "deep", "lost", "popup") and not it.node.omitted)
     )
     result.notes += finder.call.notes_on(view, gaps)

@@ -68,6 +68,10 @@ def chosen(call: Call, frames: list[Frame], *, acting: bool) -> Frame:
         if frame := next((by_key[key] for key in current if key in by_key), None):
             return frame
         kin = [it for it in frames if it.pid and it.pid == current[0][1]]
+        heads = [it for it in kin if not owners(it, frames)]
+        if call.session.awaits_owner and len(heads) == 1:
+            call.session.make_current(heads[0], frames)
+            return heads[0]
         heir = call.window_ref(kin[-1]) if kin else None
         raise DeskhandError(
             "window_gone",

@@ -74,6 +74,8 @@ class Session:
         windows: dict[Hashable, str] = {(id, pid, 0): ref for (id, pid, _), ref in memory.windows}
         self.refs = Refs(dict(memory.counters), windows)
         self.current: list[FrameKey] = [(id, pid, 0) for id, pid, _ in memory.current]
+        # Whether that is a dialog which came before its app had any other window.
+        self.awaits_owner = False
         self.lender = InputLender(desktop)
         self.secrets = Secrets()
         self.confided, self._share = Confided(), share
@@ -181,7 +183,8 @@ class Session:
         await self.desktop.need(self.desktop.devtools, "DevTools").attach(await self.frames(), port)
 
     def make_current(self, frame: Frame, frames: list[Frame]) -> None:
-        self.current = [it.key for it in (frame, *owners(frame, frames))]
+        line = [frame, *owners(frame, frames)]
+        self.current, self.awaits_owner = [it.key for it in line], line[-1].is_dialog
         self.chosen_among = {it.key for it in frames}
 
 

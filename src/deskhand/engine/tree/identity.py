@@ -126,6 +126,17 @@ class Identities:
             return ()
         return labels[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
 
+    def words_before(self, node: Node) -> str:
+        """The letters of the nearest name before it. A count among them may change."""
+        above = node
+        while above.parent:
+            beside = above.parent.children
+            earlier = reversed(beside[: beside.index(above)]) if above in beside else ()
+            if named := next((it for it in earlier if it.name), None):
+                return "".join(filter(str.isalpha, named.name))
+            above = above.parent
+        return ""
+
     def has_kept(self, neighbours: Neighbours) -> bool:
         """One may have gone or been renamed. If more have, another page has taken their place."""
         return sum(it not in self._namesakes for it in neighbours) <= 1

@@ -29,6 +29,8 @@ class Appearance(NamedTuple):
     title: tuple[str, ...]
     # Of a control that nothing but its name tells from one on another page of its window.
     neighbours: Neighbours
+    # Of what has no name either: see `Identities.words_before`.
+    lead: str
 
     @classmethod
     def of(cls, view: View, node: Node) -> "Appearance":
@@ -36,11 +38,18 @@ class Appearance(NamedTuple):
         among_twins, row = known.has_twins(node), known.row_of(node)
         identity = known.of(node, among_twins)
         head = known.head_of(row) if row else None
-        # The only paragraph of one slide is not that of the next.
-        is_only = known.is_only(node, identity) and not node.shares_text
+        # The only paragraph of one slide is not that of the next, nor one cell's editor another's.
+        is_passing = node.shares_text or node.edits_item or node.is_named_by_place
+        is_only = known.is_only(node, identity) and not is_passing
         title = _words_of(view.frame.title) if node.role in roles.ITEMS - {"tab"} else ()
         neighbours = known.neighbours_of(node) if identity.row == Row() else ()
-        return cls(identity, among_twins, is_only, bool(row), head, title, neighbours)
+        lead = known.words_before(node) if is_only and not node.name and not row else ""
+        return cls(identity, among_twins, is_only, bool(row), head, title, neighbours, lead)
+
+    def may_go_on_as(self, now: "Appearance", view: View) -> bool:
+        """Whether another object with the same identity stands where this one stood."""
+        is_alike = self.only and (self.title, self.lead) == (now.title, now.lead)
+        return is_alike and view.identities.has_kept(self.neighbours)
 
 
 @lru_cache(maxsize=16)
@@ -106,9 +115,7 @@ class Refs:
     def _successor_or_new(self, book: _Book, view: View, node: Node) -> Entry:
         now = Appearance.of(view, node)
         entry = book.by_identity.get(now.identity) if now.only else None
-        is_alike = entry and entry.seen.only and entry.seen.title == now.title
-        is_in_place = entry and is_alike and view.identities.has_kept(entry.seen.neighbours)
-        if entry and is_in_place and not self._own_node(entry, view):
+        if entry and entry.seen.may_go_on_as(now, view) and not self._own_node(entry, view):
             # The toolkit has rebuilt it, or shows it with another object.
             if book.by_key.get(entry.key) is entry:
                 del book.by_key[entry.key]

@@ -59,7 +59,7 @@ async def _covers(
         answers = await app.gateway.ask([(it.ref, protocol.GET_STATE) for it in inside])
         return not any(state_bits(it) & (State.ACTIVE | State.FOCUSED) for it in answers)
     if other.parent and other.parent.role == Role.DOCUMENT_PRESENTATION:
-        if other.states & State.OPAQUE or not other.children:
+        if other.states & State.OPAQUE or other.role == Role.IMAGE or not other.children:
             return True
     # A box that lies over others mostly lets clicks through, but for the controls in it.
     inside = [it for it in (other, *other.descendants()) if not it.away]

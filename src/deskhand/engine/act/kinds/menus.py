@@ -130,6 +130,10 @@ async def _tops(act: Act, *, listing: bool = False) -> list[Node]:
 
 
 async def _first(act: Act, path: Sequence[str]) -> Node:
+    if entry := act.call.refs.entry(path[0]):
+        if node := act.call.refs.node_of(entry, act.view):
+            return node
+        raise DeskhandError("stale_ref", f"{entry.ref} is not in this window", "deskhand snapshot")
     try:
         return one_named(await _tops(act), path[0], "the window", "menu")
     except DeskhandError as error:
@@ -141,6 +145,11 @@ async def _first(act: Act, path: Sequence[str]) -> Node:
         named = [it for it in toggles if plain(it.name) == plain(path[0])]
         if error.code == "not_found" and len(named) == 1:
             return named[0]
+        if error.code == "not_found" and named:
+            shown = act.call.shown(act.view, named)
+            message = f"{len(named)} buttons are named {quote(path[0])}"
+            hint = f"begin the path with a ref, such as {shown[0].ref}"
+            raise DeskhandError("ambiguous", message, hint, candidates=shown) from None
         # And the items of a popover as plain buttons.
         for it in act.view.nodes:
             if (

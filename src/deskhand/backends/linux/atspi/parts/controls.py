@@ -37,7 +37,9 @@ class AtspiControls(Controls):
             children = await walk.children_of([_unread(raw)])
             # A drop-down, and a menu in Qt, holds one list, and that holds the options.
             lists = [child for child in children if child.role in _LISTS]
-            if lists and raw.role != Role.MENU:
+            # In GTK 3, a button holds the items themselves, and those that are lists are submenus.
+            has_items = raw.role == Role.TOGGLE_BUTTON and lists and lists[0].name
+            if lists and raw.role != Role.MENU and not has_items:
                 children = await walk.children_of(lists[:1])
             elif node.role == "combobox":
                 return []

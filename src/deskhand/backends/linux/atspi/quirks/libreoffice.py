@@ -133,6 +133,8 @@ class LibreOffice(Gtk3):
                 node.states.discard("focused")
         elif _is_sorter(raw):
             node.states.discard("disabled")
+            for slide in node.parts:
+                slide.is_named_by_place = True
         elif _is_object_on_sheet(raw):
             node.name = "Embedded object"
         elif _lies_under_frame(raw):

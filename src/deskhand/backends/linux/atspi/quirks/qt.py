@@ -115,8 +115,7 @@ class Qt(Toolkit):
             if self.loses_place(raw) and raw.states & State.SELECTED:
                 # That is how it marks the option that keys go to.
                 node.states.add("focused")
-        elif [(it.role, it.count) for it in raw.children] == [(Role.DOCUMENT_WEB, 0)]:
-            # QtWebEngine tells nothing of a page unless the app was started with its variable.
+        elif _is_silent_page(raw):
             node.role, node.parts = "canvas", []
         elif raw.role == Role.CHECK_BOX and node.parts and not raw.in_page:
             _correct_inner_box(raw, node)
@@ -161,6 +160,13 @@ def _correct_inner_box(raw: Raw, node: Draft) -> None:
         node.name = tidy(next(unlabelled, ""))
     if all(it.role == Role.FILLER and not it.count for it in raw.children):
         node.gap = "painted"
+
+
+def _is_silent_page(raw: Raw) -> bool:
+    """QtWebEngine tells nothing of a page unless its app was started with a variable."""
+    if raw.role == Role.DOCUMENT_FRAME and not raw.in_page:
+        return all(it.role == Role.FILLER and not it.name for it in raw.descendants())
+    return [(it.role, it.count) for it in raw.children] == [(Role.DOCUMENT_WEB, 0)]
 
 
 def _is_drawn_view(raw: Raw) -> bool:

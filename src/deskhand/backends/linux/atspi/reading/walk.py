@@ -25,7 +25,8 @@ _MAY_BE_LONG = frozenset(
     {Role.TABLE, Role.TREE_TABLE, Role.TREE, Role.LIST, Role.LIST_BOX, Role.MENU_ITEM}
 )
 _MENUS = frozenset({Role.MENU, Role.POPUP_MENU, Role.MENU_ITEM, Role.COMBO_BOX})
-_IN_MENUS = _MENUS | {Role.LIST, Role.CHECK_MENU_ITEM, Role.RADIO_MENU_ITEM}
+_ITEMS = frozenset({Role.MENU, Role.MENU_ITEM, Role.CHECK_MENU_ITEM, Role.RADIO_MENU_ITEM})
+_IN_MENUS = _MENUS | _ITEMS | {Role.LIST}
 _OPEN = State.SELECTED | State.FOCUSED | State.EXPANDED
 _ITEM_LENGTH = 10
 _CROWD = 5000
@@ -295,7 +296,9 @@ class Walk:
     def _inherit(self, raw: Raw) -> None:
         parent = raw.parent
         assert parent
-        if parent.role in _MENUS and raw.role in _IN_MENUS:
+        # GTK 3 lists the items of a button's menu as its children.
+        of_button = parent.role == Role.TOGGLE_BUTTON and raw.role in _ITEMS and not raw.in_page
+        if of_button or (parent.role in _MENUS and raw.role in _IN_MENUS):
             raw.floating = True
         if raw.floating and not parent.floating:
             return
