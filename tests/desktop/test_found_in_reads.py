@@ -208,3 +208,28 @@ def test_a_cell_keeps_its_spaces_and_line_breaks(hand, open_case):
     )
     assert hand("table")["rows"][1] == ["a\nb", " c  d"]
     hand("expect", "cell=B2", "--value", " c  d")
+
+
+def test_a_tab_that_is_scrolled_out_of_its_bar_can_be_chosen(hand, open_case):
+    case = open_case("gtk3", """
+        add(tabs := Gtk.Notebook(scrollable=True))
+        for it in ("Events", "Hidden", "Sources", "Attributes", "Addresses", "Notes"):
+            tabs.append_page(Gtk.Label(label="Page"), Gtk.Label(label=it))
+        later(0, tabs.get_nth_page(1).hide); on_signal(lambda: log(tabs.get_current_page()))
+    """)  # fmt: skip
+    assert hand("select", "role=tablist", "Notes")["verified"] is True
+    case.signal()
+    assert case.log == [5]
+    hand.fails("not_found", "select", "role=tablist", "Hidden")
+
+
+def test_rows_under_a_collapsed_one_are_not_passed_over_in_silence(hand, open_case):
+    open_case("gtk3", """
+        rows = Gtk.TreeStore(str); rows.append(rows.append(None, ["Smith"]), ["Mary"])
+        add(table := Gtk.TreeView(model=rows))
+        table.append_column(Gtk.TreeViewColumn("Name", Gtk.CellRendererText(), text=0))
+    """)  # fmt: skip
+    assert hand("table")["folded"] == 1
+    assert "collapsed row" in hand.fails("not_found", "find", "Mary")["message"]
+    hand("expand", "Smith")
+    assert "folded" not in hand("table")

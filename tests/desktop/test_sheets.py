@@ -335,6 +335,7 @@ def test_dates_and_shares_are_written_as_their_cells_show_them(desktop, hand, op
     assert hand("fill-cells", "cell=A1", "04/01/2030\t25/12/2030\t2030-03-04")["verified"] is True
     assert "2000%" in hand("fill", "cell=Rate", "20")["unverified"]
     assert hand("fill", "cell=Rate", "0.2")["verified"] is True
+    assert hand("table", "--range", "Rate")["rows"] == hand("table", "cell=Rate")["rows"] != []
     assert '"Rate"' in hand.fails("not_found", "get", "value", "cell=Rates")["message"]
     saved = re.findall(r'office:(?:date-)?value="([^"]+)"', save(path).read_text())
     assert saved == ["2030-01-04", "2030-12-25", "2030-03-04", "0.2"]

@@ -70,6 +70,7 @@ def test_quoted_text_is_one_printable_line(text):
         ("1+1=2", [[("", "1+1=2")]]),
         ("B2", [[("", "B2")]]),
         ("b2", [[("ref", "@b2")]]),
+        ("cell=Pivot Table_1.B2 index=0", [[("cell", "Pivot Table_1.B2"), ("index", "0")]]),
         ("name=Save As ROLE=Push-Button", [[("name", "Save As"), ("role", "button")]]),
         ("role=text-field Name", [[("role", "textbox"), ("", "Name")]]),
         ("@g1 >> value= index=-1", [[("ref", "@g1")], [("value", ""), ("index", "-1")]]),

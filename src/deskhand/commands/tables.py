@@ -14,12 +14,12 @@ from deskhand.engine.act.kinds import blocks
 from deskhand.engine.act.passwords import Written
 from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.content import tables
-from deskhand.engine.find import listing, paging
+from deskhand.engine.find import listing, matching, paging
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.session.call import Call
 from deskhand.model import roles
 from deskhand.model.blocks import is_csv_name, parse_block
-from deskhand.model.cells import Area, is_range_name, parse_area
+from deskhand.model.cells import is_range_name, parse_area
 from deskhand.model.elements import Outcome
 from deskhand.model.errors import DeskhandError
 from deskhand.model.formulas import inert
@@ -44,6 +44,8 @@ class Rows(Struct, omit_defaults=True):
     hidden: list[str] = []
     # The number of each row in its sheet, if --visible has left anything out.
     numbers: list[int] = []
+    # How many rows of a tree are collapsed, and so stand without those under them.
+    folded: int = 0
 
 
 def _rows_text(result: Rows) -> list[str]:
@@ -64,7 +66,15 @@ def _asides(result: Rows) -> list[str]:
         hidden += [
             f"hidden{' and left out' if is_cut else ' (--visible leaves them out)'}: {named}"
         ]
+    if result.folded:
+        hidden += [f"collapsed rows, which may hold others: {result.folded}; deskhand expand ROW"]
     return start + hidden + ([] if result.csv is None else result.notes)
+
+
+def _checked(cells: str) -> str:
+    if not is_range_name(cells):
+        parse_area(cells)
+    return cells
 
 
 @command(
@@ -76,7 +86,7 @@ async def table(
     call: Call,
     target: OptionalTarget = None,
     *,
-    range: Annotated[Area | None, Arg("only these cells", parse_area, "A1:C20")] = None,
+    range: Annotated[str | None, Arg("these cells, or a named range", _checked, "A1:C20")] = None,
     all: Annotated[bool, Arg("every row; a list that must be is scrolled, and put back")] = False,
     tail: Annotated[int | None, Arg("only the last N rows", metavar="N", span=(1, 10**7))] = None,
     sheet: Annotated[str | None, Arg("all of this sheet, by default", metavar="NAME")] = None,
@@ -92,10 +102,9 @@ async def table(
         raise DeskhandError("usage", "--range, --all and --tail exclude each other", "give one")
     finder = (await Finder.begin(call)).thorough()
     view, top = await (finder.one(target, roles.COLLECTIONS) if target else finder.window())
-    node, wanted = (
-        tables.only_table(call, view, top),
-        tables.Wanted(range, all, tail, sheet, formulas, visible),
-    )
+    node = tables.only_table(call, view, top)
+    area = await tables.area_named(call, [node], range) if range else None
+    wanted = tables.Wanted(area, all, tail, sheet, formulas, visible)
     if paging.is_lazy(node) is None and any(it.omitted for it in node.walk()):
         # Only with its rows that are scrolled away does a page's list tell if it has more.
         view = await finder.look(view.frame, call.scope(Reach.SCROLLED))
@@ -103,7 +112,10 @@ async def table(
     read = listing.rows if listing.is_needed(node) and not (sheet or formulas) else tables.read
     rows, notes, used, start, filtered, hidden, numbers = await read(call, view, node, wanted)
     as_csv = _as_csv(rows) if csv else None
-    return Rows(rows, not notes, notes, as_csv, used, start, filtered, [*hidden], [*numbers])
+    folded = len(matching.folded_rows(node.walk()))
+    return Rows(
+        rows, not notes, notes, as_csv, used, start, filtered, [*hidden], [*numbers], folded
+    )
 
 
 def _as_csv(rows: list[list[str]]) -> str:

@@ -124,6 +124,8 @@ class Outcome(Struct):
     # What `--screenshot` took, or why it could not.
     screenshot: Screenshot | None = None
     no_screenshot: str | None = None
+    # Why the diff may mislead.
+    notes: list[str] = []
 
 
 class Snapshot(Struct):

@@ -20,7 +20,8 @@ _KEY = re.compile(r"([A-Za-z]{2,}~?)=")
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'""", re.S)
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|U0010[0-9a-fA-F]{4}|.)", re.S)
 _WORD = re.compile(r"\S+")
-_ON_QUOTED_SHEET = re.compile(r"\$?'(?:[^']|'')+'[.!]\S+")
+# A sheet's name may have spaces, with quotes around it or without.
+_ON_SHEET = re.compile(r"""\$?'(?:[^']|'')+'[.!]\S+|[^=>"'.!]+[.!][$A-Za-z]+[$\d][$:\w]*(?!\S)""")
 _SPACE = re.compile(r"\s*")
 WORDS = ""
 # The key of a whole window's selector, where that stands in for a target.
@@ -105,7 +106,7 @@ def split_terms(text: str, keys: Collection[str]) -> list[Step]:
         if found := _KEY.match(text, position):
             key, position = _known(found[1], keys), found.end()
         value, end, quoted = _read_value(text, position)
-        if key == "cell" and (found := _ON_QUOTED_SHEET.match(text, position)):
+        if key == "cell" and (found := _ON_SHEET.match(text, position)):
             value, end = found[0], found.end()
         if not key and not quoted and value == ">>" and text.strip() != ">>":
             steps.append([])

@@ -199,6 +199,7 @@ def outcome(verb: str) -> Callable[[Outcome], list[str]]:
             lines[0] += f": painted {result.painted}"
         if result.unverified:
             lines.insert(1, f"unverified: {escape(result.unverified)}")
+        lines += (f"note: {note}" for note in result.notes)
         if not result.settled:
             lines.append("note: the app is still changing")
         if result.earlier:

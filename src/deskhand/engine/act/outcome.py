@@ -7,7 +7,7 @@ from deskhand.engine.act.judging.judge import Unverifiable, Verdict, Verified
 from deskhand.engine.act.watching.scene import Scene
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree import diff
-from deskhand.engine.tree.view import View
+from deskhand.engine.tree.view import OUTDATED, View
 from deskhand.model import roles
 from deskhand.model.elements import Diff, Element, Outcome
 from deskhand.model.native import Node
@@ -65,7 +65,19 @@ def of(act: Act, verdict: Verdict, changes: Diff, earlier: Diff, names_target: b
         earlier=earlier or None,
         unverified=(verdict.reason or None) if isinstance(verdict, Unverifiable) else None,
         painted=watch.paint.painted,
+        notes=_notes(act) if changes else [],
     )
+
+
+def _notes(act: Act) -> list[str]:
+    """On rows that only seem to have gone, and figures that only seem to have become "?"."""
+    notes = []
+    for key, view in act.watch.scene.views.items():
+        old = act.watch.before.views.get(key)
+        known = {it.node.key for it in old.gaps} if old else set()
+        gaps = (it for it in view.gaps if it.kind in OUTDATED and it.node.key not in known)
+        notes += act.call.notes_on(view, gaps)
+    return notes
 
 
 def _read_back(act: Act) -> tuple[Node, Node] | None:

@@ -211,6 +211,9 @@ class Finder:
             gaps = await self.gaps(view, selector)
         message = "; ".join([message, *self.call.notes_on(view, gaps)])
         hint = "deskhand snapshot" if view.has_tree else "deskhand snapshot --ocr"
+        if not near and (folded := matching.folded_rows(view.nodes)):
+            (first,) = self.call.shown(view, folded[:1])
+            message += f"; it may be under a collapsed row, such as {first.ref}"
         return DeskhandError("not_found", message, hint, candidates=near)
 
     async def _in(self, frame: Frame, selector: Selector, loose: bool, least: Reach) -> Matches:

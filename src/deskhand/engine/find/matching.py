@@ -1,7 +1,7 @@
 """Which nodes of a view a selector picks out."""
 
 import difflib
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import takewhile
 
 from deskhand.engine.tree.view import OF_WORDS, Gap, View
@@ -43,6 +43,10 @@ def tells_state(node: Node, state: str) -> bool:
         message = "the app does not tell whether this is checked"
         raise DeskhandError("unsupported", message, "deskhand screenshot")
     return has_state(node, state)
+
+
+def folded_rows(nodes: Iterable[Node]) -> list[Node]:
+    return [it for it in nodes if "collapsed" in it.states and it.role in roles.ITEMS]
 
 
 def check_tells_text(node: Node) -> None:

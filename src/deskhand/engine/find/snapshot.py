@@ -8,7 +8,7 @@ from deskhand.engine.find import matching
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree import diff
-from deskhand.engine.tree.view import View
+from deskhand.engine.tree.view import OUTDATED, View
 from deskhand.model import roles
 from deskhand.model.elements import Diff, Element, Snapshot
 from deskhand.model.native import Node
@@ -44,7 +44,7 @@ async def take(finder: Finder, inside: Target | None, shape: Shape) -> Snapshot:
     gaps = (
         it
         for it in view.gaps_in([top])
-        if it.kind in ("reordered", "redrawn")
+        if it.kind in OUTDATED
         or (it.kind == "painted" and it.node.role != "canvas")
         or (it.kind in ("lazy", "deep", "lost", "popup") and not it.node.omitted)
     )

@@ -42,6 +42,8 @@ _NOTES = {
 }
 
 
+# With these, the app tells what no longer holds.
+OUTDATED = ("reordered", "redrawn")
 # These hide words, and no elements that could be named, or could come or go.
 OF_WORDS = ("painted", "field", "popup", "counted", "relay", "redrawn", "embedded")
 

@@ -74,6 +74,9 @@ async def select(act: Act, name: str) -> Goal:
     # Toolkits that show radio buttons as check boxes have only those to offer.
     options = [it for it in holder.walk() if it is not holder and it.role in _OPTIONS]
     options = options or [it for it in holder.walk() if it.role == "checkbox"]
+    if holder.role == "tablist":
+        # It may hold its pages too.
+        options = [it for it in holder.children if it.role == "tab"] or options
     if not options and act.node.role not in roles.COLLECTIONS:
         raise act.fail("unsupported", "has nothing to choose from")
     if not _called(options, name):

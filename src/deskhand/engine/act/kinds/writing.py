@@ -258,7 +258,7 @@ async def _goal(act: Act, field: Node | None, text: str) -> Goal:
         or field.role == "cell"
         or (old := await act.call.session.whole_value(field)) is None
     ):
-        return goals.Untellable("no field that can be read has the focus")
+        return goals.Untellable("no field that can be read had the focus when the typing began")
     is_one_line = "multiline" not in field.states
     if "\t" in text or ("\n" in text and is_one_line):
         return goals.Untellable("a tab or a line break may leave the field, or send it")

@@ -20,6 +20,7 @@ _CHOOSER_PARTS = frozenset(
 _X_RANGE, _TALLEST_SCREEN = 1 << 16, 8192
 _TICK = 20
 _OF_MENUS = (Role.PUSH_BUTTON, Role.CHECK_BOX, Role.RADIO_BUTTON)
+_OF_TABS = State.VISIBLE | State.SENSITIVE
 _HIDERS = (Role.PAGE_TAB, Role.TOGGLE_BUTTON, Role.COMBO_BOX, Role.MENU)
 
 
@@ -44,6 +45,9 @@ class Gtk3(Toolkit):
         if raw.parent.role == Role.SCROLL_PANE and raw.states & State.VISIBLE:
             # A viewport that has been scrolled far takes itself to be out of view.
             return Visibility.SHOWN
+        if raw.parent.role == Role.PAGE_TAB_LIST and raw.states & _OF_TABS == _OF_TABS:
+            # It is scrolled out of its bar. One that the app has hidden lacks either state.
+            return Visibility.AWAY
         # What is scrolled away has the states of what is hidden, so its parent must tell.
         is_open = raw.parent.states & (State.SELECTED | State.EXPANDED)
         hides = raw.parent.role in _HIDERS and not is_open
