@@ -15,6 +15,9 @@ _LEAST_CONTRAST = 24
 _INKED, _TOLERANCE = 128, 144
 # The strokes of bold letters are at least so much thicker.
 _BOLD = 1.35
+_LEAST_ICON = 11
+# In the columns of pixels that have ink: a block that is wider than a letter, and then a gap.
+_ICON = re.compile(rb"\0*\x01{%d,}(?=\0\0\0)" % _LEAST_ICON)
 _STROKE = re.compile(rb"[\x40-\xff]+")
 
 
@@ -23,7 +26,7 @@ class Lettering(NamedTuple):
     ink: bytes
 
     def may_say_the_same(self, other: "Lettering") -> bool:
-        if self == other or self._matches(other):
+        if self.matches(other):
             return True
         light, heavy = sorted((self, other), key=lambda it: sum(it.ink))
         is_thicker = heavy._thickness() > _BOLD * light._thickness()
@@ -36,38 +39,59 @@ class Lettering(NamedTuple):
         # The longer ones run along a stroke, and not across it.
         return fmean(cuts[: len(cuts) // 2 + 1])
 
-    def _matches(self, other: "Lettering") -> bool:
-        """In other colours, a faint edge may fall just inside the bounds, or just outside."""
-        from PIL import Image, ImageChops
-
-        one, two = (Image.frombytes("L", it.size, it.ink) for it in (self, other))
-        width, height = max(one.width, two.width) + 1, max(one.height, two.height) + 1
-        one = one.crop((-1, -1, width, height))
-        moved = (
-            two.crop((x - 1, y - 1, x + width, y + height))
-            for x, y in product((0, -1, 1), repeat=2)
-        )
-        return any(not any(ImageChops.difference(one, it).histogram()[_TOLERANCE:]) for it in moved)
+    def matches(self, other: "Lettering") -> bool:
+        apart = max(abs(a - b) for a, b in zip(self.size, other.size, strict=True))
+        return self == other or (apart <= 2 and _are_alike(self, other))
 
 
-def lettering_in(box: "Image") -> Lettering | None:
-    """Of a grey picture. None if it is blank, or if something lies across its edge."""
-    return _lettering_of(box.size, box.tobytes())
+BLANK = Lettering((0, 0), b"")
+
+
+@lru_cache(_REMEMBERED * 16)
+def _are_alike(first: Lettering, second: Lettering) -> bool:
+    """In other colours, a faint edge may fall just inside the bounds, or just outside."""
+    from PIL import Image, ImageChops
+
+    one, two = (Image.frombytes("L", it.size, it.ink) for it in (first, second))
+    width, height = max(one.width, two.width) + 1, max(one.height, two.height) + 1
+    one = one.crop((-1, -1, width, height))
+    moved = (
+        two.crop((x - 1, y - 1, x + width, y + height)) for x, y in product((0, -1, 1), repeat=2)
+    )
+    return any(not any(ImageChops.difference(one, it).histogram()[_TOLERANCE:]) for it in moved)
+
+
+def lettering_in(box: "Image", *, after_icon: bool = False) -> Lettering | None:
+    """Of a grey picture. None if something lies across its edge."""
+    return _lettering_of(box.size, box.tobytes(), after_icon)
 
 
 @lru_cache(_REMEMBERED)
-def _lettering_of(size: tuple[int, int], pixels: bytes) -> Lettering | None:
+def _lettering_of(size: tuple[int, int], pixels: bytes, after_icon: bool) -> Lettering | None:
     from PIL import Image
 
     box = Image.frombytes("L", size, pixels)
     counts = box.histogram()
     ground = counts.index(max(counts))
+    if after_icon:
+        box = _without_icon(box, ground)
+        counts = box.histogram()
     contrast = max(abs(it - ground) for it, count in enumerate(counts) if count)
     if contrast < _LEAST_CONTRAST:
-        return None
+        return BLANK
     ink = box.point([min(abs(it - ground) * 255 // contrast, 255) for it in range(256)])
     bounds = ink.point([0] * _INKED + [255] * (256 - _INKED)).getbbox()
     if not bounds or min(*bounds[:2], box.width - bounds[2], box.height - bounds[3]) == 0:
         return None
     ink = ink.crop(bounds)
     return Lettering(ink.size, ink.tobytes())
+
+
+def _without_icon(box: "Image", ground: int) -> "Image":
+    """It has another shape on another ground, and is not always as far from the words."""
+    marks = box.point([255 * (abs(it - ground) >= _LEAST_CONTRAST) for it in range(256)])
+    if icon := _ICON.match(bytes(marks.getprojection()[0])):
+        _, top, _, bottom = marks.crop((0, 0, icon.end(), box.height)).getbbox() or (0, 0, 0, 0)
+        if bottom - top >= _LEAST_ICON:
+            return box.crop((icon.end(), 0, box.width, box.height))
+    return box

@@ -23,7 +23,7 @@ GapKind = Literal[
     "popup",  # A popup that is in no tree.
     "counted",  # Numbers that a style sheet counts.
     "reordered",  # Rows that have changed places without their text.
-    "redrawn",  # A cell that is drawn with another figure than it tells.
+    "redrawn",  # A cell that is drawn with another text than it tells.
     "embedded",  # A text with pictures or controls among its words.
     "painted",  # Controls that are on screen and in no tree.
     "relay",  # A field that only passes keys on to an editor which a page draws.

@@ -51,7 +51,7 @@ def folded_rows(nodes: Iterable[Node]) -> list[Node]:
 
 def check_tells_text(node: Node) -> None:
     if node.gap == "redrawn":
-        message = "this figure may have changed, while GTK tells only its old text"
+        message = "this cell may have changed, while GTK tells only its old text"
         hint = "leave the list and open it again, or deskhand screenshot"
         raise DeskhandError("unsupported", message, hint)
 

@@ -26,7 +26,7 @@ _NOTES = {
     "lost": "{} has more items than its app tells of: deskhand screenshot",
     "reordered": "rows of {} may have changed places, and GTK tells only their old text: leave the "
     "list and open it again, or deskhand snapshot --ocr",
-    "redrawn": 'a "?" stands for a figure that may have changed, while GTK tells only its old '
+    "redrawn": 'a "?" stands for a cell that may have changed, while GTK tells only its old '
     "text: leave the list and open it again, or deskhand screenshot",
     "embedded": "{0} has pictures, ticks or controls among its words: deskhand screenshot --of {0}",
     "popup": "{} has a popup open that is in no tree: deskhand screenshot",

@@ -12,8 +12,9 @@ from dbus_fast import Message
 
 from deskhand.backends.launched import is_running
 from deskhand.backends.linux import sandboxes
+from deskhand.backends.linux.atspi.drawn.contents import Contents
+from deskhand.backends.linux.atspi.drawn.figures import Figures
 from deskhand.backends.linux.atspi.link import protocol
-from deskhand.backends.linux.atspi.link.figures import Figures
 from deskhand.backends.linux.atspi.link.gateway import Gateway
 from deskhand.backends.linux.atspi.link.protocol import Ref
 from deskhand.backends.linux.atspi.link.wire import Method, Wire
@@ -85,6 +86,7 @@ class App:
     # By page of a form: its text, and the words that are printed beside each of its fields.
     page_labels: dict[Ref, tuple[str, dict[Ref, str]]] = field(default_factory=dict)
     figures: Figures = field(default_factory=Figures)
+    contents_seen: Contents = field(default_factory=Contents)
     # What last said that it was showing. Qt's popups are nobody's children, and are known so.
     shown: deque[Ref] = field(default_factory=lambda: deque(maxlen=_RECENT))
 

@@ -23,6 +23,9 @@ class Reorders:
         # By table, the number of the last cell that it has made.
         self.newest: dict[Ref, int] = {}
         self._outdated: dict[Ref, int] = {}
+        self.moved_at: dict[Ref, float] = {}
+        # The cells that have been edited since any rows last moved.
+        self._renewed: set[Ref] = set()
         # Those that send no event when their rows change places.
         self.silent: set[Ref] = set()
         # Those that send one whenever anything changes. They are believed once they are sorted.
@@ -35,7 +38,11 @@ class Reorders:
     def note(self, table: Ref) -> None:
         """Its rows have just changed places."""
         if table in self.newest and (table not in self.noisy or table in self._sorted):
-            self._outdated[table] = self.newest[table]
+            self._outdated[table], self.moved_at[table] = self.newest[table], time.monotonic()
+            self._renewed.clear()
+
+    def renew(self, cells: Iterable[Ref]) -> None:
+        self._renewed.update(cells)
 
     def note_header(self, table: Ref) -> None:
         """One of its headers has been clicked."""
@@ -70,4 +77,5 @@ class Reorders:
         numbers = {it: number for it in cells if (number := number_of(it))}
         if numbers:
             self.newest[table] = max(self.newest.get(table, 0), *numbers.values())
-        return {it for it, number in numbers.items() if number <= self._outdated.get(table, 0)}
+        last = self._outdated.get(table, 0)
+        return {it for it, number in numbers.items() if number <= last} - self._renewed

@@ -136,13 +136,12 @@ async def at(
         ]
     )
     body = (it for (row, _), it in zip(positions, refs, strict=True) if row != HEADER_ROW)
-    if outdated := gateway.reorders.outdated_among(table.ref, filter(is_object, body)):
-        table.gap = "reordered"
+    outdated = gateway.reorders.outdated_among(table.ref, filter(is_object, body))
     found = []
     for position, ref in zip(positions, refs, strict=True):
-        if is_object(ref) and ref not in outdated:
+        if is_object(ref):
             found.append(cell := Raw(ref, table))
-            cell.position = position
+            cell.position, cell.is_outdated = position, ref in outdated
     return found
 
 

@@ -15,12 +15,14 @@ from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.linux.atspi.reading import (
     details,
     drop_downs,
+    moved_rows,
     nameless,
     owners,
     redrawn,
     strays,
     toplevels,
 )
+from deskhand.backends.linux.atspi.reading.cell_pixels import CellPixels
 from deskhand.backends.linux.atspi.reading.nodes import Maker, handle
 from deskhand.backends.linux.atspi.reading.walk import Walk
 from deskhand.backends.linux.atspi.rows import fold_cell
@@ -80,20 +82,23 @@ class AtspiReader(WindowReader, Reader):
         with contextlib.suppress(AppGoneError):
             if old.position and old.parent:
                 row, column = old.position
-                raws = await grids.at(app.gateway, old.parent, [row], range(column, column + 1))
+                # Any cell of a row that has moved may be the one to show that it was edited since.
+                columns = old.parent.columns if old.is_outdated else [column]
+                raws = await grids.at(app.gateway, old.parent, [row], columns)
             else:
                 top = app.toolkit.context_of(old)
                 raws = [Raw(top.ref, top.parent, top.index)]
             await walk.describe(raws)
+            raws = [it for it in raws if not it.states & State.DEFUNCT and _is_there(app, it)]
             for raw in raws:
-                if raw.states & State.DEFUNCT:
-                    continue
-                if raw.position or app.toolkit.visibility(raw) is not Visibility.HIDDEN:
-                    raw.away, raw.floating, raw.controls = False, old.floating, old.controls
-                    fresh = await finish(app, walk, raw, scope, None)
-                    fresh = fold_cell(fresh) if raw.position else fresh
-                    redrawn.take_back(app, [fresh])
-                    return next((it for it in fresh.walk_parts() if it.key == node.key), None)
+                raw.away, raw.floating, raw.controls = False, old.floating, old.controls
+                await _read_below(app, walk, raw, scope)
+            dropped = correct_cells(app, walk.kept)
+            for raw in (it for it in raws if it not in dropped):
+                fresh = Maker(app, walk.toolkit).node(raw)
+                fresh = fold_cell(fresh) if raw.position else fresh
+                if found := next((it for it in fresh.walk_parts() if it.key == node.key), None):
+                    return found
         return None
 
     def pace(self, node: Node) -> Pace:
@@ -159,13 +164,18 @@ class AtspiReader(WindowReader, Reader):
             # GTK 4 has a connection of its own, beside that of the app which uses it.
             kin = filter(None, map(self._bus.met, self._bus.names_of(frame.pid)))
             app.checks_paths = not any(it.toolkit.bypasses_chooser for it in kin)
-        placed_in = frame if scope.bounds else None
-        node = await finish(app, walk, top, scope, placed_in, popups, "focused" in frame.states)
+        await _read_below(app, walk, top, scope, popups, "focused" in frame.states)
+        if self._screen and walk.toolkit.keeps_old_order:
+            pixels = CellPixels(app, self._screen, frame, walk.kept)
+            await moved_rows.recognize(app, pixels, walk.kept)
+            await redrawn.check(app, pixels)
+            correct_cells(app, walk.kept)
+            await moved_rows.learn(app, pixels)
+        else:
+            correct_cells(app, walk.kept)
+        node = Maker(app, walk.toolkit, frame if scope.bounds else None).node(top)
         if frame.popups and self.is_told_of_popups and not walk.toolkit.hides_popups:
             node.gap = node.gap if any(it.floating for it in walk.kept) else "popup"
-        if self._screen and walk.toolkit.keeps_old_order:
-            await redrawn.check(app, self._screen, frame, top, walk.kept)
-            redrawn.take_back(app, [node])
         walk.note_cost()
         node.calls = app.gateway.calls - calls_before
         # A browser's bubble is listed as a window, and also inside the one that it is drawn in.
@@ -174,16 +184,28 @@ class AtspiReader(WindowReader, Reader):
         return node
 
 
-async def finish(
+async def finish(app: App, walk: Walk, top: Raw, scope: Scope) -> Draft:
+    """Read all that is below an object that has been described."""
+    await _read_below(app, walk, top, scope)
+    return Maker(app, walk.toolkit).node(top)
+
+
+def correct_cells(app: App, raws: Sequence[Raw]) -> set[Raw]:
+    """By what their pixels last showed. Returns those that are left out."""
+    if not app.toolkit.keeps_old_order:
+        return set()
+    redrawn.take_back(app, raws)
+    return moved_rows.correct(app, raws)
+
+
+async def _read_below(
     app: App,
     walk: Walk,
     top: Raw,
     scope: Scope,
-    frame: Frame | None,
     popups: Sequence[Raw] = (),
     is_active: bool = False,
-) -> Draft:
-    """Read all that is below an object that has been described."""
+) -> None:
     await walk.descend([top])
     if walk.toolkit.tells_only_active_part and not top.parent:
         await strays.add_content(app, walk, top)
@@ -199,7 +221,10 @@ async def finish(
     if walk.toolkit.hides_choice:
         await drop_downs.mark_unchosen(app, walk.kept)
     await nameless.infer(app, walk.toolkit, walk.kept)
-    return Maker(app, walk.toolkit, frame).node(top)
+
+
+def _is_there(app: App, raw: Raw) -> bool:
+    return bool(raw.position) or app.toolkit.visibility(raw) is not Visibility.HIDDEN
 
 
 def _is_popup(top: Raw) -> bool:

@@ -9,13 +9,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from deskhand.backends.lettering import Lettering
+from deskhand.backends.linux.atspi.drawn.settling import Settling, keep
 from deskhand.backends.linux.atspi.link.protocol import Ref
 from deskhand.backends.linux.atspi.link.reorders import number_of
 from deskhand.model.geometry import Rect
-
-# What a cell tells has been drawn so long after, at the latest.
-_DRAWN = 0.15
-_MOST_CELLS = 10_000
 
 
 class Figure(NamedTuple):
@@ -29,8 +26,6 @@ class Figure(NamedTuple):
 class _Record:
     text: str
     trusted_at: float
-    place: Rect | None = None
-    placed_at: float = 0
     lettering: Lettering | None = None
     # What was last seen in its place, if that was something else.
     other: Lettering | None = None
@@ -45,6 +40,7 @@ class _Change(NamedTuple):
 
 class Figures:
     def __init__(self) -> None:
+        self._settling = Settling()
         self._records: dict[Ref, _Record] = {}
         # By table, and then by the cell that showed it.
         self._changes: dict[Ref, dict[Ref, _Change]] = {}
@@ -53,17 +49,12 @@ class Figures:
 
     def note(self, figure: Figure, place: Rect) -> bool:
         """It is on screen. Returns whether a look at its pixels would tell anything."""
-        now, record = time.monotonic(), self._records.pop(figure.cell, None)
+        record = self._records.get(figure.cell)
         if not record or record.text != figure.text:
-            record = _Record(figure.text, now if record else 0)
-        if record.place != place:
-            record.place, record.placed_at = place, now
-        self._records[figure.cell] = record
-        if len(self._records) > _MOST_CELLS:
-            del self._records[next(iter(self._records))]
-        return bool(record.lettering) or (
-            now - record.placed_at > _DRAWN and not self.is_doubted(figure)
-        )
+            record = _Record(figure.text, time.monotonic() if record else 0)
+        keep(self._records, figure.cell, record)
+        is_settled = self._settling.is_settled(figure.cell, (figure.text, place))
+        return bool(record.lettering) or (is_settled and not self.is_doubted(figure))
 
     def is_news(self, figure: Figure, seen: Lettering) -> bool:
         record = self._records[figure.cell]

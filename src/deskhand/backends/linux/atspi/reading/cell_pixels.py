@@ -1,0 +1,65 @@
+"""How the cells of a window's tables look on the screen."""
+
+import contextlib
+from collections.abc import Sequence
+
+from deskhand.backends.lettering import Lettering, lettering_in
+from deskhand.backends.linux.atspi.bus import App
+from deskhand.backends.linux.atspi.placement import Placement
+from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw
+from deskhand.backends.linux.atspi.reading import details
+from deskhand.backends.seam.screen import Screen
+from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Rect
+from deskhand.model.native import Frame
+
+
+class CellPixels:
+    def __init__(self, app: App, screen: Screen, frame: Frame, raws: Sequence[Raw]) -> None:
+        """`raws` are all of a reading, from its window on."""
+        self._app, self._screen, self._frame, self._top = app, screen, frame, raws[0]
+        cells = [(it, it.position[0], it.extents) for it in raws if it.position and it.extents]
+        below = {it.parent: place.bottom for it, row, place in cells if row == HEADER_ROW}
+        # Of those that are wholly in view, in the toolkit's coordinates.
+        self.places = {
+            cell: place
+            for cell, _, place in cells
+            if place.y >= below.get(cell.parent, place.y) and _is_whole(cell, place)
+        }
+
+    async def see(self, cells: Sequence[Raw]) -> dict[Raw, Lettering]:
+        """Those that are covered, or that something is drawn across, are left out."""
+        if not cells:
+            return {}
+        await details.measure(self._app.gateway, self._app.toolkit, [self._top])
+        with contextlib.suppress(DeskhandError):
+            if placement := Placement.around(self._top, self._top.extents, self._frame):
+                return await self._in({it: placement.to_screen(self.places[it]) for it in cells})
+        return {}
+
+    async def _in(self, places: dict[Raw, Rect]) -> dict[Raw, Lettering]:
+        first, *rest = places.values()
+        if not (area := first.joined(*rest).overlap(await self._screen.bounds())):
+            return {}
+        image, layers = await self._screen.capture(area)
+        own = next((it for it in layers if it.frame and it.frame.key == self._frame.key), None)
+        if not own or not own.frame or own.frame.content != self._frame.content:
+            return {}
+        covers = [it.bounds for it in layers[layers.index(own) + 1 :]]
+        grey, seen = image.convert("L"), {}
+        for cell, place in places.items():
+            if place.overlap(area) == place and not any(map(place.overlap, covers)):
+                box = place.moved(-area.x, -area.y)
+                part = grey.crop((box.x, box.y, box.right, box.bottom))
+                if lettering := lettering_in(part, after_icon=_has_icon(cell)):
+                    seen[cell] = lettering
+        return seen
+
+
+def _is_whole(cell: Raw, place: Rect) -> bool:
+    return not cell.away and (not cell.clip or place.overlap(cell.clip) == place)
+
+
+def _has_icon(cell: Raw) -> bool:
+    pieces = cell.children
+    return len(pieces) > 1 and not pieces[0].name and not any(it.toggles for it in pieces)
