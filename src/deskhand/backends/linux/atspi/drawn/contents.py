@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from deskhand.backends.lettering import Lettering
+from deskhand.backends.lettering import BLANK, Lettering
 from deskhand.backends.linux.atspi.drawn.settling import Settling, keep
 from deskhand.backends.linux.atspi.link.protocol import Ref, State
 from deskhand.backends.linux.atspi.raw import Raw
@@ -54,6 +54,14 @@ class Contents:
         looks = self._looks.get(_column_of(cell), {})
         keep(looks, (lettering, content_of(cell)), None, _MOST_LOOKS)
         keep(self._looks, _column_of(cell), looks, _MOST_COLUMNS)
+
+    def has_only_pictures(self, cell: Raw) -> bool:
+        """Whether no cell of its column has had words or a tick, though some were not blank."""
+        looks = self._looks.get(_column_of(cell), ())
+        contents = (content_of(cell), *(content for _, content in looks))
+        is_tick = any(it.toggles for it in (cell, *cell.children))
+        is_wordless = not is_tick and not any(it.name for each in contents for it in each)
+        return is_wordless and any(look != BLANK for look, _ in looks)
 
     def like(self, cell: Raw, lettering: Lettering) -> set[Content]:
         """All that has looked so in its column. Two long texts may be cut to the same words."""

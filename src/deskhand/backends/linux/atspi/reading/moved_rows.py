@@ -8,9 +8,9 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from deskhand.backends.lettering import Lettering
+from deskhand.backends.lettering import BLANK, Lettering
 from deskhand.backends.linux.atspi.bus import App
-from deskhand.backends.linux.atspi.drawn.contents import Content, Found, content_of
+from deskhand.backends.linux.atspi.drawn.contents import Content, Found, Piece, content_of
 from deskhand.backends.linux.atspi.drawn.settling import keep
 from deskhand.backends.linux.atspi.link import protocol
 from deskhand.backends.linux.atspi.link.protocol import State
@@ -99,6 +99,8 @@ async def _until_drawn(app: App, table: Raw, move: float) -> None:
 
 
 def _shown_by(app: App, cell: Raw, look: Lettering, room: int) -> Content | None:
+    if look == BLANK or app.contents_seen.has_only_pictures(cell):
+        return (Piece("", 0),) * (1 + len(cell.children))
     alike = app.contents_seen.like(cell, look)
     if len(alike) != 1:
         return None
