@@ -87,3 +87,38 @@ def test_bookmarks_fields_and_raised_digits_stay(desktop, hand, open_file, save)
     assert [it.text for it in documents.inside(path, ".//text:bookmark-ref")] == ["Zenith Ltd"]
     assert [it.text for it in documents.inside(path, ".//text:span")] == ["2"]
     assert {"12 km2", "Plum"} <= {it for it, _ in documents.paragraphs(path)}
+
+
+def test_the_fields_of_a_template_are_filled_and_others_stay(desktop, hand, open_file, save):
+    hidden = (
+        '<style:style style:name="H" style:family="text">'
+        '<style:text-properties text:display="none"/></style:style>'
+    )
+    body = """<text:p>Dear <text:placeholder text:placeholder-type="text"
+        >&lt;Name&gt;</text:placeholder>, hello</text:p>
+        <text:p>In <text:text-input>Paris town</text:text-input> now</text:p>
+        <text:p><text:database-display text:table-name="T" text:table-type="table"
+        text:column-name="Zip" text:database-name="D">&lt;Zip&gt;</text:database-display></text:p>
+        <text:p>Made by <text:author-name text:fixed="true">Ann Lee</text:author-name> now</text:p>
+        <text:p>Open <text:span text:style-name="H">aside</text:span> shown</text:p>
+        <text:section text:name="S" text:display="none"><text:p>Draft</text:p></text:section>
+        <text:p>Last</text:p>"""
+    path = open_file("soffice", documents.flat(desktop.home / "form.fodt", "text", body, hidden))
+    for old, new in (
+        ("<Name>", "Eve"),
+        ("Paris", "Rome"),
+        ("Rome town", "Oslo"),
+        ("<Zip>", "0150"),
+    ):
+        assert hand("replace", old, new)["verified"] is True
+    assert hand("select-text", "Ann Lee")["verified"] is True
+    hand.fails("read_only", "replace", "Ann Lee", "Bob")
+    hand("fill", "value~=Made", "Ann Lee wrote all this")
+    assert hand("text", "role=document")["text"].splitlines() == [
+        *("Dear Eve, hello", "In Oslo now", "0150", "Ann Lee wrote all this"),
+        *("Open [hidden: aside] shown", "[hidden: Draft]", "Last"),
+    ]
+    save(path)
+    fields = ("placeholder", "text-input", "database-display", "author-name")
+    kept = [it.text for kind in fields for it in documents.inside(path, f".//text:{kind}")]
+    assert kept == ["Oslo", "Ann Lee"]

@@ -105,7 +105,7 @@ class Text:
     def replace(self, changes: list[tuple[Span, str]]) -> bool:
         common.check_editable(self.document)
         ranges = [self.range_of(span) for span, _ in reporting(changes)]
-        self.check_unprotected(ranges)
+        self.check_writable(ranges, [new for _, new in changes])
         with common.one_undo_step(self.document, "Replace"):
             for stretch, (span, new) in reporting(zip(ranges[::-1], changes[::-1])):
                 self.write(stretch, span, new)
@@ -117,7 +117,7 @@ class Text:
                 part.anchor.Visible = True
         return True
 
-    def check_unprotected(self, ranges: list[Remote]) -> None:
+    def check_writable(self, ranges: list[Remote], texts: list[str]) -> None:
         pass
 
     def write(self, stretch: Remote, span: Span, new: str) -> None:
@@ -125,7 +125,7 @@ class Text:
 
 
 def made_by_app() -> RefusalError:
-    message = "that text is in a field, such as a date or a number, or comes after one in a shape"
+    message = "that text is hidden, is in a field such as a date, or comes after one in a shape"
     return RefusalError("read_only", message, "name other words, or use the app's own dialog")
 
 

@@ -9,12 +9,14 @@ from deskhand.backends.office.helper import (
     common,
     formats,
     writer_anchors,
+    writer_fields,
+    writer_hidden,
     writer_numbers,
     writer_offsets,
     writer_tables,
 )
 from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError, each, reporting
-from deskhand.backends.office.helper.texts import Part, Span, Text
+from deskhand.backends.office.helper.texts import Part, Span, Text, made_by_app
 from deskhand.backends.office.helper.writer_search import Search
 
 # These belong to the editor of shapes, which Writer's search and cursor do not enter.
@@ -56,7 +58,10 @@ class Writer(Text):
 
     def let_go(self) -> None:
         self._cells: dict[str, list[str]] = {}
-        self._search = Search(self, self._offset_in)
+        self._fields = writer_fields.Fields(self, lambda it: next(self._offsets([it])))
+        self._search = Search(self, self._offset_in, self._fields)
+        # By where a stretch starts, the input field that it lies in.
+        self._inputs: dict[int, writer_fields.Field] = {}
 
     def shown(self) -> str:
         """With a tab between the cells of a row."""
@@ -71,12 +76,28 @@ class Writer(Text):
         labels = writer_numbers.of_paragraphs(self.controller, self.parts[0], self.string)
         margins = (it for it in self.parts if it.kind in _MARGINS)
         pages = [(span, "#") for it in margins for span in writer_numbers.of_pages(it)]
-        return [*(((at, at), f"{label} ") for at, label in labels), *pages]
+        numbers = (((at, at), f"{label} ") for at, label in labels)
+        return sorted([*numbers, *self._hidden(), *pages])
+
+    def _hidden(self) -> Iterator[tuple[tuple[int, int], str]]:
+        main, done = self.parts[0], 0
+        ranges = list(writer_hidden.ranges(self.document, main.text, self.string[: main.end]))
+        starts = (self._offset_in(main, it.Start) for it in ranges)
+        for at, text in sorted((at, it.String) for at, it in zip(starts, ranges) if at is not None):
+            for line in text.split("\n") if at >= done and self.string.startswith(text, at) else ():
+                yield from [((at, at + len(line)), f"[hidden: {line}]")] * bool(line)
+                at, done = at + len(line) + 1, at + len(line)
 
     def range_of(self, span: Span) -> Remote:
         if not self._is_searched(span):
             return None if self.part_of(span).kind == "comment" else super().range_of(span)
-        first, last = self._search.ends(span)
+        try:
+            first, last = self._search.ends(span)
+        except RefusalError:
+            if not (field := self._fields.input_around(span)):
+                raise
+            self._inputs[span[0]] = field
+            return field.field.Anchor
         if first is last:
             return first
         try:
@@ -162,8 +183,10 @@ class Writer(Text):
             self.document.replaceAll(descriptor)
         return True
 
-    def check_unprotected(self, ranges: list[Remote]) -> None:
-        for stretch in reporting(ranges):
+    def check_writable(self, ranges: list[Remote], texts: list[str]) -> None:
+        for stretch, new in reporting(zip(ranges, texts)):
+            if writer_fields.is_overwritten(stretch, new):
+                raise made_by_app()
             section = getattr(stretch, "TextSection", None)
             while section is not None and not section.IsProtected:
                 section = section.ParentSection
@@ -187,6 +210,19 @@ class Writer(Text):
         if not self._is_searched(span):
             super().write(stretch, span, new)
             return
+        if held := self._inputs.get(span[0]) or self._whole_input(stretch, span):
+            old = held.field.Content
+            held.field.Content = old[: span[0] - held.start] + new + old[span[1] - held.start :]
+            held.field.update()
+            return
+        for piece, words in reversed(writer_fields.around_kept(stretch, new)):
+            if piece.String != words:
+                self._write_words(piece, words)
+
+    def _whole_input(self, stretch: Remote, span: Span) -> writer_fields.Field | None:
+        return self._fields.input_around(span) if stretch.TextField is not None else None
+
+    def _write_words(self, stretch: Remote, new: str) -> None:
         stretch, new = writer_anchors.changed_part(stretch, new)
         if pieces := writer_anchors.around_comments(stretch):
             # Their anchors would go with the text between these.

@@ -26,18 +26,18 @@ def lost_with(stretch: Remote) -> str | None:
 
 def around_comments(stretch: Remote) -> list[Remote]:
     """Its pieces of text, if it is in one paragraph, and only comments' anchors are among them."""
-    portions = [(it.TextPortionType, it) for it in _portions(stretch)]
-    others = {kind for kind, _ in portions} - {"Text"}
+    typed = [(it.TextPortionType, it) for it in portions(stretch)]
+    others = {kind for kind, _ in typed} - {"Text"}
     is_split = bool(others & _COMMENT_ENDS) and others <= _COMMENT_ENDS | {
         "Bookmark",
         "SoftPageBreak",
     }
-    return [it for kind, it in portions if kind == "Text" and it.String] if is_split else []
+    return [it for kind, it in typed if kind == "Text" and it.String] if is_split else []
 
 
 def changed_part(stretch: Remote, new: str) -> tuple[Remote, str]:
     """Without the runs at either end that stay, which so keep their formats and fields."""
-    runs = [(it, text) for it in _portions(stretch) if (text := str(it.String))]
+    runs = [(it, text) for it in portions(stretch) if (text := str(it.String))]
     if (count := len(runs)) < 2 or "".join(text for _, text in runs) != stretch.String:
         return stretch, new
     # One run must go, and something come, to hand the format on.
@@ -74,7 +74,7 @@ def write_inside(stretch: Remote, new: str) -> None:
     first.String = ""
 
 
-def _portions(stretch: Remote) -> list[Remote]:
+def portions(stretch: Remote) -> list[Remote]:
     """Its runs of text and its anchors, if it lies in one paragraph."""
     blocks = list(stretch.createEnumeration()) if hasattr(stretch, "TextFrame") else []
     if len(blocks) != 1 or hasattr(blocks[0], "CellNames"):

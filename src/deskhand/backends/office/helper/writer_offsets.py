@@ -67,20 +67,25 @@ def offset_of(
             # Some kinds of text raise for a point that is not theirs, and some give nothing.
             if (cursor := text.createTextCursorByRange(point)) is None:
                 return None
-            cursor.gotoStart(True)
-            return len(_leading_tables(text)) + len(cursor.String)
+            return len(_leading_tables(text)) + _length_before(cursor)
         if (name := table.Name) not in known:
             known[name] = texts_of(table, string)
         cell, cells = cursor.Cell, known[name]
         at = table.CellNames.index(cell.CellName)
         start = _start_of(document, table, "\n".join(cells), string)
-        inside = cell.createTextCursorByRange(point)
-        inside.gotoStart(True)
+        inside = _length_before(cell.createTextCursorByRange(point))
         if start is not None:
-            return start + sum(len(it) + 1 for it in cells[:at]) + len(inside.String)
+            return start + sum(len(it) + 1 for it in cells[:at]) + inside
         if (start := _start_among_covered(cells, at, string)) is not None:
-            return start + len(inside.String)
+            return start + inside
     return None
+
+
+def _length_before(cursor: Remote) -> int:
+    # A range that ends where a paragraph begins with a field has that field's words too.
+    is_at_start = cursor.isStartOfParagraph()
+    cursor.gotoStart(True)
+    return str(cursor.String).rfind("\n") + 1 if is_at_start else len(cursor.String)
 
 
 def _start_among_covered(cells: list[str], at: int, string: str) -> int | None:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from deskhand.backends.office.helper import texts
 from deskhand.backends.office.helper.common import RefusalError, Remote, reporting
 from deskhand.backends.office.helper.texts import Part, Span, Text
+from deskhand.backends.office.helper.writer_fields import Fields
 
 _ANCHOR_SIZES = (60, 12, 1)
 _MOST_TRIED = 300
@@ -35,8 +36,10 @@ class Hits:
 
 
 class Search:
-    def __init__(self, text: Text, offset_in: Callable[[Part, Remote], int | None]) -> None:
-        self.text, self.offset_in = text, offset_in
+    def __init__(
+        self, text: Text, offset_in: Callable[[Part, Remote], int | None], fields: Fields
+    ) -> None:
+        self.text, self.offset_in, self._fields = text, offset_in, fields
         self._hits: dict[str, Hits] = {}
 
     def hits(self, phrase: str) -> Hits:
@@ -56,6 +59,8 @@ class Search:
         heads = (self._found_at(start, start + min(it, len(lines[0]))) for it in _ANCHOR_SIZES)
         tails = (self._found_at(end - min(it, len(lines[-1])), end) for it in _ANCHOR_SIZES)
         first, last = (next((it for it in side if it is not None), None) for side in (heads, tails))
+        first = self._fields.starting(span) if first is None else first
+        last = self._fields.ending(span) if last is None else last
         if first is None or last is None:
             raise texts.made_by_app()
         return first, last

@@ -128,6 +128,8 @@ class LibreOffice(Gtk3):
             node.states |= {"focused"} if _is_editing(raw.ancestor(Role.TOOL_BAR)) else set()
         elif raw.role in (Role.PARAGRAPH, Role.HEADING):
             node.shares_text = raw.ancestor(*_OF_PARAGRAPHS) is not None
+            # These stand around an input field.
+            node.value = node.value and node.value.replace("\x04", "").replace("\x05", "")
             if raw.parent and _is_in_shape(raw) and not _is_edited(raw.parent):
                 # It goes on claiming the focus when the editing is over.
                 node.states.discard("focused")
