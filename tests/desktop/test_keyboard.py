@@ -83,6 +83,7 @@ def test_no_key_or_button_stays_down_when_the_daemon_goes(desktop, hand, open_ap
 def test_interrupted_typing_stops_and_puts_the_keyboard_back(desktop, hand, open_app, interrupt):
     form = open_app()
     desktop.run("xdotool", "key", "Caps_Lock")
+    assert until(lambda: "Caps Lock:   on" in desktop.run("xset", "q"))
     before = keymap(desktop)
     typing = hand.start("type", FOREIGN * 20, "--into", "Name", "--delay", "20ms")
     assert until(lambda: form.state.get("name"))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from deskhand.backends.devtools.elements import about, while_there
 from deskhand.backends.seam.documents import Body, Change, Side
 from deskhand.backends.seam.elements import Actor, Texts
+from deskhand.model import utf16
 from deskhand.model.documents import Format, Span
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
@@ -37,12 +38,11 @@ class PageBody(Body):
     async def selection(self) -> Span | None:
         if not (span := await about("selection", self._node)):
             return None
-        units = self.text.encode("utf-16-le")
-        return Span(*(len(units[: it * 2].decode("utf-16-le", "ignore")) for it in span))
+        return Span(*(utf16.characters(self.text, it) for it in span))
 
     @while_there
     async def select(self, span: Span, caret: Side | None = None) -> bool:
-        start, end = (len(self.text[:it].encode("utf-16-le")) // 2 for it in span)
+        start, end = (utf16.units(self.text[:it]) for it in span)
         expected = self.text[span.start : span.end]
         done = await about("selectText", self._node, start, end, caret, expected)
         if done == "changed":

@@ -7,6 +7,7 @@ import Quartz
 
 from deskhand.backends.macos.windows import MacWindows
 from deskhand.backends.seam.input import Button, Direction
+from deskhand.model import utf16
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
 from deskhand.model.native import Frame
@@ -124,7 +125,7 @@ class MacDevice:
         self._post(Quartz.CGEventCreateKeyboardEvent(None, code, down))
 
     def character(self, character: str) -> None:
-        units = len(character.encode("utf-16-le")) // 2
+        units = utf16.units(character)
         for down in (True, False):
             event = Quartz.CGEventCreateKeyboardEvent(None, 0, down)
             Quartz.CGEventKeyboardSetUnicodeString(event, units, character)

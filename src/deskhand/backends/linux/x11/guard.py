@@ -4,6 +4,7 @@ The daemon sends a line whenever the list of things to undo changes. When the pi
 whatever reason, the last line is carried out.
 """
 
+import contextlib
 import json
 import subprocess
 import sys
@@ -56,13 +57,16 @@ def undo(display: Any, leftovers: Leftovers) -> None:
 
 
 def _stand_by(display_name: str) -> None:
-    leftovers = Leftovers()
+    from Xlib.display import Display
+    from Xlib.error import ConnectionClosedError
+
+    # By the end, its name may be that of another server.
+    display, leftovers = Display(display_name), Leftovers()
     for line in sys.stdin:
         leftovers = Leftovers(**json.loads(line))
     if leftovers != Leftovers():
-        from Xlib.display import Display
-
-        undo(Display(display_name), leftovers)
+        with contextlib.suppress(ConnectionClosedError):
+            undo(display, leftovers)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from deskhand.backends.seam.elements import Scrolled
 from deskhand.engine.act.judging import comparing, goals
 from deskhand.engine.act.judging.goals import Goal, Seen
 from deskhand.engine.content.tables import is_header
-from deskhand.model import numbers, roles
+from deskhand.model import numbers, roles, utf16
 from deskhand.model.cells import cell_name
 from deskhand.model.names import plain
 from deskhand.model.native import Node
@@ -193,7 +193,7 @@ def _holds_text(goal: goals.HoldsText, node: Node, value: str) -> Verdict:
     if "password" in node.states:
         if node.length is None:
             return _SILENT_PASSWORD
-        if node.length not in (len(text), len(text.encode("utf-16-le")) // 2):
+        if node.length not in (len(text), utf16.units(text)):
             return Missed("did not take the text")
         return Unverifiable("a password field tells only its length") if text else Verified()
     if not _has_taken_its_number(node, goal.node):

@@ -1,7 +1,7 @@
 """Choosing files in a file chooser."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 from itertools import takewhile
 from pathlib import PurePath
 
@@ -107,20 +107,13 @@ async def _by_going_to(act: Act, dialog: Node, paths: Sequence[str], chord: str)
     if not name_field and not os.path.exists(path):
         raise _missing(path)
 
-    async def asks() -> bool:
-        focused = act.watch.now.focused
-        return bool(focused and focused.role in roles.FIELDS and focused.key not in act.view.by_key)
-
     async def has_gone_there() -> bool:
-        return not field or field.key not in act.watch.now.by_key
+        return field.key not in act.watch.now.by_key
 
-    await keys.press(act, chord)
-    if not await act.watch.settle(asks, _LIMIT) or not (field := act.watch.now.focused):
-        raise act.fail("no_effect", "did not ask for a path", "deskhand snapshot")
     place = os.path.dirname(path) if name_field else path
-    if not await read_back.meets(act, goal := await fill.fill_text(act, field, place, False)):
-        return goal
-    await _confirm(act, dialog)
+    field = await _address_field(act, chord, act.view.by_key)
+    if missed := await _go(act, dialog, field, place):
+        return missed
     if not await act.watch.settle(has_gone_there, _LIMIT):
         raise act.fail("no_effect", f"did not go to {quote(place)}", "deskhand snapshot")
     if name_field and (missed := await _enter(act, dialog, os.path.basename(path))):
@@ -133,29 +126,39 @@ async def _show_folder(act: Act, dialog: Node, name_field: Node | None, path: st
     """An app may take the folder that its chooser shows, whatever the field for a name says."""
     if not name_field or not (chord := act.call.of(dialog).controls.address_keys(dialog)):
         return None
-
-    def address() -> Node | None:
-        focused = act.watch.now.focused
-        is_other = focused and focused.role in roles.FIELDS and focused.key != name_field.key
-        return focused if is_other else None
-
-    async def asks() -> bool:
-        return address() is not None
-
     await take_focus(act, editor_of(name_field))
-    await keys.press(act, chord)
-    if not await act.watch.settle(asks, _LIMIT) or not (field := address()):
-        raise act.fail("no_effect", "did not ask for a folder", "deskhand snapshot")
-    goal = await fill.fill_text(act, editor_of(field), path, False)
-    if not await read_back.meets(act, goal):
-        return goal
-    await _confirm(act, dialog)
+    field = await _address_field(act, chord, [name_field.key])
+    if missed := await _go(act, dialog, editor_of(field), path):
+        return missed
     await act.watch.finish_settling()
     # The chooser would remember that the field is open. The first chord may only give it the focus.
     for _ in range(2 * (field.key not in act.view.by_key)):
         if field.key in act.watch.now.by_key:
             await keys.press(act, chord)
             await act.watch.finish_settling()
+    return None
+
+
+async def _address_field(act: Act, chord: str, others: Container[Hashable]) -> Node:
+    """The one that a chord gives the focus to."""
+
+    def field() -> Node | None:
+        it = act.watch.now.focused
+        return it if it and it.role in roles.FIELDS and it.key not in others else None
+
+    async def asks() -> bool:
+        return field() is not None
+
+    await keys.press(act, chord)
+    if not await act.watch.settle(asks, _LIMIT) or not (found := field()):
+        raise act.fail("no_effect", "did not ask for a path", "deskhand snapshot")
+    return found
+
+
+async def _go(act: Act, dialog: Node, field: Node, path: str) -> Goal | None:
+    if not await read_back.meets(act, goal := await fill.fill_text(act, field, path, False)):
+        return goal
+    await _confirm(act, dialog)
     return None
 
 

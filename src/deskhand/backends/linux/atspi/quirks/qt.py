@@ -10,7 +10,7 @@ from deskhand.backends.linux.atspi.quirks.base import Toolkit, Visibility
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.linux.atspi.vocabulary import ROLE_NAMES, tidy
 from deskhand.backends.seam.reading import Pace
-from deskhand.model import roles
+from deskhand.model import roles, utf16
 from deskhand.model.native import Draft
 
 _FEW_CELLS = 12
@@ -150,7 +150,7 @@ class Qt(Toolkit):
         return Pace(0.01, 0.3, lag=0.11) if role == "button" else self.pace
 
     def text_length(self, text: str) -> int:
-        return len(text.encode("utf-16-le")) // 2
+        return utf16.units(text)
 
 
 def _correct_inner_box(raw: Raw, node: Draft) -> None:

@@ -10,6 +10,7 @@ from deskhand.backends.linux.atspi.link.gateway import Gateway
 from deskhand.backends.linux.atspi.link.protocol import EMBEDDED, Ref, Role
 from deskhand.backends.linux.atspi.raw import is_object
 from deskhand.backends.seam.documents import MOST_CHARACTERS
+from deskhand.model import utf16
 from deskhand.model.errors import check_size
 
 _DEEPEST = 60
@@ -34,13 +35,11 @@ class Run(NamedTuple):
     is_link: bool = False
 
     def own_offset(self, characters: int) -> int:
-        return self.offset + (units(self.text[:characters]) if self.is_wide else characters)
+        return self.offset + (utf16.units(self.text[:characters]) if self.is_wide else characters)
 
     def characters_to(self, offset: int) -> int:
         size = max(offset - self.offset, 0)
-        if self.is_wide:
-            return len(self.text.encode("utf-16-le")[: size * 2].decode("utf-16-le", "ignore"))
-        return min(size, len(self.text))
+        return utf16.characters(self.text, size) if self.is_wide else min(size, len(self.text))
 
 
 BREAK = Run("\n")
@@ -54,7 +53,7 @@ async def flat(gateway: Gateway, refs: Sequence[Ref]) -> list[Run]:
     sized = [(ref, count) for ref, count in zip(refs, counts, strict=True) if count]
     texts = await gateway.ask([(ref, protocol.GET_TEXT, 0, count) for ref, count in sized])
     runs = {
-        ref: Run(text, ref, 0, len(text) != count == units(text))
+        ref: Run(text, ref, 0, len(text) != count == utf16.units(text))
         for (ref, count), text in zip(sized, texts, strict=True)
         if text
     }
@@ -65,11 +64,11 @@ async def past_zeros(gateway: Gateway, ref: Ref) -> list[Run]:
     """Of a text whose app ends each answer at the first zero byte in it."""
     (first,) = await flat(gateway, [ref])
     count = await gateway.one(ref, protocol.CHARACTER_COUNT) or 0
-    pieces, at = [first.text], units(first.text) + 1
+    pieces, at = [first.text], utf16.units(first.text) + 1
     while at < count:
         check_size("the text", len(pieces), _MOST_PIECES, "zero bytes")
         pieces.append(await gateway.one(ref, protocol.GET_TEXT, at, count) or "")
-        at += units(pieces[-1]) + 1
+        at += utf16.units(pieces[-1]) + 1
     return [Run("\0".join(pieces), ref, 0, True) if any(pieces[1:]) else first]
 
 
@@ -117,7 +116,7 @@ async def nested(gateway: Gateway, ref: Ref, depth: int = _DEEPEST) -> list[Run]
         parts, is_block = [Run(piece, ref, offset, is_wide)], False
         if piece in (EMBEDDED, _PAD):
             parts, is_block = next(inner, ([], False)) if piece == EMBEDDED else ([], False)
-        offset += units(piece) if is_wide else len(piece)
+        offset += utf16.units(piece) if is_wide else len(piece)
         if is_block or any(it.text for it in parts):
             runs += [BREAK] * (is_after_block or (is_block and has_text)) + parts
             is_after_block, has_text = is_block, True
@@ -137,7 +136,3 @@ async def _child(gateway: Gateway, ref: Ref, index: int, depth: int) -> tuple[li
         # An empty paragraph holds a line break, only to keep its height.
         runs[-1] = runs[-1]._replace(text=runs[-1].text.removesuffix("\n"))
     return runs, role in _BLOCKS
-
-
-def units(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2

@@ -9,6 +9,7 @@ from deskhand.backends.linux.atspi.quirks.base import Toolkit
 from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.linux.atspi.text import cell_terminal, runs
 from deskhand.backends.seam.reading import IN_PASSING
+from deskhand.model import utf16
 
 _LINE = 3
 _DOTS = frozenset("●•∙⦁")
@@ -42,7 +43,7 @@ async def read_fields(
     answers = await gateway.ask([(raw.ref, protocol.GET_TEXT, a, b) for raw, (a, b) in filled])
     for (raw, (_, end)), text in zip(filled, answers, strict=True):
         text = text or ""
-        if toolkit.stops_at_zero(raw) and runs.units(text) < end - 1:
+        if toolkit.stops_at_zero(raw) and utf16.units(text) < end - 1:
             raw.length = raw.length or end
         if toolkit.leaves_holes and raw.role == Role.TEXT and len(text) < end:
             raw.gap = "embedded"
