@@ -371,3 +371,35 @@ def test_tabbing_to_a_drop_down_in_qt_turns_no_page_and_types_no_tab(hand, open_
     hand("focus", "Notes")
     hand.raw("focus", "role=combobox")
     assert case.log == [True]
+
+
+def test_a_branch_is_opened_without_a_click_on_its_row(hand, open_case):
+    case = open_case("qt", """
+        add(tree := QTreeWidget(headerHidden=True, focusPolicy=Qt.FocusPolicy.NoFocus))
+        QTreeWidgetItem(QTreeWidgetItem(tree, ["Authors"]), ["Ann"])
+        tree.itemClicked.connect(lambda *_: log("searched"))
+        tree.itemExpanded.connect(lambda _: log("opened"))
+    """)  # fmt: skip
+    assert hand("expand", "Authors")["verified"] is True
+    assert case.log == ["opened"]
+
+
+def test_a_cell_under_another_inner_window_is_not_clicked(hand, open_case):
+    case = open_case("qt", """
+        add(area := QMdiArea()); w.resize(500, 400)
+        for name in ("Under", "Over"):
+            table = QTableWidget(1, 1); table.setItem(0, 0, QTableWidgetItem(name))
+            table.setCurrentCell(0, 0); table.cellClicked.connect(lambda *_, name=name: log(name))
+            inner = area.addSubWindow(table); inner.show(); inner.setGeometry(0, 0, 300, 200)
+        later(0, lambda: area.setActiveSubWindow(inner))
+    """)  # fmt: skip
+    hand.fails("covered", "click", "Under", "--via", "input", "--timeout", "300ms")
+    assert case.log == []
+
+
+def test_a_key_for_editing_that_opens_a_dialog_is_owned_up_to(hand, open_case):
+    open_case("qt", """
+        add(items := QListWidget()); items.addItem("General")
+        QShortcut(QKeySequence("F2"), w).activated.connect(lambda: QInputDialog(w).open())
+    """)  # fmt: skip
+    assert hand.fails("read_only", "fill", "General", "Hints")["delivered"] == "yes"

@@ -233,3 +233,19 @@ def test_rows_under_a_collapsed_one_are_not_passed_over_in_silence(hand, open_ca
     assert "collapsed row" in hand.fails("not_found", "find", "Mary")["message"]
     hand("expand", "Smith")
     assert "folded" not in hand("table")
+
+
+def test_the_rows_of_a_tree_stand_as_far_in_as_they_do_on_screen(hand, open_case):
+    open_case("qt", """
+        add(tree := QTreeWidget(headerHidden=True)); top = QTreeWidgetItem(tree, ["Science"])
+        QTreeWidgetItem(QTreeWidgetItem(top, ["Maths"]), ["Step"]); QTreeWidgetItem(tree, ["Games"])
+        tree.expandAll()
+    """)  # fmt: skip
+    assert [it.get("level") for it in hand("find", "role=treeitem")["elements"]] == [
+        None,
+        1,
+        2,
+        None,
+    ]
+    lines = [it for it in hand.text("snapshot").splitlines() if "treeitem" in it]
+    assert [it.index("@") for it in lines] == [4, 6, 8, 4]

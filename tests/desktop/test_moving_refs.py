@@ -65,7 +65,6 @@ def test_thunar_does_not_give_one_file_for_another_after_it_has_sorted_them(hand
         (folder / f"{name}.txt").touch()
     hand("launch", "thunar", "--", folder)
     hand("press", "ctrl+2", "--expect", "role=cell a.txt")
-    hand("wait", "--stable")
     hand("click", "role=columnheader Name")
     hand("click", "a.txt")
     hand("press", "delete")
@@ -118,7 +117,6 @@ def test_a_chooser_keeps_its_rows_when_a_file_changes(hand, open_case, desktop):
     (folder / "c.txt").touch()
     hand("wait", "role=cell c.txt")
     assert [it[0] for it in hand("table", "role=table")["rows"][1:]] == ["a.txt", "b.txt", "c.txt"]
-    hand("wait", "--stable")
     hand("click", "role=columnheader Name")
     assert [it[0] for it in hand("table", "role=table")["rows"][1:]] == ["c.txt", "b.txt", "a.txt"]
 

@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from rig import until
+
 LIST = """
     rows = Gtk.ListStore(str, int, bool); add(table := Gtk.TreeView(model=rows))
     for it in (["Ann", 30, True], ["Bob", 10, False], ["Eve", 20, False]): rows.append(it)
@@ -23,9 +25,8 @@ LIST = """
 
 
 @pytest.fixture
-def people(hand, open_case):
+def people(open_case):
     case = open_case("gtk3", LIST)
-    hand("wait", "--stable")
 
     def state():
         case.signal()
@@ -62,6 +63,7 @@ def test_a_row_that_is_added_to_a_sorted_list_is_read_among_the_others(hand, peo
 def test_no_cell_has_the_text_of_another(hand, people, seed):
     chance, unknown = random.Random(seed), 0
     steps = ["role=columnheader Name", "role=columnheader Age", "role=columnheader Paid", "Add"]
+    hand("wait", "--stable")
     for _ in range(25):
         hand("click", chance.choice([*steps, "cell=B3", "cell=C2", "cell=C4"]))
         if chance.random() < 0.7:
@@ -71,3 +73,44 @@ def test_no_cell_has_the_text_of_another(hand, people, seed):
         assert [it if it != "?" else real for it, real in zip(told, true, strict=True)] == true
         unknown += told.count("?")
     assert unknown < 25
+
+
+@pytest.mark.slow
+def test_no_cell_has_the_text_of_another_in_a_list_that_scrolls_and_sorts_itself(hand, open_case):
+    case = open_case("gtk3", """
+        import random
+        rows = Gtk.ListStore(str, int, int); table = Gtk.TreeView(model=rows)
+        for it in range(100, 140): rows.append([f"Job {it}", it, 0])
+        for at, it in enumerate(("Name", "Id")):
+            table.append_column(Gtk.TreeViewColumn(it, Gtk.CellRendererText(), text=at))
+        add(pane := Gtk.ScrolledWindow(height_request=300, width_request=400)); pane.add(table)
+        chance = random.Random(1)
+        on_signal(lambda: rows.reorder(chance.sample(range(40), 40)) or log([it[1] for it in rows]))
+    """)  # fmt: skip
+    for _ in range(4):
+        hand("wait", "--stable")
+        hand("scroll", "down")
+    for way in ("up", "down", "top", "bottom", "up", "up", "down", "top"):
+        case.signal()
+        hand("scroll", way)
+        order = [f"Job {it}" for it in case.log[-1]]
+        cells = hand("find", "role=cell name~=Job")["elements"]
+        told = [order.index(it["name"]) for it in cells]
+        assert told and told == sorted(set(told)), way
+
+
+@pytest.mark.slow
+def test_thunar_is_seen_to_move_a_file_that_another_program_has_changed(hand, desktop):
+    (folder := desktop.home / "files").mkdir()
+    for size, name in enumerate(("ant", "bee", "cat", "dog"), 1):
+        (folder / f"{name}.txt").write_text("x" * 100 * size)
+    hand("launch", "thunar", "--", folder)
+    hand("press", "ctrl+2", "--expect", "role=cell ant.txt")
+    hand("click", "role=columnheader Size")
+    (folder / "ant.txt").write_text("x" * 350)
+    hand("wait", "350 bytes")
+    (folder / "bee.txt").unlink()
+    hand("wait", "role=cell bee.txt", "--gone")
+    hand("click", "cat.txt")
+    hand("press", "delete")
+    assert until(lambda: sorted(it.name for it in folder.iterdir()) == ["ant.txt", "dog.txt"])

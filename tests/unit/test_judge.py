@@ -49,6 +49,13 @@ def test_a_lost_letter_or_digit_is_a_failure(text, data):
     assert isinstance(holds(text, text[:at] + text[at + 1 :]), judge.Missed)
 
 
+def test_a_lost_emoji_is_no_retouching_by_an_editor():
+    editor = Node("key", "textbox", "", "", states=frozenset({"focused", "multiline"}))
+    goal = goals.GainedText(editor, "Thanks👍", "")
+    assert isinstance(judge.verdict(goal, goals.Seen(editor, "Thanks")), judge.Missed)
+    assert isinstance(holds("Room 1👍", "Room 1"), judge.Missed)
+
+
 @given(CENTS, STYLES, STYLES)
 def test_a_number_may_change_its_form_but_not_lose_its_sign_or_mark(number, ours, theirs):
     text = written(number, ours)

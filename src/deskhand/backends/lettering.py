@@ -15,7 +15,9 @@ _LEAST_CONTRAST = 24
 _INKED, _TOLERANCE = 128, 144
 # The strokes of bold letters are at least so much thicker.
 _BOLD = 1.35
-_LEAST_ICON = 11
+_LEAST_ICON = 10
+# The line that shows the focus runs within so many pixels of the edge.
+_RING = 3
 # In the columns of pixels that have ink: a block that is wider than a letter, and then a gap.
 _ICON = re.compile(rb"\0*\x01{%d,}(?=\0\0\0)" % _LEAST_ICON)
 _STROKE = re.compile(rb"[\x40-\xff]+")
@@ -89,9 +91,10 @@ def _lettering_of(size: tuple[int, int], pixels: bytes, after_icon: bool) -> Let
 
 def _without_icon(box: "Image", ground: int) -> "Image":
     """It has another shape on another ground, and is not always as far from the words."""
-    marks = box.point([255 * (abs(it - ground) >= _LEAST_CONTRAST) for it in range(256)])
+    inner = box.crop((_RING, _RING, box.width, max(box.height - _RING, _RING + 1)))
+    marks = inner.point([255 * (abs(it - ground) >= _LEAST_CONTRAST) for it in range(256)])
     if icon := _ICON.match(bytes(marks.getprojection()[0])):
-        _, top, _, bottom = marks.crop((0, 0, icon.end(), box.height)).getbbox() or (0, 0, 0, 0)
+        _, top, _, bottom = marks.crop((0, 0, icon.end(), marks.height)).getbbox() or (0, 0, 0, 0)
         if bottom - top >= _LEAST_ICON:
-            return box.crop((icon.end(), 0, box.width, box.height))
+            return box.crop((_RING + icon.end(), 0, box.width, box.height))
     return box

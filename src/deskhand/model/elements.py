@@ -41,6 +41,8 @@ class Element(Struct):
     sheet: Sheet | UnsetType = UNSET
     # Where its name was taken from, if the app gave it none.
     inferred: Inference | UnsetType = UNSET
+    # How many steps further in than others it stands, in a tree that lists its rows side by side.
+    level: int | UnsetType = UNSET
 
 
 class Window(Struct):

@@ -108,12 +108,15 @@ def word(text: str) -> str:
 
 def tree(elements: Sequence[Element]) -> list[str]:
     lines: list[str] = []
+    levels: dict[str | None, int] = {}
+    for it in elements:
+        levels[it.ref] = it.level if isinstance(it.level, int) else levels.get(it.parent, 0)
     for are_cells, group in groupby(elements, grids.is_cell):
         run = list(group)
         if are_cells and len(run) > 1:
             lines += ("  " * run[0].depth + line for line in grids.lines(run))
         else:
-            lines += ("  " * it.depth + element(it) for it in run)
+            lines += ("  " * (it.depth + levels[it.ref]) + element(it) for it in run)
     return lines
 
 

@@ -12,6 +12,8 @@ from deskhand.model import roles
 from deskhand.model.elements import Diff, Element, Outcome
 from deskhand.model.native import Node
 
+_MISLEADING = (*OUTDATED, "popup")
+
 
 def unreported(call: Call, before: Scene) -> Diff:
     """What the app has changed by itself since the last answer, windows that it opened included."""
@@ -65,18 +67,18 @@ def of(act: Act, verdict: Verdict, changes: Diff, earlier: Diff, names_target: b
         earlier=earlier or None,
         unverified=(verdict.reason or None) if isinstance(verdict, Unverifiable) else None,
         painted=watch.paint.painted,
-        notes=_notes(act) if changes else [],
+        notes=_notes(act),
     )
 
 
 def _notes(act: Act) -> list[str]:
-    """On rows that only seem to have gone, and figures that only seem to have become "?"."""
+    """On what only seems to have gone or changed, and what has come and is in no diff."""
     notes = []
     for key, view in act.watch.scene.views.items():
         old = act.watch.before.views.get(key)
-        known = {it.node.key for it in old.gaps} if old else set()
-        gaps = (it for it in view.gaps if it.kind in OUTDATED and it.node.key not in known)
-        notes += act.call.notes_on(view, gaps)
+        known = {(it.kind, it.node.key) for it in old.gaps} if old else set()
+        new = (it for it in view.gaps if (it.kind, it.node.key) not in known)
+        notes += act.call.notes_on(view, (it for it in new if it.kind in _MISLEADING))
     return notes
 
 

@@ -15,7 +15,7 @@ from deskhand.engine.session.activity import Activity
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree import pruning
 from deskhand.engine.tree.refs import Entry
-from deskhand.engine.tree.view import Gap, View
+from deskhand.engine.tree.view import OUTDATED, Gap, View
 from deskhand.model import roles
 from deskhand.model.elements import Element
 from deskhand.model.errors import DeskhandError
@@ -194,7 +194,7 @@ class Finder:
     async def missing(
         self, view: View, selector: Selector, gaps: list[Gap] | None = None
     ) -> DeskhandError:
-        moved = [it for it in view.gaps if it.kind == "reordered"]
+        moved = [it for it in view.gaps if it.kind in OUTDATED]
         if self._acting and "modal" in view.frame.states and not selector.ref and not moved:
             for owner in windows.family(view.frame, self.frames):
                 if (await self._in(owner, selector, False, Reach.SCREEN)).nodes:

@@ -52,7 +52,7 @@ def folded_rows(nodes: Iterable[Node]) -> list[Node]:
 def check_tells_text(node: Node) -> None:
     if node.gap == "redrawn":
         message = "this cell may have changed, while GTK tells only its old text"
-        hint = "leave the list and open it again, or deskhand screenshot"
+        hint = "reload the list or open it again, or deskhand screenshot"
         raise DeskhandError("unsupported", message, hint)
 
 

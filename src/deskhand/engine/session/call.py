@@ -173,4 +173,5 @@ class Call:
             None if "password" in states else node.length,
             sheet=node.sheet or UNSET,
             inferred=node.inferred or UNSET,
+            level=UNSET if node.indent is None else view.levels.get(node) or UNSET,
         )

@@ -9,6 +9,7 @@ from deskhand.backends.seam.documents import Lack
 from deskhand.backends.seam.reading import Scope
 from deskhand.engine.tree.identity import Identities
 from deskhand.engine.tree.pruning import prune
+from deskhand.model import roles
 from deskhand.model.native import Draft, Frame, GapKind, Node
 
 WINDOW_KEY = "window"
@@ -24,10 +25,10 @@ _NOTES = {
     "that are not on screen were not read: deskhand doctor",
     "deep": "what is inside {0} is nested too deeply to be read: deskhand screenshot --of {0}",
     "lost": "{} has more items than its app tells of: deskhand screenshot",
-    "reordered": "rows of {} may have changed places, and GTK tells only their old text: leave the "
-    "list and open it again, or deskhand snapshot --ocr",
-    "redrawn": 'a "?" stands for a cell that may have changed, while GTK tells only its old '
-    "text: leave the list and open it again, or deskhand screenshot",
+    "reordered": "rows of {} may have changed places, and GTK tells only their old text: reload "
+    "the list or open it again, or deskhand snapshot --ocr",
+    "redrawn": 'a "?" stands for a cell that may have changed, while GTK tells only its old text: '
+    "reload the list or open it again, or deskhand screenshot",
     "embedded": "{0} has pictures, ticks or controls among its words: deskhand screenshot --of {0}",
     "popup": "{} has a popup open that is in no tree: deskhand screenshot",
     "counted": "the numbers that a page's style sheet counts were not read: deskhand screenshot",
@@ -97,6 +98,15 @@ class View:
     @cached_property
     def omitted(self) -> int:
         return sum(node.omitted for node in self.nodes)
+
+    @cached_property
+    def levels(self) -> dict[Node, int]:
+        """Of the rows of trees that tell only how far in each stands."""
+        levels: dict[Node, int] = {}
+        for tree in (it for it in self.nodes if it.role in roles.COLLECTIONS):
+            steps = sorted({it.indent for it in tree.children if it.indent is not None})
+            levels |= {it: steps.index(it.indent) for it in tree.children if it.indent is not None}
+        return levels
 
     @cached_property
     def identities(self) -> Identities:

@@ -55,7 +55,8 @@ async def _covers(
 ) -> bool:
     if other.role in _INNER_WINDOWS:
         # They are listed by age. Only the one that is in use is known to be on top.
-        inside = [own, *own.descendants()]
+        # A table's current cell claims the focus even if the table lacks it.
+        inside = [it for it in (own, *own.descendants()) if not it.position]
         answers = await app.gateway.ask([(it.ref, protocol.GET_STATE) for it in inside])
         return not any(state_bits(it) & (State.ACTIVE | State.FOCUSED) for it in answers)
     if other.parent and other.parent.role == Role.DOCUMENT_PRESENTATION:

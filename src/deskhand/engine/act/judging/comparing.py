@@ -11,6 +11,7 @@ from deskhand.model.names import folded
 _DAY_NOUGHT = date(1899, 12, 30)
 _DIGITS = re.compile(r"[0-9]+")
 _NO_LETTERS = re.compile(r"[\W_]+")
+_PICTOGRAPH = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff]")
 _FORMULA_FILLING = re.compile(r"[\s,;$]")
 # What a mask for a phone or card number may leave out.
 _FILLING = re.compile(r"(?<=.)-|[ ()]")
@@ -59,6 +60,8 @@ def reformatting(value: str, text: str) -> str | None:
         return "has trimmed it"
     if value.strip().casefold() == text.strip().casefold():
         return "has changed its case"
+    if not set(_PICTOGRAPH.findall(text)) <= set(value):
+        return None
     letters, their_letters = (re.sub(r"[\W\d_]", "", it).casefold() for it in (text, value))
     wanted, shown = numbers.shown(text)[:1], numbers.shown(value)
     if wanted and shown and "\n" not in text.strip():
@@ -78,7 +81,8 @@ def reformatting(value: str, text: str) -> str | None:
 def retouching(value: str, text: str) -> str | None:
     """Editors indent, curl quotes, close brackets and make styles of marks, but keep words."""
     words, theirs = (_NO_LETTERS.sub("", folded(it)) for it in (text, value))
-    return "has changed its spaces, marks or case" if words == theirs and value else None
+    is_kept = words == theirs and value and all(it in value for it in _PICTOGRAPH.findall(text))
+    return "has changed its spaces, marks or case" if is_kept else None
 
 
 def is_inserted(old: str, new: str, text: str) -> bool:

@@ -82,6 +82,12 @@ async def _in_table(act: Act, text: str, secret: bool, *, must_choose: bool = Fa
     with act.delivery.preparing():
         editor, at_a_click = await _open_editor(act)
     if not editor:
+        news = act.watch.diff()
+        if {it.role for it in (*news.added, *news.changed)} - roles.ITEMS - {"button"}:
+            # The app has taken the key for editing as a command of its own.
+            act.delivery.advance("yes")
+        if _has_new_window(act):
+            raise act.fail("read_only", "has opened a window, and no editor", "deskhand dialog")
         raise act.fail("read_only", "cannot be edited")
     # Enter and Escape would pass through a control that is always there, and answer its dialog.
     may_stay = at_a_click and act.call.of(act.node).tables.may_hold_control(act.node)
@@ -214,9 +220,16 @@ async def _open_editor(act: Act) -> tuple[Node | None, bool]:
     keyed = ("f2", "enter") if takes_enter else ("f2",)
     for tried, attempt in enumerate((tap, *(partial(keys.press, act, it) for it in keyed), tap)):
         await attempt()
-        if await act.watch.settle(is_open):
+        await act.watch.settle(is_open)
+        if _has_new_window(act):
+            break
+        if editor:
             return editor, not tried
     return None, False
+
+
+def _has_new_window(act: Act) -> bool:
+    return bool(act.watch.scene.opened_since(act.watch.before))
 
 
 async def _in_sheet(act: Act, text: str, secret: bool) -> None:

@@ -205,7 +205,7 @@ async def _by_opening(act: Act, path: Sequence[str]) -> Node:
 def unread(act: Act) -> list[str]:
     """The notes on open menus whose items are not all told of."""
     view = act.watch.now
-    return act.call.notes_on(view, (it for it in view.gaps if it.kind == "lost"))
+    return act.call.notes_on(view, (it for it in view.gaps if it.kind in ("lost", "popup")))
 
 
 async def _back_out(act: Act) -> None:

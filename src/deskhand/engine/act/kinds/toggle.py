@@ -100,7 +100,7 @@ async def set_expanded(act: Act, wanted: bool) -> Goal:
         await act.send.device()
         is_asked = await act.send.anyway(node, lambda it: it.focus(node))
         if not is_asked or not await gets_focus(act, node, _FOCUS_PATIENCE):
-            await pointer.tap(act, node)
+            await pointer.tap(act, await _arrow_of_branch(act, node) or node)
             # In some trees a click opens the branch as well.
             if await read_back.meets(act, goal, 0):
                 return True
@@ -115,6 +115,17 @@ async def set_expanded(act: Act, wanted: bool) -> Goal:
         return goal
     # Unlike a press, the keys for a tree only ever go one way.
     return await read_back.pursue(act, goal, by_call, by_input, repeatable=is_branch)
+
+
+async def _arrow_of_branch(act: Act, row: Node) -> Point | None:
+    """A click on the row itself may do more than to choose it. Its arrow is in its indent."""
+    tree = next((it for it in row.ancestors() if it.role in roles.COLLECTIONS), None)
+    if row.indent is None or not tree:
+        return None
+    await gate.point_on(act, row)
+    box, whole = await act.locate(row), await act.locate(tree)
+    has_room = box and whole and box.x - whole.x > _ARROW
+    return Point(box.x - _ARROW, box.center.y) if box and has_room else None
 
 
 async def _press_arrow(act: Act, button: Node) -> bool:

@@ -1,5 +1,6 @@
 """What each look of a cell has stood for, by which a row that has moved is known again."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from deskhand.backends.lettering import BLANK, Lettering
@@ -40,14 +41,17 @@ class Contents:
         # What each cell told when it was last on screen.
         self.told: dict[Ref, Content] = {}
         self.found: dict[Ref, Found] = {}
-        # By table, the last move that there has been time to draw.
-        self.drawn: dict[Ref, float] = {}
+        # By window, the last arrangement of its cells that there has been time to draw.
+        self.drawn: dict[Hashable, Hashable] = {}
 
     def is_ripe(self, cell: Raw, place: Rect) -> bool:
         """Whether its look is yet to be learned, and now can be."""
         state = _state_of(cell)
         is_known = self._learned.get(cell.ref) == state
         return not is_known and self._settling.is_settled(cell.ref, (state, place))
+
+    def is_unlearned(self, cell: Raw) -> bool:
+        return cell.ref in self.told and self._learned.get(cell.ref) != _state_of(cell)
 
     def learn(self, cell: Raw, lettering: Lettering) -> None:
         keep(self._learned, cell.ref, _state_of(cell))

@@ -6,7 +6,7 @@ from typing import Any
 
 from deskhand.backends.linux.atspi.link.protocol import Ref
 
-_DRAWN = 0.15
+DRAWN = 0.15
 _MOST_CELLS = 10_000
 
 
@@ -19,7 +19,7 @@ class Settling:
         was, since = self._since.get(cell, (state, now))
         since = since if was == state else now
         keep(self._since, cell, (state, since))
-        return now - since > _DRAWN
+        return now - since > DRAWN
 
 
 def keep(records: dict[Any, Any], key: Hashable, record: object, most: int = _MOST_CELLS) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from deskhand.backends.linux.atspi.bus import App
+from deskhand.backends.linux.atspi.drawn import settling
 from deskhand.backends.linux.atspi.link import protocol
 from deskhand.backends.linux.atspi.link.gateway import while_alive
 from deskhand.backends.linux.atspi.link.protocol import Role, State
@@ -68,6 +69,12 @@ class AtspiControls(Controls):
     def is_tile(self, item: Node) -> bool:
         _, raw = handle(item)
         return raw.parent is not None and raw.parent.holds_tiles
+
+    def pause_before_use(self, node: Node) -> float:
+        app, raw = handle(node)
+        rows = raw.parent.children if node.role == "columnheader" and raw.parent else ()
+        # Once they are sorted, they can be known only by looks that were learned before.
+        return settling.DRAWN if any(map(app.contents_seen.is_unlearned, rows)) else 0
 
     def note_use(self, node: Node) -> None:
         app, raw = handle(node)

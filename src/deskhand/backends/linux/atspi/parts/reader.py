@@ -1,6 +1,7 @@
 """Reading a window, or one element of it again."""
 
 import contextlib
+import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -119,7 +120,7 @@ class AtspiReader(WindowReader, Reader):
         walk = Walk(app, scope.reach, frame.popups if self.is_told_of_popups else None)
         walk.reads_pages, walk.reads_sheets = scope.pages, scope.sheets
         walk.passed_over = scope.passed_over
-        calls_before = app.gateway.calls
+        calls_before, began = app.gateway.calls, time.monotonic()
         await walk.load_cache()
         root = Raw(app.gateway.root)
         tops = [
@@ -166,7 +167,7 @@ class AtspiReader(WindowReader, Reader):
             app.checks_paths = not any(it.toolkit.bypasses_chooser for it in kin)
         await _read_below(app, walk, top, scope, popups, "focused" in frame.states)
         if self._screen and walk.toolkit.keeps_old_order:
-            pixels = CellPixels(app, self._screen, frame, walk.kept)
+            pixels = CellPixels(app, self._screen, frame, walk.kept, began)
             await moved_rows.recognize(app, pixels, walk.kept)
             await redrawn.check(app, pixels)
             correct_cells(app, walk.kept)

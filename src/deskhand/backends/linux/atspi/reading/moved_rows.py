@@ -4,7 +4,6 @@ A cell that looks just as another of its column did shows what that one told.
 """
 
 import asyncio
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -12,14 +11,13 @@ from deskhand.backends.lettering import BLANK, Lettering
 from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.drawn.contents import Content, Found, Piece, content_of
 from deskhand.backends.linux.atspi.drawn.settling import keep
-from deskhand.backends.linux.atspi.link import protocol
 from deskhand.backends.linux.atspi.link.protocol import State
-from deskhand.backends.linux.atspi.raw import Raw
+from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw
 from deskhand.backends.linux.atspi.reading.cell_pixels import CellPixels
 from deskhand.backends.linux.atspi.reading.redrawn import mark_unknown
 
-# Rows are drawn in their new places within a few frames, once the app is idle.
-_DRAWN, _FRAMES = 0.1, 0.035
+# An event that tells of a move may come so long after the move has been drawn.
+_LATE = 0.1
 # A text that leaves less of its cell free, in pixels, may have been cut short.
 _UNCUT = 30
 
@@ -30,15 +28,20 @@ async def learn(app: App, pixels: CellPixels) -> None:
     """Of cells that have been corrected."""
     memory = app.contents_seen
     new = [it for it, place in pixels.places.items() if not it.gap and memory.is_ripe(it, place)]
-    for cell, lettering in (await pixels.see(new)).items():
-        memory.learn(cell, lettering)
+    seen = await pixels.confirmed(await pixels.see(new))
+    moves, lately = app.gateway.reorders.moved_at, pixels.read_at - _LATE
+    for cell, look in seen.items():
+        is_undrawn = look == BLANK and any(it.name for it in content_of(cell))
+        if cell.parent and moves.get(cell.parent.ref, 0) < lately and not is_undrawn:
+            memory.learn(cell, look)
 
 
 async def recognize(app: App, pixels: CellPixels, raws: Sequence[Raw]) -> None:
+    pixels.forget_other_layout()
+    await _notice_silent_moves(app, pixels, raws)
     for table, rows in _outdated_rows(raws).items():
         move = app.gateway.reorders.moved_at[table.ref]
-        await _until_drawn(app, table, move)
-        seen = await pixels.see([it for row in rows for it in row if it in pixels.places])
+        seen = await pixels.see_steadily([it for row in rows for it in row if it in pixels.places])
         shown = {it: _shown_by(app, it, look, pixels.places[it].width) for it, look in seen.items()}
         strange = [row for row in rows if any(it in shown and not shown[it] for it in row)]
         for row in rows:
@@ -53,17 +56,41 @@ async def recognize(app: App, pixels: CellPixels, raws: Sequence[Raw]) -> None:
         keep(app.contents_seen.told, cell.ref, content_of(cell))
 
 
+async def _notice_silent_moves(app: App, pixels: CellPixels, raws: Sequence[Raw]) -> None:
+    """Where no event can be relied on, a cell that looks as another did shows that rows moved."""
+    reorders, memory = app.gateway.reorders, app.contents_seen
+    tables = reorders.silent | reorders.noisy
+    cells = [it for it in pixels.places if it.parent and it.parent.ref in tables]
+
+    def strangers(seen: dict[Raw, Lettering]) -> list[Raw]:
+        alike = {it: memory.like(it, look) for it, look in seen.items() if look != BLANK}
+        return [it for it, known in alike.items() if known and content_of(it) not in known]
+
+    if doubted := strangers(await pixels.see([it for it in cells if not it.is_outdated])):
+        await asyncio.sleep(_LATE)
+        moved = {it.parent for it in strangers(await pixels.see_steadily(doubted)) if it.parent}
+        for table in moved:
+            reorders.note_header(table.ref)
+            reorders.note(table.ref)
+        for cell in raws:
+            if cell.parent in moved and cell.position and cell.position[0] != HEADER_ROW:
+                cell.is_outdated = True
+
+
 def _record(app: App, table: Raw, row: Row, shown: dict[Raw, Content | None], move: float) -> None:
-    in_view = [it for it in row if it in shown]
-    is_in_place = bool(in_view) and all(shown[it] == content_of(it) for it in in_view)
+    found = app.contents_seen.found
+    earlier = {it: old.shown for it in row if (old := found.get(it.ref)) and old.move == move}
+    now = {it: shown[it] for it in row if it in shown}
+    agreed = [content == earlier.get(it) for it, content in now.items() if content]
+    # Where rows move with no event, a row must be seen to be the one that it was.
+    needs_proof = table.ref in app.gateway.reorders.silent and None in now.values()
+    is_selected = row[0].states & State.SELECTED
+    if not all(agreed) or (needs_proof and not (is_selected and agreed)):
+        earlier = {}
     for cell in row:
-        told, old = content_of(cell), app.contents_seen.found.get(cell.ref)
-        # Where rows move with no event, only a selection is an excuse for another look.
-        may_have_moved = table.ref in app.gateway.reorders.silent and cell in shown
-        is_kept = not may_have_moved or cell.states & State.SELECTED
-        earlier = old.shown if old and is_kept and old[:2] == (move, told) else None
-        now = shown.get(cell) or earlier or (told if is_in_place else None)
-        keep(app.contents_seen.found, cell.ref, Found(move, told, now))
+        told = content_of(cell)
+        content = now.get(cell) or earlier.get(cell) or (told if _is_in_place(now) else None)
+        keep(found, cell.ref, Found(move, told, content))
 
 
 def correct(app: App, raws: Sequence[Raw]) -> set[Raw]:
@@ -91,16 +118,17 @@ def _outdated_rows(raws: Iterable[Raw]) -> dict[Raw, list[Row]]:
     return {table: list(rows.values()) for table, rows in tables.items()}
 
 
-async def _until_drawn(app: App, table: Raw, move: float) -> None:
-    if app.contents_seen.drawn.get(table.ref) != move:
-        await asyncio.sleep(max(move + _DRAWN - time.monotonic(), _FRAMES))
-        await app.gateway.one(table.ref, protocol.GET_STATE)
-        keep(app.contents_seen.drawn, table.ref, move)
+def _is_in_place(shown: dict[Raw, Content | None]) -> bool:
+    """Of some cells of one row."""
+    has_words = any(piece.name for cell in shown for piece in content_of(cell))
+    return has_words and all(it == content_of(cell) for cell, it in shown.items())
 
 
 def _shown_by(app: App, cell: Raw, look: Lettering, room: int) -> Content | None:
-    if look == BLANK or app.contents_seen.has_only_pictures(cell):
+    if app.contents_seen.has_only_pictures(cell):
         return (Piece("", 0),) * (1 + len(cell.children))
+    if look == BLANK and not any(it.name or it.tick for it in content_of(cell)):
+        return content_of(cell)
     alike = app.contents_seen.like(cell, look)
     if len(alike) != 1:
         return None
@@ -129,7 +157,11 @@ def _found_in(app: App, row: Row, move: float) -> dict[Raw, Content]:
     if _is_renewed(app, row, move):
         return {cell: content_of(cell) for cell in row}
     found = ((cell, app.contents_seen.found.get(cell.ref)) for cell in row)
-    return {cell: it.shown for cell, it in found if it and it.move == move and it.shown}
+    shown = {cell: it.shown for cell, it in found if it and it.move == move}
+    if _is_in_place(shown):
+        # It is where it was, and so are its cells that are out of view.
+        return {cell: content_of(cell) for cell in row}
+    return {cell: it for cell, it in shown.items() if it}
 
 
 def _tell(cell: Raw, content: Content | None) -> None:

@@ -8,7 +8,6 @@ from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.drawn.figures import Figure
 from deskhand.backends.linux.atspi.link import protocol
 from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw
-from deskhand.backends.linux.atspi.reading import details
 from deskhand.backends.linux.atspi.reading.cell_pixels import CellPixels
 
 # After a scroll, pixels may follow the tree by several frames.
@@ -31,7 +30,8 @@ async def check(app: App, pixels: CellPixels) -> None:
             break
         await asyncio.sleep(pause)
         seen = await look()
-        for cell in await _overtaken(app, news):
+        still = await pixels.confirmed(dict.fromkeys(news, BLANK))
+        for cell in set(news) - still.keys():
             del figures[cell]
             seen.pop(cell, None)
     app.figures.compare({figures[it]: seen[it] for it in seen}, app.gateway.reorders.newest)
@@ -56,15 +56,3 @@ def _figure_of(cell: Raw) -> Figure | None:
     if not digits or digits < sum(map(str.isalpha, cell.name)) or cell.is_outdated:
         return None
     return Figure(cell.ref, cell.parent.ref, cell.position[1], cell.name)
-
-
-async def _overtaken(app: App, cells: list[Raw]) -> list[Raw]:
-    """Those that have moved, gone or been given new text since they were read."""
-    now = [Raw(it.ref, it.parent) for it in cells]
-    await details.measure(app.gateway, app.toolkit, now)
-    names = await app.gateway.ask([(it.ref, protocol.NAME) for it in now])
-    return [
-        old
-        for old, new, name in zip(cells, now, names, strict=True)
-        if (new.extents, name) != (old.extents, old.name)
-    ]
