@@ -200,7 +200,7 @@ def test_a_forms_fields_are_named_by_the_words_printed_beside_them(desktop, hand
 
 
 @pytest.mark.slow
-def test_thunderbirds_messages_and_contact_form(desktop, hand):
+def test_thunderbirds_messages_contacts_and_events(desktop, hand):
     (mail := desktop.home / "profile/Mail").mkdir(parents=True)
     head = "From - Mon Jan 1 10:00:00 2024\nFrom: bo@example.invalid\nSubject: Lunch\n"
     (mail / "Inbox").write_text(f"{head}\nSee you at noon.\n\n")
@@ -230,6 +230,13 @@ def test_thunderbirds_messages_and_contact_form(desktop, hand):
     hand("click", 'role=button name="New Contact" index=0', "--timeout", "30s")
     hand("fill", "First name", "Ada", "--timeout", "30s")
     hand("click", "Save", "--expect", 'name~="address books: 1"')
+    hand("click", 'role=button name~="Calendar ("')
+    hand("click", "Enable")
+    hand("click", "New Event", "--expect", "role=textbox Title", "--timeout", "30s")
+    hand("fill", "role=textbox Title", "Dentist")
+    assert hand("fill", "role=group Start >> role=combobox index=1", "11:30")["verified"]
+    hand("click", "Save and Close")
+    hand("click", "role=tab Month", "--expect", "role=listitem name~='11:30 Dentist'")
     hand("press", "ctrl+1", "ctrl+n")
     hand("grab", "title=Write", "--timeout", "30s")
     assert hand("fill", "Message body", "Hello", "--timeout", "30s")["verified"]

@@ -18,7 +18,7 @@ _SEEN = _BOX | State.SHOWING
 
 async def mark_shown(gateway: Gateway, children: Sequence[Raw]) -> None:
     """One shows if a child of it does. It is next to what shows, so the rest are not asked."""
-    in_view = (it for it in children if it.in_page and not it.away and it.states & State.VISIBLE)
+    in_view = (it for it in children if _is_html(it) and not it.away and it.states & State.VISIBLE)
     families = [list(family) for _, family in groupby(in_view, lambda it: it.parent)]
     tried: set[Raw] = set()
     while doubtful := [it for family in families for it in _at_edges(family) if it not in tried]:
@@ -52,6 +52,12 @@ async def mark_restyled(gateway: Gateway, toolkit: Toolkit, children: Sequence[R
         raw.states |= State.SHOWING if not place or place.height <= 1 else 0
     if toolkit.hides_boxless:
         await _mark_untouchable(gateway, toolkit, [*beside, *filter(_is_disabled, children)])
+
+
+def _is_html(raw: Raw) -> bool:
+    """Thunderbird's own views are made as pages are."""
+    is_in_section = raw.parent is not None and raw.parent.role == Role.SECTION
+    return raw.in_page or is_in_section or raw.ancestor(Role.TABLE) is not None
 
 
 def _is_wrapped(box: Raw) -> bool:

@@ -28,6 +28,16 @@ class Gecko(Web):
             return self
         return CoveredGecko(self.version)
 
+    def visibility(self, raw: Raw) -> Visibility:
+        return Visibility.HIDDEN if _is_closed_list(raw) else super().visibility(raw)
+
+    def is_leaf(self, raw: Raw) -> bool:
+        # One of Thunderbird's drop-downs may have a field beside its list.
+        has_field = (
+            raw.role == Role.COMBO_BOX and raw.count != 1 and not raw.states & State.EDITABLE
+        )
+        return not has_field and super().is_leaf(raw)
+
     def doubts(self, raw: Raw) -> bool:
         return not _hosts_popup(raw) and super().doubts(raw)
 
@@ -66,7 +76,8 @@ class CoveredGecko(Gecko):
     background_tabs_look_shown = True
 
     def visibility(self, raw: Raw) -> Visibility:
-        return Visibility.SHOWN if raw.states & State.VISIBLE else Visibility.HIDDEN
+        is_shown = raw.states & State.VISIBLE and not _is_closed_list(raw)
+        return Visibility.SHOWN if is_shown else Visibility.HIDDEN
 
     def clips(self, raw: Raw) -> bool:
         return raw.role in (Role.DOCUMENT_WEB, Role.LIST_BOX)
@@ -77,6 +88,12 @@ class CoveredGecko(Gecko):
     def is_leaf(self, raw: Raw) -> bool:
         # The menu bar that Alt reveals has a size even while it is put away.
         return super().is_leaf(raw) or raw.role == Role.MENU_BAR
+
+
+def _is_closed_list(raw: Raw) -> bool:
+    if not raw.parent or raw.parent.role != Role.COMBO_BOX:
+        return False
+    return not raw.parent.states & State.EXPANDED and not raw.states & State.EDITABLE
 
 
 def _is_prompt(raw: Raw) -> bool:
