@@ -5,7 +5,7 @@ from pathlib import Path
 import monkey
 import pytest
 
-from rig import WEB, browsers
+from rig import WEB, browsers, until
 
 
 def test_a_field_with_no_name_is_offered_for_what_it_shows(hand, open_case):
@@ -249,3 +249,17 @@ def test_the_rows_of_a_tree_stand_as_far_in_as_they_do_on_screen(hand, open_case
     ]
     lines = [it for it in hand.text("snapshot").splitlines() if "treeitem" in it]
     assert [it.index("@") for it in lines] == [4, 6, 8, 4]
+
+
+def test_words_that_are_in_no_tree_make_a_read_incomplete(hand, open_case):
+    case = open_case("gtk3", """
+        add(frame := Gtk.Frame(label="Documents of the month"))
+        frame.add(Gtk.Label(label="Nothing has been sent so far"))
+        words = Gtk.Box(); words.add(Gtk.Label(label="Last statement: none so far"))
+        add(more := Gtk.Expander(label_widget=words, no_show_all=True)); words.show_all()
+        w.set_default_size(400, 200); on_signal(more.show)
+    """)  # fmt: skip
+    assert hand("text")["complete"]
+    case.signal()
+    assert until(lambda: not hand("text")["complete"])
+    assert "is in no tree" in hand.fails("not_found", "find", "statement")["message"]

@@ -10,7 +10,7 @@ from deskhand.commands.core.common import DevToolsPort, Inside
 from deskhand.commands.core.declare import Arg, command
 from deskhand.engine.find import listing, occurrences, snapshot, windows
 from deskhand.engine.find.finder import Finder
-from deskhand.engine.pictures import coverage
+from deskhand.engine.pictures import coverage, stray_words
 from deskhand.engine.pictures.ocr import reading_pixels
 from deskhand.engine.session.call import Call
 from deskhand.engine.wait import waits
@@ -18,7 +18,7 @@ from deskhand.model.documents import Match
 from deskhand.model.elements import Diff, Element, Snapshot
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
-from deskhand.model.selectors import Selector, Term, parse_selector
+from deskhand.model.selectors import WORDS, Selector, Term, parse_selector
 
 _SETTLE_IDLE = 0.3
 _USUAL_MATCHES = 20
@@ -147,7 +147,15 @@ async def find(
         total, gaps = len(every), [it for it in gaps if not listing.is_in(it.node, whole)]
     if not total and not count:
         error = await finder.missing(view, selector, gaps)
-        error.message = "; ".join([error.message, *found.notes])
+        notes = found.notes
+        if (
+            not (notes or gaps or inside)
+            and selector.uses(WORDS)
+            and stray_words.can_be_sought(call)
+        ):
+            placed = await finder.look(view.frame, call.scope()._replace(bounds=True))
+            notes = await stray_words.notes(call, placed)
+        error.message = "; ".join([error.message, *notes])
         raise error
     elements = every[: 0 if count else 1 if first else limit]
     for it in elements:

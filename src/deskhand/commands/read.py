@@ -21,6 +21,7 @@ from deskhand.engine.act.pipeline import Action, perform
 from deskhand.engine.content import bodies, reading, sheets, tables
 from deskhand.engine.find import matching, texts
 from deskhand.engine.find.finder import Finder, Found
+from deskhand.engine.pictures import stray_words
 from deskhand.engine.session import policy
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree.view import View
@@ -205,7 +206,7 @@ async def _whole(
 ) -> Found:
     """An element with all that is in it, however far it is scrolled away."""
     if not target:
-        return await finder.window(Reach.EVERYTHING)
+        return await finder.window(Reach.EVERYTHING, placed=stray_words.can_be_sought(finder.call))
     found = await finder.one(target, fits)
     if any(node.omitted and not node.is_paged for node in found.node.walk()):
         return await finder.one(target, fits, Reach.EVERYTHING)
@@ -242,6 +243,8 @@ async def text(
         fields = [it for it in node.walk() if it.gap == "field" and (all or it is node)]
         known = await _opened(call, view, fields)
         read = await reading.whole(call, view, node, scrolls=all, known=known)
+    if node is view.root and not (page or read.notes):
+        read.notes.extend(await stray_words.notes(call, view))
     start, end = bodies.lines_of(read.text, lines) if lines else (0, None)
     return Text(read.text[start:end], not read.notes, read.notes)
 

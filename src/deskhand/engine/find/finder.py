@@ -87,8 +87,9 @@ class Finder:
         self.call.note(f"read {cost} from {self.call.refs.of_window(frame)}")
         return view
 
-    async def window(self, reach: Reach = Reach.SCREEN) -> Found:
-        view = await self.look(self.front(), self.call.scope(reach))
+    async def window(self, reach: Reach = Reach.SCREEN, *, placed: bool = False) -> Found:
+        scope = self.call.scope(reach)
+        view = await self.look(self.front(), scope._replace(bounds=scope.bounds or placed))
         return Found(view, view.root)
 
     async def one(
