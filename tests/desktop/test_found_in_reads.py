@@ -263,3 +263,11 @@ def test_words_that_are_in_no_tree_make_a_read_incomplete(hand, open_case):
     case.signal()
     assert until(lambda: not hand("text")["complete"])
     assert "is in no tree" in hand.fails("not_found", "find", "statement")["message"]
+
+
+def test_the_current_tab_is_listed_among_others_that_have_no_name(hand, open_case):
+    open_case("gtk3", """
+        add(tabs := Gtk.Notebook()); w.set_default_size(300, 100)
+        for it in ("folder", "edit-find"): tabs.append_page(Gtk.Entry(), Gtk.Image(icon_name=it))
+    """)  # fmt: skip
+    assert [it["states"] for it in hand("find", "role=tab")["elements"]] == [["selected"], []]

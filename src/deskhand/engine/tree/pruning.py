@@ -34,7 +34,11 @@ def prune(top: Draft, long_values: Mapping[Hashable, str | None] | None = None) 
     everything: list[Node] = []
     # Each draft's node, and what that comes to: itself, what it holds, or nothing.
     made: dict[Draft, tuple[Node, list[Node]]] = {}
-    for draft in reversed(list(top.walk_parts())):
+    drafts = list(top.walk_parts())
+    bars = ([it for it in bar.parts if it.role == "tab"] for bar in drafts if bar.role == "tablist")
+    # Some toolkits keep the page inside its tab, which has no label when it is the only one.
+    in_bars = {tab for tabs in bars if len(tabs) > 1 for tab in tabs}
+    for draft in reversed(drafts):
         if draft.parts:
             below = [made.pop(part) for part in draft.parts]
             node = draft.frozen(tuple([part for part, _ in below]))
@@ -47,7 +51,7 @@ def prune(top: Draft, long_values: Mapping[Hashable, str | None] | None = None) 
             node = draft.frozen()
         if long_values and draft.key in long_values:
             _amend(node, value=long_values[draft.key], length=None)
-        made[draft] = node, [node] if draft is top else _remains(node)
+        made[draft] = node, [node] if draft is top else _remains(node, draft in in_bars)
         everything.append(node)
     everything.reverse()
     staying = set(everything[0].walk())
@@ -91,7 +95,7 @@ def _amend(node: Node, **fields: object) -> None:
         _set(node, name, value)
 
 
-def _remains(node: Node) -> list[Node]:
+def _remains(node: Node, is_in_bar: bool) -> list[Node]:
     role = node.role
     if role in _NEVER:
         return []
@@ -117,7 +121,7 @@ def _remains(node: Node) -> list[Node]:
         _set(children[0], "states", children[0].states | node.states)
         return children
     elif role == "tab" and children:
-        return _tab_and_page(node)
+        return [node] if node.name or is_in_bar else children
     elif not node.name and node.value is None and _says_nothing(node):
         return children
     return [node]
@@ -190,11 +194,6 @@ def _opened(menu: Node, child: Node) -> list[Node]:
     """An open menu holds its items, without the popup around them."""
     is_popup = child.role == "menu" and child.children and child.name in ("", menu.name)
     return list(child.children) if is_popup else [child]
-
-
-def _tab_and_page(tab: Node) -> list[Node]:
-    # Some toolkits keep the page inside its tab, which then has no label when it is the only one.
-    return [tab] if tab.name else list(tab.children)
 
 
 def _lend_labels(box: Node, children: list[Node]) -> None:
