@@ -214,3 +214,22 @@ def test_icons_on_a_canvas_are_found_and_selected_wherever_they_are(desktop, han
     hand("wait", "--text", '"f99" selected')
     assert [it["name"] for it in hand("find", "state=selected")["elements"]] == ["f99"]
     hand("quit", "caja", "--force")
+
+
+def test_a_block_goes_on_past_a_rounded_cell_and_says_where_it_stops(hand, open_case):
+    open_case("qt", """
+        add(table := QTableWidget(4, 2))
+        def tidy(it): it.setText(f"{float(it.text()):g}" if it.text()[0].isdigit() else "-")
+        table.itemChanged.connect(lambda it: it.text() and tidy(it))
+    """)  # fmt: skip
+    error = hand.fails("no_effect", "fill-cells", "cell=A2", "1234567.891\nnone\n3\n4")
+    assert "the 2 cells after A3 were not written" in error["message"]
+
+
+@slow
+def test_a_lazy_list_inside_another_table_is_searched_once(hand, open_case):
+    rows = LAZY_PAGE.replace("role=list id", "role=grid id").replace('"listitem"', '"row"')
+    rows = rows.replace("row.textContent = name", "row.innerHTML = `<p role=gridcell>${name}`")
+    nested = rows.replace("<div role=grid", "<div role=table aria-rowcount=260><div role=grid")
+    open_case("firefox", nested.replace("</div></div>", "</div></div></div>"))
+    assert hand("find", "Row 201")["count"] == 1

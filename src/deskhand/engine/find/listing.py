@@ -6,7 +6,14 @@ from collections.abc import AsyncIterator
 
 from deskhand.engine.content.tables import Rows, Wanted, cell_text, cut
 from deskhand.engine.find.finder import Finder
-from deskhand.engine.find.paging import Pager, is_lazy, made_items, pinned_rows, shown_items
+from deskhand.engine.find.paging import (
+    Pager,
+    is_lazy,
+    made_items,
+    pinned_rows,
+    shown_items,
+    without_doubles,
+)
 from deskhand.engine.session.activity import Activity
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree.view import Gap, View
@@ -145,7 +152,7 @@ def _cells(row: Node) -> list[str]:
 def worth_searching(gaps: list[Gap], found: list[Node], *, first: bool) -> list[Node]:
     """Paging takes seconds, so only if nothing nearer matches, or if a list has a match itself."""
     holders = (_holder_of(gap.node) for gap in gaps if gap.kind == "lazy")
-    lists = [it for it in dict.fromkeys(holders) if it and shown_items(it)]
+    lists = without_doubles([it for it in dict.fromkeys(holders) if it and shown_items(it)])
     if found:
         return [] if first else [it for it in lists if any(is_in(node, [it]) for node in found)]
     return lists

@@ -40,8 +40,8 @@ async def for_target(call: Call, activity: Activity, target: Target | None) -> b
     async def search(view: View) -> list[Node]:
         return await finder.match(view, target, loose=False)
 
-    for holder in view.nodes:
-        if holder.role in roles.COLLECTIONS and (rows := _rows(holder)):
+    for holder in without_doubles([it for it in view.nodes if it.role in roles.COLLECTIONS]):
+        if rows := _rows(holder):
             lazy = is_lazy(holder)
             if lazy is None and len(shown_items(holder)) == len(rows) < _FEWEST_MADE:
                 continue
@@ -53,6 +53,15 @@ async def for_target(call: Call, activity: Activity, target: Target | None) -> b
             if lazy and await through(call, activity, view.frame, holder, search):
                 return True
     return False
+
+
+def without_doubles(holders: list[Node]) -> list[Node]:
+    """Of a table inside another that has no rows besides, the outer one stands for both."""
+    return [
+        it
+        for it in holders
+        if not any(up in holders and _rows(up) == _rows(it) for up in it.ancestors())
+    ]
 
 
 def is_lazy(holder: Node) -> bool | None:

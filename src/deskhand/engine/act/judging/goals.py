@@ -184,6 +184,8 @@ class Earlier(Struct, frozen=True):
 
     goal: ElementGoal
     seen: Seen
+    # What else a failure means.
+    if_missed: str = ""
 
 
 Goal = NoGoal | Untellable | ElementGoal | Answered | WindowIs | WindowAt | Earlier | Each

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import zip_longest
+from itertools import product, zip_longest
 from typing import assert_never
 
 from msgspec import Struct
@@ -49,7 +49,8 @@ def verdict(goal: Goal, seen: Seen) -> Verdict:
         case goals.Untellable(reason):
             return Unverifiable(reason)
         case goals.Earlier():
-            return verdict(goal.goal, goal.seen)
+            found = verdict(goal.goal, goal.seen)
+            return Missed(found.seen + goal.if_missed) if isinstance(found, Missed) else found
         case goals.Each():
             return _worst(verdict(it, seen) for it in goal.goals)
         case goals.Answered():
@@ -298,6 +299,11 @@ def _cell_shows(goal: goals.CellShows, cell: Node, seen: Seen) -> Verdict:
         has_number = value != old and any(map(str.isdigit, text))
         if has_number and numbers.is_converted(text, value):
             return Unverifiable(f"the app shows it in another unit: {quote(value, _SHOWN)}")
+        pairs = product(numbers.readings(text), numbers.readings(value))
+        if has_number and any(numbers.rounds_to(*it) for it in pairs):
+            return Unverifiable(f"the cell shows it rounded: {quote(value, _SHOWN)}")
+        if not text and value != old and not any(map(str.isalnum, value)):
+            return Unverifiable(f"the cell now shows {quote(value, _SHOWN)}")
         if is_sheet and value and (text.startswith(("=", "'")) or has_number):
             return Unverifiable(f"the cell shows its result, {quote(value, _SHOWN)}", value == old)
     return Missed(f"did not take the text; it shows {quote(value, _SHOWN)}")

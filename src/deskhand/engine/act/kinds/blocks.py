@@ -10,7 +10,7 @@ from deskhand.engine.act.kinds import cells, far_cells, fill, paragraphs, writin
 from deskhand.engine.content import tables
 from deskhand.engine.content.text_tables import FarCell
 from deskhand.engine.tree.view import View
-from deskhand.model.cells import Area
+from deskhand.model.cells import Area, cell_name
 from deskhand.model.errors import check_size
 from deskhand.model.native import Node
 
@@ -64,7 +64,9 @@ async def _one_by_one(act: Act, block: Area, rows: list[list[str]]) -> Goal:
         goal = await paragraphs.fill_shape(act, text) or await fill.fill(act, text)
         assert isinstance(goal, goals.ElementGoal)
         is_met = await read_back.meets(act, goal)
-        done.append(goals.Earlier(goal, read_back.last_seen(act)))
+        left = len(places) - len(done) - 1
+        rest = f"; the {left} cells after {cell_name(*place)} were not written" * bool(left)
+        done.append(goals.Earlier(goal, read_back.last_seen(act), rest))
         if not is_met:
             return done[-1]
     act.retarget(first)
