@@ -77,16 +77,8 @@ class Writer(Text):
         margins = (it for it in self.parts if it.kind in _MARGINS)
         pages = [(span, "#") for it in margins for span in writer_numbers.of_pages(it)]
         numbers = (((at, at), f"{label} ") for at, label in labels)
-        return sorted([*numbers, *self._hidden(), *pages])
-
-    def _hidden(self) -> Iterator[tuple[tuple[int, int], str]]:
-        main, done = self.parts[0], 0
-        ranges = list(writer_hidden.ranges(self.document, main.text, self.string[: main.end]))
-        starts = (self._offset_in(main, it.Start) for it in ranges)
-        for at, text in sorted((at, it.String) for at, it in zip(starts, ranges) if at is not None):
-            for line in text.split("\n") if at >= done and self.string.startswith(text, at) else ():
-                yield from [((at, at + len(line)), f"[hidden: {line}]")] * bool(line)
-                at, done = at + len(line) + 1, at + len(line)
+        hidden = writer_hidden.marks(self, lambda it: self._offset_in(self.parts[0], it))
+        return sorted([*numbers, *hidden, *pages])
 
     def range_of(self, span: Span) -> Remote:
         if not self._is_searched(span):

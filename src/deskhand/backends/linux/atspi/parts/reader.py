@@ -9,6 +9,8 @@ from deskhand.backends.linux.atspi.bus import App, Bus
 from deskhand.backends.linux.atspi.link.gateway import AppGoneError
 from deskhand.backends.linux.atspi.link.protocol import Role, State
 from deskhand.backends.linux.atspi.lists import grids
+from deskhand.backends.linux.atspi.old_cells import correction
+from deskhand.backends.linux.atspi.old_cells.cell_pixels import CellPixels
 from deskhand.backends.linux.atspi.placement import Placement
 from deskhand.backends.linux.atspi.quirks.base import Visibility
 from deskhand.backends.linux.atspi.quirks.gtk3 import Gtk3
@@ -16,14 +18,11 @@ from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.linux.atspi.reading import (
     details,
     drop_downs,
-    moved_rows,
     nameless,
     owners,
-    redrawn,
     strays,
     toplevels,
 )
-from deskhand.backends.linux.atspi.reading.cell_pixels import CellPixels
 from deskhand.backends.linux.atspi.reading.nodes import Maker, handle
 from deskhand.backends.linux.atspi.reading.walk import Walk
 from deskhand.backends.linux.atspi.rows import fold_cell
@@ -94,7 +93,7 @@ class AtspiReader(WindowReader, Reader):
             for raw in raws:
                 raw.away, raw.floating, raw.controls = False, old.floating, old.controls
                 await _read_below(app, walk, raw, scope)
-            dropped = correct_cells(app, walk.kept)
+            dropped = correction.from_memory(app, walk.kept)
             for raw in (it for it in raws if it not in dropped):
                 fresh = Maker(app, walk.toolkit).node(raw)
                 fresh = fold_cell(fresh) if raw.position else fresh
@@ -168,12 +167,9 @@ class AtspiReader(WindowReader, Reader):
         await _read_below(app, walk, top, scope, popups, "focused" in frame.states)
         if self._screen and walk.toolkit.keeps_old_order:
             pixels = CellPixels(app, self._screen, frame, walk.kept, began)
-            await moved_rows.recognize(app, pixels, walk.kept)
-            await redrawn.check(app, pixels)
-            correct_cells(app, walk.kept)
-            await moved_rows.learn(app, pixels)
+            await correction.by_pixels(app, pixels, walk.kept)
         else:
-            correct_cells(app, walk.kept)
+            correction.from_memory(app, walk.kept)
         node = Maker(app, walk.toolkit, frame if scope.bounds else None).node(top)
         if frame.popups and self.is_told_of_popups and not walk.toolkit.hides_popups:
             node.gap = node.gap if any(it.floating for it in walk.kept) else "popup"
@@ -189,14 +185,6 @@ async def finish(app: App, walk: Walk, top: Raw, scope: Scope) -> Draft:
     """Read all that is below an object that has been described."""
     await _read_below(app, walk, top, scope)
     return Maker(app, walk.toolkit).node(top)
-
-
-def correct_cells(app: App, raws: Sequence[Raw]) -> set[Raw]:
-    """By what their pixels last showed. Returns those that are left out."""
-    if not app.toolkit.keeps_old_order:
-        return set()
-    redrawn.take_back(app, raws)
-    return moved_rows.correct(app, raws)
 
 
 async def _read_below(

@@ -7,7 +7,8 @@ from deskhand.backends.linux.atspi.link import protocol
 from deskhand.backends.linux.atspi.link.gateway import while_alive
 from deskhand.backends.linux.atspi.link.protocol import State
 from deskhand.backends.linux.atspi.lists import grids, hiding
-from deskhand.backends.linux.atspi.parts.reader import correct_cells, finish
+from deskhand.backends.linux.atspi.old_cells import correction
+from deskhand.backends.linux.atspi.parts.reader import finish
 from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw
 from deskhand.backends.linux.atspi.reading import details
 from deskhand.backends.linux.atspi.reading.nodes import Maker, handle
@@ -54,7 +55,7 @@ class AtspiTables(Tables):
                 cell.away = not cell.states & State.SHOWING
             await walk.descend(cells)
             await details.complete(app.gateway, app.toolkit, walk.kept, Scope())
-        if correct_cells(app, walk.kept):
+        if correction.from_memory(app, walk.kept):
             message = "its rows may have changed places, and GTK tells only their old text"
             raise DeskhandError("unsupported", message, "deskhand snapshot")
         asked = dict(zip(product(own_rows, own_columns), product(rows, columns), strict=False))

@@ -7,8 +7,8 @@ from deskhand.backends.lettering import BLANK, Lettering
 from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.drawn.figures import Figure
 from deskhand.backends.linux.atspi.link import protocol
+from deskhand.backends.linux.atspi.old_cells.cell_pixels import CellPixels
 from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw
-from deskhand.backends.linux.atspi.reading.cell_pixels import CellPixels
 
 # After a scroll, pixels may follow the tree by several frames.
 _PAUSES = (0.02, 0.03, 0.05, 0.1)

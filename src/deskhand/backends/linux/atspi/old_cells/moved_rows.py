@@ -12,9 +12,9 @@ from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.drawn.contents import Content, Found, Piece, content_of
 from deskhand.backends.linux.atspi.drawn.settling import keep
 from deskhand.backends.linux.atspi.link.protocol import State
+from deskhand.backends.linux.atspi.old_cells.cell_pixels import CellPixels
+from deskhand.backends.linux.atspi.old_cells.redrawn import mark_unknown
 from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw
-from deskhand.backends.linux.atspi.reading.cell_pixels import CellPixels
-from deskhand.backends.linux.atspi.reading.redrawn import mark_unknown
 
 # An event that tells of a move may come so long after the move has been drawn.
 _LATE = 0.1
