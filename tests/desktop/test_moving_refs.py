@@ -58,6 +58,23 @@ def test_a_ref_never_passes_to_the_next_file(desktop, hand):
     assert {it.name for it in folder.iterdir()} == {"b.txt", "c.txt", "d.txt"} - trashed
 
 
+def test_rows_that_gtk_3_has_sorted_are_read_in_their_new_places(hand, open_case):
+    case = open_case("gtk3", """
+        rows = Gtk.ListStore(str, str); add(table := Gtk.TreeView(model=rows))
+        for it in ("Ann", "Bob", "Eve"): rows.append([it, "x"])
+        for at, it in enumerate(("Name", "Kind")):
+            table.append_column(Gtk.TreeViewColumn(it, Gtk.CellRendererText(), text=at))
+        table.connect("cursor-changed", lambda _: log(rows[table.get_cursor()[0]][0]))
+        on_signal(lambda: rows.set_sort_column_id(0, Gtk.SortType.DESCENDING))
+        add(idle := Gtk.Button(label="Idle")); w.set_focus(idle)
+    """)  # fmt: skip
+    ref = hand.one("role=cell Ann")["ref"]
+    case.signal()
+    assert [it[0] for it in hand("table")["rows"][1:]] == ["Eve", "Bob", "Ann"]
+    hand("click", ref)
+    assert case.log[-1] == "Ann"
+
+
 @pytest.mark.slow
 def test_thunar_does_not_give_one_file_for_another_after_it_has_sorted_them(hand, desktop):
     (folder := desktop.home / "files").mkdir()
@@ -66,6 +83,9 @@ def test_thunar_does_not_give_one_file_for_another_after_it_has_sorted_them(hand
     hand("launch", "thunar", "--", folder)
     hand("press", "ctrl+2", "--expect", "role=cell a.txt")
     hand("click", "role=columnheader Name")
+    hand.fails("not_found", "click", "a.txt", "--timeout", "200ms")
+    hand("press", "alt+up", "--expect", "role=cell files")
+    hand("press", "alt+left", "--expect", "role=cell a.txt")
     hand("click", "a.txt")
     hand("press", "delete")
     assert until(lambda: sorted(it.name for it in folder.iterdir()) == ["b.txt", "c.txt"])
@@ -85,12 +105,10 @@ def test_thunar_keeps_its_rows_unless_a_new_name_has_moved_one(hand, desktop):
         hand("dialog", "accept")
         assert until((folder / new).exists)
     hand("wait", "--stable")
-    hand("click", "c.txt")
-    hand("press", "delete")
-    assert until(lambda: not (folder / "c.txt").exists())
+    assert "changed places" in hand.fails("not_found", "click", "c.txt")["message"]
 
 
-def test_a_long_list_too_says_why_its_sorted_rows_are_left_out(hand, open_case):
+def test_a_long_list_is_read_after_a_sort(hand, open_case):
     case = open_case("gtk3", """
         rows = Gtk.ListStore(str); table = Gtk.TreeView(model=rows)
         for it in range(300): rows.append([f"Item {it:03}"])
@@ -101,7 +119,7 @@ def test_a_long_list_too_says_why_its_sorted_rows_are_left_out(hand, open_case):
     assert "Item 000" in hand.text("snapshot")
     case.signal()
     said = hand.text("snapshot")
-    assert "changed places" in said and "Item 000" not in said
+    assert "Item 299" in said and "Item 000" not in said
 
 
 def test_a_chooser_keeps_its_rows_when_a_file_changes(hand, open_case, desktop):

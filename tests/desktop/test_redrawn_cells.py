@@ -6,14 +6,14 @@ from rig.desktop import until
 
 LEDGER = """
     rows = Gtk.ListStore(str, int); table = Gtk.TreeView(model=rows)
-    state = {"start": 0, "weight": 400}
+    state = {"start": 0}
     def load(*_):
         rows.clear()
         for it in range(60): rows.append([f"Item {it}", it])
     def draw(column, cell, model, at, _):
         number = model[at][1]
         total = 1000 + 10 * number + state["start"] * (number > 0)
-        cell.set_properties(text=f"{total}.00", weight=state["weight"], xalign=1)
+        cell.set_properties(text=f"{total}.00", xalign=1)
     def change(**new): state.update(new); table.queue_draw()
     table.append_column(Gtk.TreeViewColumn("Name", Gtk.CellRendererText(), text=0))
     table.append_column(column := Gtk.TreeViewColumn("Balance", cell := Gtk.CellRendererText()))
@@ -21,7 +21,6 @@ LEDGER = """
     add(pane := Gtk.ScrolledWindow(height_request=200, width_request=300)); pane.add(table)
     for name, do in {
         "Pay": lambda _: change(start=8),
-        "Bold": lambda _: change(weight=700),
         "Edit": lambda _: rows.set_value(rows[1].iter, 1, 5),
         "Reload": load,
     }.items():
@@ -62,9 +61,25 @@ def test_a_figure_is_believed_through_all_that_only_changes_its_looks(hand):
         ("scroll", "down"),
         ("scroll", "top"),
         ("window", "maximize"),
-        ("click", "Bold"),
     ):
         hand(*step)
         assert balances(hand) == (expected, True), step
     hand("click", "Edit")
     assert balances(hand) == (["1000.00", "1050.00", *expected[2:]], True)
+
+
+@pytest.mark.slow
+def test_thunar_gives_no_file_the_name_of_one_that_another_program_has_moved(hand, desktop):
+    (folder := desktop.home / "files").mkdir()
+    for size, name in enumerate(("ant", "bee", "cat", "dog"), 1):
+        (folder / f"{name}.txt").write_text("x" * 100 * size)
+    hand("launch", "thunar", "--", folder)
+    hand("press", "ctrl+2", "--expect", "role=cell ant.txt")
+    hand("click", "role=columnheader Size")
+    hand("press", "alt+up", "--expect", "role=cell files")
+    hand("press", "alt+left", "--expect", "role=cell ant.txt")
+    hand("wait", "--stable")
+    (folder / "ant.txt").write_text("x" * 350)
+    hand("wait", "350 bytes")
+    (folder / "bee.txt").unlink()
+    assert until(lambda: "bee.txt" not in hand.text("snapshot"))

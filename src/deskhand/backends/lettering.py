@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 from itertools import product
-from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -13,43 +12,23 @@ _REMEMBERED = 512
 _LEAST_CONTRAST = 24
 # Of 255, which is the contrast of the letters with their ground.
 _INKED, _TOLERANCE = 128, 144
-# The strokes of bold letters are at least so much thicker.
-_BOLD = 1.35
 _LEAST_ICON = 10
 # The line that shows the focus runs within so many pixels of the edge.
 _RING = 3
 # In the columns of pixels that have ink: a block that is wider than a letter, and then a gap.
 _ICON = re.compile(rb"\0*\x01{%d,}(?=\0\0\0)" % _LEAST_ICON)
-_STROKE = re.compile(rb"[\x40-\xff]+")
 
 
 class Lettering(NamedTuple):
     size: tuple[int, int]
     ink: bytes
 
-    def may_say_the_same(self, other: "Lettering") -> bool:
-        if self.matches(other):
-            return True
-        light, heavy = sorted((self, other), key=lambda it: sum(it.ink))
-        is_thicker = heavy._thickness() > _BOLD * light._thickness()
-        return is_thicker and sum(heavy.ink) > _BOLD * sum(light.ink)
-
-    def _thickness(self) -> float:
-        width = self.size[0]
-        lines = (self.ink[at : at + width] for at in range(0, len(self.ink), width))
-        cuts = sorted(sum(stroke) for line in lines for stroke in _STROKE.findall(line))
-        # The longer ones run along a stroke, and not across it.
-        return fmean(cuts[: len(cuts) // 2 + 1])
-
     def matches(self, other: "Lettering") -> bool:
         apart = max(abs(a - b) for a, b in zip(self.size, other.size, strict=True))
         return self == other or (apart <= 2 and _are_alike(self, other))
 
 
-BLANK = Lettering((0, 0), b"")
-
-
-@lru_cache(_REMEMBERED * 16)
+@lru_cache(_REMEMBERED)
 def _are_alike(first: Lettering, second: Lettering) -> bool:
     """In other colours, a faint edge may fall just inside the bounds, or just outside."""
     from PIL import Image, ImageChops
@@ -64,7 +43,7 @@ def _are_alike(first: Lettering, second: Lettering) -> bool:
 
 
 def lettering_in(box: "Image", *, after_icon: bool = False) -> Lettering | None:
-    """Of a grey picture. None if something lies across its edge."""
+    """Of a grey picture. None if it is blank, or if something lies across its edge."""
     return _lettering_of(box.size, box.tobytes(), after_icon)
 
 
@@ -80,7 +59,7 @@ def _lettering_of(size: tuple[int, int], pixels: bytes, after_icon: bool) -> Let
         counts = box.histogram()
     contrast = max(abs(it - ground) for it, count in enumerate(counts) if count)
     if contrast < _LEAST_CONTRAST:
-        return BLANK
+        return None
     ink = box.point([min(abs(it - ground) * 255 // contrast, 255) for it in range(256)])
     bounds = ink.point([0] * _INKED + [255] * (256 - _INKED)).getbbox()
     if not bounds or min(*bounds[:2], box.width - bounds[2], box.height - bounds[3]) == 0:

@@ -136,10 +136,6 @@ class Controls:
         """Whether its app lays it out by itself, so that only its icon and name take clicks."""
         return False
 
-    def pause_before_use(self, node: Node) -> float:
-        """How long to wait, and then read once more, before something is sent to it."""
-        return 0
-
     def note_use(self, node: Node) -> None:
         """Something has been sent to it, which may have done what its app will not tell."""
 

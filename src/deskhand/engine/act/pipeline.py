@@ -185,10 +185,6 @@ async def _begin(call: Call, target: Target | None, action: Action, activity: Ac
                 usable.check_no_newer_window(call, finder, view.frame)
         else:
             found = await finder.one(target, action.fits, reach)
-            node = found.node
-            if node.native and (pause := call.of(node).controls.pause_before_use(node)):
-                await asyncio.sleep(pause)
-                found = await finder.one(target, action.fits, reach)
         await usable.check(
             call, finder, found, action.needs_enabled and not isinstance(target, Point)
         )

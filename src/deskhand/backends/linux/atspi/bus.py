@@ -12,8 +12,7 @@ from dbus_fast import Message
 
 from deskhand.backends.launched import is_running
 from deskhand.backends.linux import sandboxes
-from deskhand.backends.linux.atspi.drawn.contents import Contents
-from deskhand.backends.linux.atspi.drawn.figures import Figures
+from deskhand.backends.linux.atspi.figures import Figures
 from deskhand.backends.linux.atspi.link import protocol
 from deskhand.backends.linux.atspi.link.gateway import Gateway
 from deskhand.backends.linux.atspi.link.protocol import Ref
@@ -50,7 +49,6 @@ _EVENTS = (
 )
 _NOISE = {"BoundsChanged", "TextCaretMoved"}
 _WINDOW, _WINDOW_NEWS = protocol.PREFIX + "Event.Window", ("Create", "Activate")
-_REORDERED = "RowReordered"
 _RECENT = 16
 _CONNECT_LIMIT = 5.0
 
@@ -86,7 +84,6 @@ class App:
     # By page of a form: its text, and the words that are printed beside each of its fields.
     page_labels: dict[Ref, tuple[str, dict[Ref, str]]] = field(default_factory=dict)
     figures: Figures = field(default_factory=Figures)
-    contents_seen: Contents = field(default_factory=Contents)
     # What last said that it was showing. Qt's popups are nobody's children, and are known so.
     shown: deque[Ref] = field(default_factory=lambda: deque(maxlen=_RECENT))
 
@@ -138,7 +135,6 @@ class Bus:
         self._send(_ADD_MATCH, f"type='signal',sender='{_DBUS}',member='NameOwnerChanged',arg2=''")
         for member in _WINDOW_NEWS:
             self._send(_ADD_MATCH, f"type='signal',interface='{_WINDOW}',member='{member}'")
-        self._send(_ADD_MATCH, f"type='signal',member='{_REORDERED}'")
         return self
 
     async def refresh(self) -> None:
@@ -254,9 +250,6 @@ class Bus:
         elif message.interface == _WINDOW and message.member in _WINDOW_NEWS:
             if (window := (name, message.path or "")) not in self._lately:
                 self._lately.append(window)
-        elif message.member == _REORDERED:
-            if (app := self._apps.get(name)) and app.toolkit.keeps_old_order:
-                app.gateway.reorders.note((name, message.path or ""))
         elif message.member == "Focus" or message.body[:2] == ["focused", 1]:
             if app := self._apps.get(name):
                 app.focus = name, message.path or ""

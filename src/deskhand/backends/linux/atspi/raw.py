@@ -39,8 +39,6 @@ class Raw:
     # The rows and columns of a table that is read by position, and a cell's place in one.
     grid: tuple[int, int] | None = None
     position: tuple[int, int] | None = None
-    # Whether it is a cell that may tell of a row which is no longer in its place.
-    is_outdated = False
     # The columns of such a table that the app has not hidden.
     columns: Sequence[int] = ()
 

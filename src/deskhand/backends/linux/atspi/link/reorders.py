@@ -1,7 +1,7 @@
-"""Which cells of GTK 3's tables tell of rows that are no longer in their place.
+"""Which cells of a GTK 3 table tell of rows that are no longer in their place.
 
-A cell takes its text when it is first asked for, and again only when its own row is edited. When
-rows are sorted or moved it stays where it was, with the old text, and no call renews it.
+Cells follow their rows when a model says that those have moved. Thunar's list of files does not say
+so. Its cells stay where they were, with their old text, and no call renews them.
 """
 
 import time
@@ -13,9 +13,9 @@ from deskhand.backends.linux.atspi.link.protocol import Ref
 _RENAMING = 3.0
 
 
-def number_of(ref: Ref) -> int | None:
+def number_of(ref: Ref) -> int:
     """The numbers in objects' paths only ever rise."""
-    return int(end) if (end := ref[1].rpartition("/")[2]).isdecimal() else None
+    return int(end) if (end := ref[1].rpartition("/")[2]).isdecimal() else 0
 
 
 class Reorders:
@@ -23,36 +23,15 @@ class Reorders:
         # By table, the number of the last cell that it has made.
         self.newest: dict[Ref, int] = {}
         self._outdated: dict[Ref, int] = {}
-        self.moved_at: dict[Ref, float] = {}
-        # The cells that have been edited since any rows last moved.
-        self._renewed: set[Ref] = set()
-        # Those that send no event when their rows change places.
+        # The tables that send no event when their rows change places.
         self.silent: set[Ref] = set()
-        # Those that send one whenever anything changes. They are believed once they are sorted.
-        self.noisy: set[Ref] = set()
-        self._sorted: set[Ref] = set()
-        # Of the silent ones: how many rows each had when it was last read, and which were selected.
+        # Of those: how many rows each had when it was last read, and which were selected.
         self._selections: dict[Ref, tuple[int, Sequence[int]]] = {}
         self._watched_until: dict[Ref, float] = {}
 
-    def note(self, table: Ref) -> None:
-        """Its rows have just changed places."""
-        if table in self.newest and (table not in self.noisy or table in self._sorted):
-            self._outdated[table], self.moved_at[table] = self.newest[table], time.monotonic()
-            self._renewed.clear()
-
-    def renew(self, cells: Iterable[Ref]) -> None:
-        self._renewed.update(cells)
-
-    def note_header(self, table: Ref) -> None:
-        """One of its headers has been clicked."""
-        self._sorted.add(table)
-        if table in self.noisy:
-            self.note(table)
-
     def suspect(self) -> None:
         for table in self.silent:
-            self.note(table)
+            self._note_move(table)
 
     def watch_selections(self) -> None:
         """A dialog has been used, which may have renamed what is selected."""
@@ -64,7 +43,7 @@ class Reorders:
         self._selections[table] = rows, selected
         if table in self._watched_until:
             if len(was) > 1 or (was and had == rows and was != selected):
-                self.note(table)
+                self._note_move(table)
             if time.monotonic() > self._watched_until[table]:
                 del self._watched_until[table]
 
@@ -77,5 +56,8 @@ class Reorders:
         numbers = {it: number for it in cells if (number := number_of(it))}
         if numbers:
             self.newest[table] = max(self.newest.get(table, 0), *numbers.values())
-        last = self._outdated.get(table, 0)
-        return {it for it, number in numbers.items() if number <= last} - self._renewed
+        return {it for it, number in numbers.items() if number <= self._outdated.get(table, 0)}
+
+    def _note_move(self, table: Ref) -> None:
+        if table in self.newest:
+            self._outdated[table] = self.newest[table]

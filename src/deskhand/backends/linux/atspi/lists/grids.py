@@ -73,13 +73,11 @@ async def cells(
         return await _in_use(
             gateway, await at(gateway, table, *await in_view(gateway, toolkit, table))
         )
-    if toolkit.keeps_old_order and table.ancestor(Role.DIRECTORY_PANE):
+    if toolkit.keeps_old_cells and table.ancestor(Role.DIRECTORY_PANE):
         # Thunar's list of files.
         gateway.reorders.silent.add(table.ref)
         selected = await gateway.one(table.ref, protocol.SELECTED_ROWS)
         gateway.reorders.note_selection(table.ref, table.grid[0], selected or [])
-    elif toolkit.keeps_old_order and table.ancestor(Role.FILE_CHOOSER):
-        gateway.reorders.noisy.add(table.ref)
     rows: Sequence[int] = range(table.grid[0])
     if len(rows) * len(columns) > _ALL_UP_TO[reach]:
         rows, span = await in_view(gateway, toolkit, table)
@@ -136,12 +134,13 @@ async def at(
         ]
     )
     body = (it for (row, _), it in zip(positions, refs, strict=True) if row != HEADER_ROW)
-    outdated = gateway.reorders.outdated_among(table.ref, filter(is_object, body))
+    if outdated := gateway.reorders.outdated_among(table.ref, filter(is_object, body)):
+        table.gap = "reordered"
     found = []
     for position, ref in zip(positions, refs, strict=True):
-        if is_object(ref):
+        if is_object(ref) and ref not in outdated:
             found.append(cell := Raw(ref, table))
-            cell.position, cell.is_outdated = position, ref in outdated
+            cell.position = position
     return found
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from deskhand.backends.linux.atspi.bus import App
-from deskhand.backends.linux.atspi.drawn import settling
 from deskhand.backends.linux.atspi.link import protocol
 from deskhand.backends.linux.atspi.link.gateway import while_alive
 from deskhand.backends.linux.atspi.link.protocol import Role, State
@@ -70,12 +69,6 @@ class AtspiControls(Controls):
         _, raw = handle(item)
         return raw.parent is not None and raw.parent.holds_tiles
 
-    def pause_before_use(self, node: Node) -> float:
-        app, raw = handle(node)
-        rows = raw.parent.children if node.role == "columnheader" and raw.parent else ()
-        # Once they are sorted, they can be known only by looks that were learned before.
-        return settling.DRAWN if any(map(app.contents_seen.is_unlearned, rows)) else 0
-
     def note_use(self, node: Node) -> None:
         app, raw = handle(node)
         reorders = app.gateway.reorders
@@ -85,9 +78,7 @@ class AtspiControls(Controls):
             reorders.suspect()
         elif in_dialog:
             reorders.watch_selections()
-        if node.role == "columnheader" and raw.parent:
-            reorders.note_header(raw.parent.ref)
-        elif raw.position and raw.parent:
+        if node.role != "columnheader" and raw.position and raw.parent:
             reorders.note_row(raw.parent.ref)
 
     def opens_on_the_way_down(self, button: Node) -> bool:

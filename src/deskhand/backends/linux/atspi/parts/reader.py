@@ -1,7 +1,6 @@
 """Reading a window, or one element of it again."""
 
 import contextlib
-import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -9,8 +8,6 @@ from deskhand.backends.linux.atspi.bus import App, Bus
 from deskhand.backends.linux.atspi.link.gateway import AppGoneError
 from deskhand.backends.linux.atspi.link.protocol import Role, State
 from deskhand.backends.linux.atspi.lists import grids
-from deskhand.backends.linux.atspi.old_cells import correction
-from deskhand.backends.linux.atspi.old_cells.cell_pixels import CellPixels
 from deskhand.backends.linux.atspi.placement import Placement
 from deskhand.backends.linux.atspi.quirks.base import Visibility
 from deskhand.backends.linux.atspi.quirks.gtk3 import Gtk3
@@ -20,9 +17,11 @@ from deskhand.backends.linux.atspi.reading import (
     drop_downs,
     nameless,
     owners,
+    redrawn,
     strays,
     toplevels,
 )
+from deskhand.backends.linux.atspi.reading.cell_pixels import CellPixels
 from deskhand.backends.linux.atspi.reading.nodes import Maker, handle
 from deskhand.backends.linux.atspi.reading.walk import Walk
 from deskhand.backends.linux.atspi.rows import fold_cell
@@ -82,23 +81,19 @@ class AtspiReader(WindowReader, Reader):
         with contextlib.suppress(AppGoneError):
             if old.position and old.parent:
                 row, column = old.position
-                # Any cell of a row that has moved may be the one to show that it was edited since.
-                columns = old.parent.columns if old.is_outdated else [column]
-                raws = await grids.at(app.gateway, old.parent, [row], columns)
+                raws = await grids.at(app.gateway, old.parent, [row], [column])
             else:
                 top = app.toolkit.context_of(old)
                 raws = [Raw(top.ref, top.parent, top.index)]
             await walk.describe(raws)
-            raws = [it for it in raws if not it.states & State.DEFUNCT and _is_there(app, it)]
             for raw in raws:
-                raw.away, raw.floating, raw.controls = False, old.floating, old.controls
-                await _read_below(app, walk, raw, scope)
-            dropped = correction.from_memory(app, walk.kept)
-            for raw in (it for it in raws if it not in dropped):
-                fresh = Maker(app, walk.toolkit).node(raw)
-                fresh = fold_cell(fresh) if raw.position else fresh
-                if found := next((it for it in fresh.walk_parts() if it.key == node.key), None):
-                    return found
+                if raw.states & State.DEFUNCT:
+                    continue
+                if raw.position or app.toolkit.visibility(raw) is not Visibility.HIDDEN:
+                    raw.away, raw.floating, raw.controls = False, old.floating, old.controls
+                    fresh = await finish(app, walk, raw, scope)
+                    fresh = fold_cell(fresh) if raw.position else fresh
+                    return next((it for it in fresh.walk_parts() if it.key == node.key), None)
         return None
 
     def pace(self, node: Node) -> Pace:
@@ -119,7 +114,7 @@ class AtspiReader(WindowReader, Reader):
         walk = Walk(app, scope.reach, frame.popups if self.is_told_of_popups else None)
         walk.reads_pages, walk.reads_sheets = scope.pages, scope.sheets
         walk.passed_over = scope.passed_over
-        calls_before, began = app.gateway.calls, time.monotonic()
+        calls_before = app.gateway.calls
         await walk.load_cache()
         root = Raw(app.gateway.root)
         tops = [
@@ -165,11 +160,9 @@ class AtspiReader(WindowReader, Reader):
             kin = filter(None, map(self._bus.met, self._bus.names_of(frame.pid)))
             app.checks_paths = not any(it.toolkit.bypasses_chooser for it in kin)
         await _read_below(app, walk, top, scope, popups, "focused" in frame.states)
-        if self._screen and walk.toolkit.keeps_old_order:
-            pixels = CellPixels(app, self._screen, frame, walk.kept, began)
-            await correction.by_pixels(app, pixels, walk.kept)
-        else:
-            correction.from_memory(app, walk.kept)
+        if self._screen and walk.toolkit.keeps_old_cells:
+            await redrawn.check(app, CellPixels(app, self._screen, frame, walk.kept))
+            redrawn.take_back(app, walk.kept)
         node = Maker(app, walk.toolkit, frame if scope.bounds else None).node(top)
         if frame.popups and self.is_told_of_popups and not walk.toolkit.hides_popups:
             node.gap = node.gap if any(it.floating for it in walk.kept) else "popup"
@@ -184,6 +177,7 @@ class AtspiReader(WindowReader, Reader):
 async def finish(app: App, walk: Walk, top: Raw, scope: Scope) -> Draft:
     """Read all that is below an object that has been described."""
     await _read_below(app, walk, top, scope)
+    redrawn.take_back(app, walk.kept)
     return Maker(app, walk.toolkit).node(top)
 
 
@@ -210,10 +204,6 @@ async def _read_below(
     if walk.toolkit.hides_choice:
         await drop_downs.mark_unchosen(app, walk.kept)
     await nameless.infer(app, walk.toolkit, walk.kept)
-
-
-def _is_there(app: App, raw: Raw) -> bool:
-    return bool(raw.position) or app.toolkit.visibility(raw) is not Visibility.HIDDEN
 
 
 def _is_popup(top: Raw) -> bool:

@@ -7,10 +7,9 @@ from deskhand.backends.linux.atspi.link import protocol
 from deskhand.backends.linux.atspi.link.gateway import while_alive
 from deskhand.backends.linux.atspi.link.protocol import State
 from deskhand.backends.linux.atspi.lists import grids, hiding
-from deskhand.backends.linux.atspi.old_cells import correction
 from deskhand.backends.linux.atspi.parts.reader import finish
 from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw
-from deskhand.backends.linux.atspi.reading import details
+from deskhand.backends.linux.atspi.reading import details, redrawn
 from deskhand.backends.linux.atspi.reading.nodes import Maker, handle
 from deskhand.backends.linux.atspi.reading.walk import Walk
 from deskhand.backends.linux.atspi.rows import fold_cell
@@ -40,6 +39,9 @@ class AtspiTables(Tables):
             own_rows = await hiding.shown_rows(app.gateway, app.toolkit, raw, rows, shown)
             own_columns = shown[columns.start : columns.stop]
             cells = await grids.at(app.gateway, raw, own_rows, own_columns)
+            if raw.gap == "reordered":
+                message = "its rows may have changed places, and GTK tells only their old text"
+                raise DeskhandError("unsupported", message, "reload it, or deskhand snapshot --ocr")
             for cell in cells if app.toolkit.shares_headers else ():
                 if cell.position and cell.position[0] == HEADER_ROW:
                     await app.gateway.one(raw.ref, protocol.COLUMN_HEADER, cell.position[1])
@@ -55,9 +57,7 @@ class AtspiTables(Tables):
                 cell.away = not cell.states & State.SHOWING
             await walk.descend(cells)
             await details.complete(app.gateway, app.toolkit, walk.kept, Scope())
-        if correction.from_memory(app, walk.kept):
-            message = "its rows may have changed places, and GTK tells only their old text"
-            raise DeskhandError("unsupported", message, "deskhand snapshot")
+        redrawn.take_back(app, cells)
         asked = dict(zip(product(own_rows, own_columns), product(rows, columns), strict=False))
         nodes = [fold_cell(Maker(app, app.toolkit).node(cell)) for cell in cells]
         for node in nodes:

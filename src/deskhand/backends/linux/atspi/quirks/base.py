@@ -54,8 +54,8 @@ class Toolkit:
     crashes_on_selection = False
     # Whether tables outside web pages are flat lists of cells, to be read by position.
     flat_tables = True
-    # Whether the cells that it has made stay as they were when a table's rows change places.
-    keeps_old_order = False
+    # Whether a cell keeps the text that it was made with, unless its table's model says otherwise.
+    keeps_old_cells = False
     # Whether a table counts the rows and columns that the app has hidden.
     lists_hidden_cells = False
     # Whether a table's box takes in its scroll bars, which are in no tree.

@@ -7,7 +7,7 @@ from deskhand.backends.linux.atspi.raw import Raw
 
 
 class Gtk2(Gtk3):
-    keeps_old_order = False
+    keeps_old_cells = False
     # It counts on ATK to work the state out, which ATK no longer does.
     omits_selected = True
     has_option_menus = True

@@ -31,7 +31,7 @@ class Gtk3(Toolkit):
     misplaces_popups = loses_menus = True
     acts_within_call = True
     hides_toggles = draws_icons = has_bare_links = True
-    lists_slowly = keeps_old_order = True
+    lists_slowly = keeps_old_cells = True
     leaves_holes = formats_by_caret = True
     # AddRowSelection takes its row for the index of a cell, and so selects another row.
     selects_rows = False

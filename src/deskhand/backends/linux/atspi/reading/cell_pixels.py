@@ -1,12 +1,10 @@
 """How the cells of a window's tables look on the screen."""
 
-import asyncio
 import contextlib
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from deskhand.backends.lettering import Lettering, lettering_in
 from deskhand.backends.linux.atspi.bus import App
-from deskhand.backends.linux.atspi.drawn.settling import keep
 from deskhand.backends.linux.atspi.link import protocol
 from deskhand.backends.linux.atspi.placement import Placement
 from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw
@@ -16,16 +14,10 @@ from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame
 
-# Rows are drawn in their new places within a few frames, once the app is idle.
-_DRAWN, _FRAMES = 0.07, 0.035
-
 
 class CellPixels:
-    def __init__(
-        self, app: App, screen: Screen, frame: Frame, raws: Sequence[Raw], read_at: float
-    ) -> None:
-        """`raws` are all of a reading, from its window on, and `read_at` is when that began."""
-        self.read_at = read_at
+    def __init__(self, app: App, screen: Screen, frame: Frame, raws: Sequence[Raw]) -> None:
+        """`raws` are all of a reading, from its window on."""
         self._app, self._screen, self._frame, self._top = app, screen, frame, raws[0]
         cells = [(it, it.position[0], it.extents) for it in raws if it.position and it.extents]
         below = {it.parent: place.bottom for it, row, place in cells if row == HEADER_ROW}
@@ -35,48 +27,21 @@ class CellPixels:
             for cell, row, place in cells
             if row != HEADER_ROW and _is_whole(cell, place, below.get(cell.parent, place.y))
         }
-        self._names = {
-            piece: piece.name for cell in self.places for piece in (cell, *cell.children)
-        }
 
-    async def see_steadily(self, cells: Sequence[Raw]) -> dict[Raw, Lettering]:
-        """Once the app has had time to draw what it tells, and only where that holds still."""
-        memory, layout = self._app.contents_seen, self._layout()
-        if memory.drawn.get(self._frame.key) == layout:
-            return await self.confirmed(await self.see(cells))
-        await asyncio.sleep(_DRAWN)
-        await self._app.gateway.one(self._top.ref, protocol.GET_STATE)
-        first = await self.see(cells)
-        await asyncio.sleep(_FRAMES)
-        seen = {it: look for it, look in (await self.see(cells)).items() if first.get(it) == look}
-        if len(seen) == len(first):
-            keep(memory.drawn, self._frame.key, layout)
-        return await self.confirmed(seen) if layout == self._layout() else {}
-
-    def forget_other_layout(self) -> None:
-        """A list that comes back into view must be drawn anew too."""
-        drawn = self._app.contents_seen.drawn
-        if self._frame.key in drawn and drawn[self._frame.key] != self._layout():
-            del drawn[self._frame.key]
-
-    async def confirmed(self, seen: dict[Raw, Lettering]) -> dict[Raw, Lettering]:
-        """Without those that have moved, gone or been given new text since they were read."""
-        gateway, now = self._app.gateway, [Raw(it.ref, it.parent) for it in seen]
-        for old, new in zip(seen, now, strict=True):
+    async def unchanged(self, cells: Sequence[Raw]) -> set[Raw]:
+        """Those that have not moved, gone or been given new text since they were read."""
+        gateway, now = self._app.gateway, [Raw(it.ref, it.parent) for it in cells]
+        for old, new in zip(cells, now, strict=True):
             new.position = old.position
         await details.measure(gateway, self._app.toolkit, now)
-        pieces = [it for cell in seen for it in (cell, *cell.children) if it in self._names]
+        pieces = [it for cell in cells for it in (cell, *cell.children)]
         names = await gateway.ask([(it.ref, protocol.NAME) for it in pieces])
-        changed = {it for it, name in zip(pieces, names, strict=True) if name != self._names[it]}
+        changed = {it for it, name in zip(pieces, names, strict=True) if name != it.name}
         return {
-            cell: seen[cell]
-            for cell, new in zip(seen, now, strict=True)
+            cell
+            for cell, new in zip(cells, now, strict=True)
             if new.extents == cell.extents and changed.isdisjoint((cell, *cell.children))
         }
-
-    def _layout(self) -> Hashable:
-        moves = self._app.gateway.reorders.moved_at
-        return hash((*((it.ref, at) for it, at in self.places.items()), *moves.items()))
 
     async def see(self, cells: Sequence[Raw]) -> dict[Raw, Lettering]:
         """Those that are covered, or that something is drawn across, are left out."""
