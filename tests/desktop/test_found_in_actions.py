@@ -403,3 +403,11 @@ def test_a_key_for_editing_that_opens_a_dialog_is_owned_up_to(hand, open_case):
         QShortcut(QKeySequence("F2"), w).activated.connect(lambda: QInputDialog(w).open())
     """)  # fmt: skip
     assert hand.fails("read_only", "fill", "General", "Hints")["delivered"] == "yes"
+
+
+def test_what_enter_brings_a_little_later_is_in_the_answer(hand, open_case):
+    open_case("gtk3", """
+        add(field := Gtk.Entry())
+        field.connect("activate", lambda _: later(60, lambda: field.set_text("15")))
+    """)  # fmt: skip
+    assert '"15"' in hand.text("type", "7+8", "--into", "role=textbox", "--submit")

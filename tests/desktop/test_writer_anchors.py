@@ -1,5 +1,7 @@
 """What is anchored in a Writer text, or selected elsewhere in it, outlasts an edit."""
 
+import pytest
+
 from rig import documents
 
 NOTE = (
@@ -95,17 +97,17 @@ def test_the_fields_of_a_template_are_filled_and_others_stay(desktop, hand, open
         '<style:text-properties text:display="none"/></style:style>'
     )
     body = """<text:p>Dear <text:placeholder text:placeholder-type="text"
-        >&lt;Name&gt;</text:placeholder>, hello</text:p>
+        >&lt;Your name&gt;</text:placeholder>, hello</text:p>
         <text:p>In <text:text-input>Paris town</text:text-input> now</text:p>
         <text:p><text:database-display text:table-name="T" text:table-type="table"
         text:column-name="Zip" text:database-name="D">&lt;Zip&gt;</text:database-display></text:p>
         <text:p>Made by <text:author-name text:fixed="true">Ann Lee</text:author-name> now</text:p>
         <text:p>Open <text:span text:style-name="H">aside</text:span> shown</text:p>
         <text:section text:name="S" text:display="none"><text:p>Draft</text:p></text:section>
-        <text:p>Last</text:p>"""
+        <text:section text:name="V"><text:p>Last</text:p></text:section>"""
     path = open_file("soffice", documents.flat(desktop.home / "form.fodt", "text", body, hidden))
     for old, new in (
-        ("<Name>", "Eve"),
+        ("<Your name>", "Eve Low"),
         ("Paris", "Rome"),
         ("Rome town", "Oslo"),
         ("<Zip>", "0150"),
@@ -115,10 +117,37 @@ def test_the_fields_of_a_template_are_filled_and_others_stay(desktop, hand, open
     hand.fails("read_only", "replace", "Ann Lee", "Bob")
     hand("fill", "value~=Made", "Ann Lee wrote all this")
     assert hand("text", "role=document")["text"].splitlines() == [
-        *("Dear Eve, hello", "In Oslo now", "0150", "Ann Lee wrote all this"),
+        *("Dear Eve Low, hello", "In Oslo now", "0150", "Ann Lee wrote all this"),
         *("Open [hidden: aside] shown", "[hidden: Draft]", "Last"),
     ]
     save(path)
     fields = ("placeholder", "text-input", "database-display", "author-name")
     kept = [it.text for kind in fields for it in documents.inside(path, f".//text:{kind}")]
     assert kept == ["Oslo", "Ann Lee"]
+
+
+@pytest.mark.slow
+def test_marks_controls_and_numbers_keep_their_meaning(desktop, hand, open_file, save):
+    loext = 'xmlns:loext="urn:org:documentfoundation:names:experimental:office:xmlns:loext:1.0"'
+    control = f"<text:p>A <loext:content-control {loext} {{}}>{{}}</loext:content-control></text:p>"
+    options = "".join(f'<loext:list-item loext:value="{it}"/>' for it in ("Basic", "Gold"))
+    tick = 'loext:checkbox="true" loext:checked-state="☒" loext:unchecked-state="☐"'
+    body = f"""<text:p>To <text:bookmark-start text:name="who"/>Acme Ltd<text:bookmark-end
+        text:name="who"/> now</text:p><text:p>Pay <text:bookmark-ref text:reference-format="text"
+        text:ref-name="who">Acme Ltd</text:bookmark-ref> soon.</text:p>
+        <text:p>Total <text:page-number>1</text:page-number> euros</text:p>
+        <text:p>City: <text:text-input>Old Town</text:text-input> end.</text:p>
+        {control.format(tick, "☐")}{control.format('loext:dropdown="true"', options + "Basic")}
+        {control.format('loext:showing-place-holder="true"', "Enter a name")}"""
+    path = open_file("soffice", documents.flat(desktop.home / "marks.fodt", "text", body))
+    hand("replace", "Total 1 euros", "In all 1500 pounds")
+    hand("replace", "City: Old Town", "Place: New Village of Kent")
+    hand.fails("usage", "replace", "Basic", "Platinum")
+    for old, new in (("☐", "☒"), ("Basic", "Gold"), ("Enter a name", "Ada King")):
+        assert hand("replace", old, new)["verified"] is True
+    hand("replace", "Acme Ltd", "Beta plc", "--nth", "1")
+    hand("menu", "Tools > Update > Update All")
+    saved = save(path).read_text()
+    assert [it.text for it in documents.inside(path, ".//text:bookmark-ref")] == ["Beta plc"]
+    assert not documents.inside(path, "office:body//text:page-number")
+    assert 'loext:checked="true"' in saved and "showing-place-holder" not in saved

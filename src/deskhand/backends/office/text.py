@@ -59,6 +59,9 @@ class OfficeBody(Body):
                 found += inside
         return found
 
+    async def has_fields(self, spans: Sequence[Span]) -> bool:
+        return bool(await self._ask("has_fields", spans=list(map(self._own, spans))))
+
     async def generated(self) -> list[Change]:
         return [Change(self._kept(span), text) for span, text in await self._ask("generated")]
 

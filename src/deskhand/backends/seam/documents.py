@@ -82,6 +82,10 @@ class Body:
         """Whether nothing but characters would be lost if all of it were written anew."""
         return False
 
+    async def has_fields(self, spans: Sequence[Span]) -> bool:
+        """Whether a stretch holds a placeholder, whose words cannot be changed one by one."""
+        return False
+
     def hides_something(self, span: Span) -> bool:
         """Whether a picture or a control, which the text leaves out, lies between its ends."""
         return False

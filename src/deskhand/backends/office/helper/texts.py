@@ -69,6 +69,9 @@ class Text:
         """What is struck out as a tracked change, and is still in `string`."""
         return []
 
+    def has_fields(self, spans: list[Span]) -> bool:
+        return False
+
     def generated(self) -> list[tuple[Span, str]]:
         return []
 
@@ -125,7 +128,7 @@ class Text:
 
 
 def made_by_app() -> RefusalError:
-    message = "that text is hidden, is in a field such as a date, or comes after one in a shape"
+    message = "that text is in a field such as a date or in a hidden section, or follows a field"
     return RefusalError("read_only", message, "name other words, or use the app's own dialog")
 
 

@@ -9,6 +9,7 @@ from deskhand.backends.office.helper import (
     common,
     formats,
     writer_anchors,
+    writer_controls,
     writer_fields,
     writer_hidden,
     writer_numbers,
@@ -77,8 +78,11 @@ class Writer(Text):
         margins = (it for it in self.parts if it.kind in _MARGINS)
         pages = [(span, "#") for it in margins for span in writer_numbers.of_pages(it)]
         numbers = (((at, at), f"{label} ") for at, label in labels)
-        hidden = writer_hidden.marks(self, lambda it: self._offset_in(self.parts[0], it))
+        hidden = writer_hidden.marks(self, self._offsets)
         return sorted([*numbers, *hidden, *pages])
+
+    def has_fields(self, spans: list[Span]) -> bool:
+        return any(self._fields.awaits_words(it) for it in spans if self._is_searched(it))
 
     def range_of(self, span: Span) -> Remote:
         if not self._is_searched(span):
@@ -179,6 +183,8 @@ class Writer(Text):
         for stretch, new in reporting(zip(ranges, texts)):
             if writer_fields.is_overwritten(stretch, new):
                 raise made_by_app()
+            if (control := writer_controls.around(stretch)) is not None:
+                writer_controls.check(control, stretch.String, new)
             section = getattr(stretch, "TextSection", None)
             while section is not None and not section.IsProtected:
                 section = section.ParentSection
@@ -207,9 +213,12 @@ class Writer(Text):
             held.field.Content = old[: span[0] - held.start] + new + old[span[1] - held.start :]
             held.field.update()
             return
+        control = writer_controls.around(stretch)
         for piece, words in reversed(writer_fields.around_kept(stretch, new)):
             if piece.String != words:
                 self._write_words(piece, words)
+        if control is not None:
+            writer_controls.update(control)
 
     def _whole_input(self, stretch: Remote, span: Span) -> writer_fields.Field | None:
         return self._fields.input_around(span) if stretch.TextField is not None else None
@@ -284,7 +293,7 @@ class Writer(Text):
         return [edges, *others]
 
     def _would_leave_mark(self, stretch: Remote) -> bool:
-        is_marked = len(stretch.String) > 1 and writer_anchors.starts_at_mark(stretch)
+        is_marked = len(stretch.String) > 1 and writer_anchors.ends_at_mark(stretch)
         return is_marked and not self.document.RecordChanges
 
     def _is_searched(self, span: Span) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from deskhand.backends.office.helper.common import Remote
 
 _COMMENT_ENDS = frozenset({"Annotation", "AnnotationEnd"})
-_MARKS = frozenset({"Annotation", "Bookmark", "ReferenceMark"})
+_MARKS = frozenset({"Annotation", "AnnotationEnd", "Bookmark", "ReferenceMark"})
 
 
 def lost_with(stretch: Remote) -> str | None:
@@ -53,23 +53,27 @@ def changed_part(stretch: Remote, new: str) -> tuple[Remote, str]:
     return cursor, rest
 
 
-def starts_at_mark(stretch: Remote) -> bool:
-    """Whether a bookmark or a comment's range begins there."""
-    around = stretch.Text.createTextCursorByRange(stretch.Start)
-    around.goRight(1, True)
-    block = next(iter(around.createEnumeration()), None)
-    if block is None or hasattr(block, "CellNames"):
-        return False
-    return any(it.TextPortionType in _MARKS for it in block.createEnumeration())
+def ends_at_mark(stretch: Remote) -> bool:
+    """Whether a bookmark or a comment's range begins or ends at either of its ends."""
+    head, tail = (stretch.Text.createTextCursorByRange(it) for it in (stretch.Start, stretch.End))
+    head.goRight(1, True)
+    tail.goLeft(1, True)
+    blocks = (next(iter(it.createEnumeration()), None) for it in (head, tail))
+    paragraphs = (it for it in blocks if it is not None and not hasattr(it, "CellNames"))
+    return any(
+        it.TextPortionType in _MARKS for each in paragraphs for it in each.createEnumeration()
+    )
 
 
 def write_inside(stretch: Remote, new: str) -> None:
-    """Behind its first character, since text that is put before that lies before its marks."""
+    """Behind its first character, since text that is put at either end lies outside its marks."""
     text = stretch.Text
-    first, rest = (text.createTextCursorByRange(stretch.Start) for _ in "ab")
-    rest.goRight(1, False)
+    first, inside = (text.createTextCursorByRange(stretch.Start) for _ in "ab")
+    inside.goRight(1, False)
+    inside.String = new
+    rest = text.createTextCursorByRange(inside.End)
     rest.gotoRange(stretch.End, True)
-    rest.String = new
+    rest.String = ""
     first.goRight(1, True)
     first.String = ""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,9 @@ from deskhand.backends.office.helper.texts import Span, Text
 _SERVICE = "com.sun.star.text.textfield."
 # A placeholder, a column of a database and an input field only wait for other words.
 _AWAITING = ("JumpEdit", "Database", "Input")
+
+# With so many characters, the same words are no coincidence.
+_TELLING = 6
 
 
 class Field(NamedTuple):
@@ -35,6 +39,11 @@ class Fields:
         found = (it for it in self._near(span) if it.start >= span[0] and it.end == span[1])
         return next((it.field.Anchor for it in found), None)
 
+    def awaits_words(self, span: Span) -> bool:
+        """Whether the stretch holds a whole field that may be replaced."""
+        inside = (it for it in self._near(span) if span[0] <= it.start and it.end <= span[1])
+        return any(_awaits_words(it.field) for it in inside)
+
     def input_around(self, span: Span) -> Field | None:
         found = (it for it in self._near(span) if it.start <= span[0] and span[1] <= it.end)
         return next((it for it in found if it.field.supportsService(_SERVICE + "Input")), None)
@@ -56,8 +65,8 @@ def around_kept(stretch: Remote, new: str) -> list[tuple[Remote, str]]:
     """The changes around those of its fields whose words are in the new text too."""
     changes, start = [], stretch.Start
     for portion in _fields_in(stretch):
-        if new.count(portion.String) == 1:
-            before, _, new = new.partition(portion.String)
+        if found := _kept(portion.String, _between(start, portion.Start).String, new):
+            before, new = new[: found.start()], new[found.end() :]
             changes.append((_between(start, portion.Start), before))
             start = portion.End
     return [*changes, (_between(start, stretch.End), new)] if changes else [(stretch, new)]
@@ -66,9 +75,24 @@ def around_kept(stretch: Remote, new: str) -> list[tuple[Remote, str]]:
 def is_overwritten(stretch: Remote, new: str) -> bool:
     """Whether it is one field that the app keeps up to date, such as a date or a reference."""
     fields = _fields_in(stretch)
-    if len(fields) != 1 or fields[0].String != stretch.String or stretch.String in new or not new:
+    if len(fields) != 1 or fields[0].String != stretch.String or not new:
         return False
-    return not any(fields[0].TextField.supportsService(_SERVICE + it) for it in _AWAITING)
+    if _kept(stretch.String, "", new):
+        return False
+    return not _awaits_words(fields[0].TextField)
+
+
+def _awaits_words(field: Remote) -> bool:
+    return any(field.supportsService(_SERVICE + it) for it in _AWAITING)
+
+
+def _kept(shown: str, before: str, new: str) -> re.Match[str] | None:
+    """Where a field's words stand in a new text. A bare number must follow the same word."""
+    found = list(re.finditer(rf"(?<!\w)(?<!\d[.,]){re.escape(shown)}(?!\w|[.,]\d)", new))
+    if len(found) != 1:
+        return None
+    is_in_place = new[: found[0].start()].split()[-1:] == before.split()[-1:]
+    return found[0] if is_in_place or len(shown) >= _TELLING else None
 
 
 def _fields_in(stretch: Remote) -> list[Remote]:

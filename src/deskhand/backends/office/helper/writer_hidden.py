@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from deskhand.backends.office.helper.common import Remote, each, reporting
 from deskhand.backends.office.helper.texts import Text
@@ -12,27 +12,27 @@ _MOST_PARAGRAPHS = 1000
 
 
 def marks(
-    text: Text, offset_of: Callable[[Remote], int | None]
+    text: Text, offsets_of: Callable[[Iterable[Remote]], Iterable[int | None]]
 ) -> Iterator[tuple[tuple[int, int], str]]:
     """Each hidden stretch of a paragraph of the main text, and how it is to be read."""
     main, done = text.parts[0], 0
-    ranges = _ranges(text.document, main.text, text.string[: main.end])
-    found = ((offset_of(it.Start), str(it.String)) for it in ranges)
-    for at, words in sorted((at, words) for at, words in found if at is not None):
+    found = [(at, it) for it in _sections(text.document) for at in offsets_of([it.Start])]
+    cursor = main.text.createTextCursor()
+    cursor.gotoEnd(True)
+    if text.string.count("\n", 0, main.end) < _MOST_PARAGRAPHS and cursor.CharHidden is not False:
+        runs = list(_formatted(main.text))
+        found += zip(offsets_of(it.Start for it in reporting(runs)), runs)
+    for at, words in sorted((at, str(it.String)) for at, it in found if at is not None):
         for line in words.split("\n") if at >= done and text.string.startswith(words, at) else ():
             yield from [((at, at + len(line)), f"[hidden: {line}]")] * bool(line)
             at, done = at + len(line) + 1, at + len(line)
 
 
-def _ranges(document: Remote, text: Remote, string: str) -> Iterator[Remote]:
+def _sections(document: Remote) -> Iterator[Remote]:
+    """`IsCurrentlyVisible` says only that the condition for hiding one does not hold."""
     for section in each(document.TextSections):
-        parent = section.ParentSection
-        if not section.IsCurrentlyVisible and (parent is None or parent.IsCurrentlyVisible):
+        if not section.IsVisible and not section.IsCurrentlyVisible:
             yield section.Anchor
-    cursor = text.createTextCursor()
-    cursor.gotoEnd(True)
-    if string.count("\n") < _MOST_PARAGRAPHS and cursor.CharHidden is not False:
-        yield from _formatted(text)
 
 
 def _formatted(text: Remote) -> Iterator[Remote]:

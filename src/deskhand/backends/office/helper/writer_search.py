@@ -59,8 +59,11 @@ class Search:
         heads = (self._found_at(start, start + min(it, len(lines[0]))) for it in _ANCHOR_SIZES)
         tails = (self._found_at(end - min(it, len(lines[-1])), end) for it in _ANCHOR_SIZES)
         first, last = (next((it for it in side if it is not None), None) for side in (heads, tails))
-        first = self._fields.starting(span) if first is None else first
-        last = self._fields.ending(span) if last is None else last
+        # What is found inside an input field is no end from which that can be replaced.
+        if first is None or first.TextField is not None:
+            first = self._fields.starting(span) or first
+        if last is None or last.TextField is not None:
+            last = self._fields.ending(span) or last
         if first is None or last is None:
             raise texts.made_by_app()
         return first, last

@@ -68,6 +68,8 @@ class Reads(Struct, frozen=True):
     text: str
     # Given if parts of the text, such as its headers, are told only while they are on screen.
     new_lines: frozenset[str] = frozenset()
+    # Old words and new ones, which a reference elsewhere in a document may repeat.
+    echoes: frozenset[tuple[str, str]] = frozenset()
 
 
 class Selects(Struct, frozen=True):

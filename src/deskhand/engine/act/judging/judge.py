@@ -254,6 +254,10 @@ def _reads(goal: goals.Reads, text: str) -> Verdict:
         return Verified()
     if goal.new_lines and goal.new_lines <= set(text.split("\n")):
         return Unverifiable("the changed lines are right, and others came or went as it scrolled")
+    for old, new in goal.echoes:
+        has_more = new and now.count(new) > wanted.count(new)
+        if has_more and now.replace(new, old) == wanted.replace(new, old):
+            return Unverifiable("other places have changed likewise, as references to it do")
     # Rich editors turn spaces into no-break ones and back, as their neighbours change.
     spaced = [it.replace("\xa0", " ") for it in (now, wanted)]
     if spaced[0] == spaced[1]:

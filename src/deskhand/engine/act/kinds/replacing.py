@@ -59,13 +59,17 @@ async def change(
     changes = [it for it in changes if text[it.span.start : it.span.end] != it.text]
     if not changes:
         return goals.Reads(node, text)
+    echoes = frozenset((text[start:end], new) for (start, end), new in changes[:_FEW])
+    trims = trims and not await body.has_fields([it.span for it in changes[:_FEW]])
     changes = [_trimmed(text, it) for it in changes] if trims else changes
     if trims and node.is_paged and body.route == "office" and len(changes) < _FEW:
         changes = [each for it in changes for each in _word_by_word(text, it)]
     if any(body.hides_something(it.span) for it in changes):
         why = "has a picture or a control in that text, which would go with it"
         raise act.fail("unsupported", why, "replace the words on each side of it")
-    goal = goals.Reads(node, _applied(text, changes))
+    goal = goals.Reads(
+        node, _applied(text, changes), echoes=echoes if node.is_paged else frozenset()
+    )
     if node.is_paged and body.lack == "office":
         changed = set(goal.text.split("\n")) - set(text.split("\n"))
         goal = goals.Reads(node, goal.text, frozenset(changed))

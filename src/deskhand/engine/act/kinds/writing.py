@@ -66,7 +66,13 @@ async def type_text(act: Act, text: str, secret: bool, submit: bool, delay: floa
             return goal
         goal = goals.Earlier(goal, read_back.last_seen(act)) if submit else goal
     if submit:
+        typed = act.watch.scene
+
+        async def has_answered() -> bool:
+            return bool(act.watch.scene.since(typed))
+
         await keys.press(act, "enter")
+        await act.watch.settle(has_answered)
     return goal
 
 
