@@ -22,6 +22,8 @@ _OF_PARAGRAPHS = (Role.DOCUMENT_TEXT, Role.DOCUMENT_PRESENTATION)
 
 
 class LibreOffice(Gtk3):
+    # Its own cells are named by their addresses, and tell their text anew.
+    keeps_old_cells = False
     # It does most of its work from timers.
     pace = Pace(quiet=0.06, patience=0.6, bars_lag=0.7, starts_slowly=True, menus_lag=True)
 

@@ -45,7 +45,7 @@ def _figure_of(app: App, cell: Raw) -> Figure | None:
         return None
     text = "".join(it.name for it in (cell, *cell.children))
     digits = sum(map(str.isdigit, cell.name))
-    is_figure = digits and digits >= sum(map(str.isalpha, text))
+    is_figure = digits and not cell.children and digits >= sum(map(str.isalpha, text))
     if is_figure or (text and cell.parent.ref in app.gateway.reorders.silent):
         return Figure(cell.ref, cell.parent.ref, cell.position[1], text)
     return None
