@@ -411,3 +411,9 @@ def test_what_enter_brings_a_little_later_is_in_the_answer(hand, open_case):
         field.connect("activate", lambda _: later(60, lambda: field.set_text("15")))
     """)  # fmt: skip
     assert '"15"' in hand.text("type", "7+8", "--into", "role=textbox", "--submit")
+
+
+def test_a_point_beyond_what_x_can_count_is_refused(hand, open_case):
+    open_case("gtk3", 'add(Gtk.Button(label="Go"))')
+    hand.fails("not_found", "drag", "Go", "1714,108361", "--timeout", "200ms")
+    hand.fails("not_found", "click", "1714,108361", "--timeout", "200ms")

@@ -15,10 +15,14 @@ from Xlib.display import Display
 from Xlib.protocol.event import ClientMessage
 
 from deskhand.model.errors import DeskhandError
+from deskhand.model.geometry import Rect
 
 Result = TypeVar("Result")
 
 DEADLINE = 10.0
+
+# The protocol has 16 bits for each.
+COORDINATES = Rect(-(1 << 15), -(1 << 15), 1 << 16, 1 << 16)
 
 
 class Connection:

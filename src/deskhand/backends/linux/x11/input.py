@@ -8,7 +8,7 @@ from Xlib import X
 
 from deskhand.backends.input_lock import InputLock
 from deskhand.backends.linux.x11.backlog import Backlog
-from deskhand.backends.linux.x11.connection import Connection
+from deskhand.backends.linux.x11.connection import COORDINATES, Connection
 from deskhand.backends.linux.x11.guard import Guard, Leftovers, undo
 from deskhand.backends.linux.x11.keyboard import Keyboard
 from deskhand.backends.linux.x11.windows import X11Windows
@@ -126,6 +126,8 @@ class X11Input(Input):
         return Point(reply.root_x, reply.root_y)
 
     def _move(self, point: Point) -> None:
+        if not COORDINATES.contains(point):
+            raise DeskhandError("covered", f"{point} is off the screen", "deskhand screenshot")
         self._x.display.xtest_fake_input(X.MotionNotify, x=point.x, y=point.y)
 
     def _physical(self, logical: int) -> int:

@@ -14,7 +14,7 @@ from Xlib.protocol.event import ClientMessage
 
 from deskhand.backends.linux.x11 import monitors
 from deskhand.backends.linux.x11.clients import STATES, Clients
-from deskhand.backends.linux.x11.connection import Connection
+from deskhand.backends.linux.x11.connection import COORDINATES, Connection
 from deskhand.backends.listeners import Listeners
 from deskhand.backends.seam.waiting import Wake, in_time
 from deskhand.backends.seam.windows import Pose
@@ -179,6 +179,8 @@ class X11Windows:
 
     def takes_click(self, frame: Frame, point: Point) -> bool:
         root = self._x.root
+        if not COORDINATES.contains(point):
+            return False
         try:
             if not (under := root.translate_coords(root, point.x, point.y).child):
                 return False
