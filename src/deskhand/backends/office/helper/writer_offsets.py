@@ -63,6 +63,9 @@ def offset_of(
     """None if the point is in another text. `known` has the cells of the tables read so far."""
     with contextlib.suppress(UnoError):
         cursor = point.Text.createTextCursorByRange(point)
+        if not hasattr(cursor, "TextTable"):
+            # A selection that has run into a comment or a shape has no cursor of Writer's own.
+            return None
         if (table := cursor.TextTable) is None:
             # Some kinds of text raise for a point that is not theirs, and some give nothing.
             if (cursor := text.createTextCursorByRange(point)) is None:
