@@ -347,3 +347,10 @@ def test_a_drop_down_for_paragraphs_that_differ_is_blank(hand, desktop, open_fil
     assert [it["name"] for it in tabs] == ["Indents & Spacing"]
     assert hand("select", spacing, "Single")["verified"]
     assert hand.text("get", "value", spacing).strip() == "Single"
+
+
+@pytest.mark.slow
+def test_a_cell_is_cleared_while_all_of_the_document_is_selected(desktop, hand, open_file):
+    open_file("soffice", documents.report(desktop.home, 12, protected=False))
+    hand("select-all", "role=textbox value=Between index=-1")
+    assert hand("clear", "role=textbox value=twin index=0")["verified"] is True

@@ -64,7 +64,7 @@ def offset_of(
     with contextlib.suppress(UnoError):
         cursor = point.Text.createTextCursorByRange(point)
         if not hasattr(cursor, "TextTable"):
-            # A selection that has run into a comment or a shape has no cursor of Writer's own.
+            # So it is at the end of a selection of all of a document that begins with a table.
             return None
         if (table := cursor.TextTable) is None:
             # Some kinds of text raise for a point that is not theirs, and some give nothing.
