@@ -23,6 +23,14 @@ class Layer(NamedTuple):
     is_popup: bool = False
 
 
+def covers_over(frame: Frame, layers: list[Layer]) -> list[Rect] | None:
+    """What lies above a window. None if it is not there, or has moved since it was read."""
+    own = next((it for it in layers if it.frame and it.frame.key == frame.key), None)
+    if not own or not own.frame or own.frame.content != frame.content:
+        return None
+    return [it.bounds for it in layers[layers.index(own) + 1 :]]
+
+
 class Screen(Protocol):
     """Pictures leave only by `engine.pictures.capture`, which paints over what may not be seen."""
 

@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from deskhand.backends.seam.screen import Remembering
+from deskhand.backends.seam.screen import Remembering, covers_over
 from deskhand.engine.pictures import capture, changes
 from deskhand.engine.session.call import Call
 from deskhand.engine.tree.view import View
@@ -59,10 +59,8 @@ async def notes(call: Call, view: View) -> list[str]:
 async def _untold_in(call: Call, view: View, area: Rect) -> list[Rect]:
     told = [_told_by(it) for it in view.everything[1:] if "offscreen" not in it.states]
     picture = await capture.of_screen(call.session, area)
-    own = next((it for it in picture.layers if it.frame and it.frame.key == view.frame.key), None)
-    if not own or not own.frame or own.frame.content != view.frame.content:
+    if (covers := covers_over(view.frame, picture.layers)) is None:
         return []
-    covers = [it.bounds for it in picture.layers[picture.layers.index(own) + 1 :]]
     edges = _upright_edges(picture.image.convert("L"))
     known = (it.grown(*[_MARGIN] * 4) for it in (*told, *covers) if it)
     changes.erase(edges, (it.moved(-area.x, -area.y) for it in known))

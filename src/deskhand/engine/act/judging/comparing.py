@@ -60,7 +60,7 @@ def reformatting(value: str, text: str) -> str | None:
         return "has trimmed it"
     if value.strip().casefold() == text.strip().casefold():
         return "has changed its case"
-    if not set(_PICTOGRAPH.findall(text)) <= set(value):
+    if _lacks_pictograph(value, text):
         return None
     letters, their_letters = (re.sub(r"[\W\d_]", "", it).casefold() for it in (text, value))
     wanted, shown = numbers.shown(text)[:1], numbers.shown(value)
@@ -81,7 +81,7 @@ def reformatting(value: str, text: str) -> str | None:
 def retouching(value: str, text: str) -> str | None:
     """Editors indent, curl quotes, close brackets and make styles of marks, but keep words."""
     words, theirs = (_NO_LETTERS.sub("", folded(it)) for it in (text, value))
-    is_kept = words == theirs and value and all(it in value for it in _PICTOGRAPH.findall(text))
+    is_kept = words == theirs and value and not _lacks_pictograph(value, text)
     return "has changed its spaces, marks or case" if is_kept else None
 
 
@@ -112,6 +112,10 @@ def is_piece_of(part: str, text: str) -> bool:
     """Whether it is how the text starts or ends, but for what an editor retouches."""
     piece, whole = (_NO_LETTERS.sub("", folded(it)) for it in (part, text))
     return whole.startswith(piece) or whole.endswith(piece)
+
+
+def _lacks_pictograph(value: str, text: str) -> bool:
+    return any(it not in value for it in _PICTOGRAPH.findall(text))
 
 
 def _groups(text: str) -> list[str]:

@@ -9,7 +9,7 @@ from deskhand.backends.linux.atspi.link import protocol
 from deskhand.backends.linux.atspi.placement import Placement
 from deskhand.backends.linux.atspi.raw import HEADER_ROW, Raw
 from deskhand.backends.linux.atspi.reading import details
-from deskhand.backends.seam.screen import Screen
+from deskhand.backends.seam.screen import Screen, covers_over
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Rect
 from deskhand.model.native import Frame
@@ -58,10 +58,8 @@ class CellPixels:
         if not (area := first.joined(*rest).overlap(await self._screen.bounds())):
             return {}
         image, layers = await self._screen.capture(area)
-        own = next((it for it in layers if it.frame and it.frame.key == self._frame.key), None)
-        if not own or not own.frame or own.frame.content != self._frame.content:
+        if (covers := covers_over(self._frame, layers)) is None:
             return {}
-        covers = [it.bounds for it in layers[layers.index(own) + 1 :]]
         grey, seen = image.convert("L"), {}
         for cell, place in places.items():
             if place.overlap(area) == place and not any(map(place.overlap, covers)):
