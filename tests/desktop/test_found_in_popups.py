@@ -273,3 +273,16 @@ def test_the_menu_of_a_button_has_submenus_and_is_told_from_its_namesake(hand, o
     assert [it["name"] for it in hand("menu", "list", ref)["items"]] == ["Open", "Select"]
     hand("menu", f"{ref} > Select > All")
     assert case.log == ["second"]
+
+
+def test_a_menu_is_not_begun_at_a_ref_that_has_another_name_by_now(hand, open_case):
+    case = open_case("gtk3", """
+        menu = Gtk.Menu(); menu.append(item := Gtk.MenuItem(label="Delete")); menu.show_all()
+        item.connect("activate", lambda _: log("deleted"))
+        add(button := Gtk.MenuButton(popup=menu, label="Draft"))
+        on_signal(lambda: button.set_label("Final"))
+    """)  # fmt: skip
+    ref = hand.one("Draft")["ref"]
+    case.signal()
+    hand.fails("stale_ref", "menu", f"{ref} > Delete")
+    assert case.log == []

@@ -131,9 +131,11 @@ async def _tops(act: Act, *, listing: bool = False) -> list[Node]:
 
 async def _first(act: Act, path: Sequence[str]) -> Node:
     if entry := act.call.refs.entry(path[0]):
-        if node := act.call.refs.node_of(entry, act.view):
+        node = act.call.refs.node_of(entry, act.view)
+        if node and act.call.refs.still_means(entry, act.view, node):
             return node
-        raise DeskhandError("stale_ref", f"{entry.ref} is not in this window", "deskhand snapshot")
+        message = f"{entry.ref} has changed, or is not in this window"
+        raise DeskhandError("stale_ref", message, "deskhand snapshot")
     try:
         return one_named(await _tops(act), path[0], "the window", "menu")
     except DeskhandError as error:
