@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -64,6 +64,15 @@ class Frame:
         return self.id, self.pid, self.showing
 
 
+class Lead(NamedTuple):
+    """How a piece of a page's text runs on from the one before it."""
+
+    # White space or nothing; or "^" before raised figures, and "_" before lowered ones.
+    text: str
+    # The keys of that piece, and of the elements that end with it.
+    after: tuple[Hashable, ...]
+
+
 @dataclass(slots=True, eq=False)
 class Draft:
     """An element as a backend is putting it together. `Node` explains the fields."""
@@ -79,6 +88,7 @@ class Draft:
     description: str = ""
     placeholder: str = ""
     verbatim: str = ""
+    lead: Lead | None = None
     inferred: Inference | None = None
     bounds: Rect | None = None
     id: str | None = None
@@ -109,6 +119,13 @@ class Draft:
     siblings: int = 0
     # On a window: how many calls to its app this reading took.
     calls: int = 0
+    # Of a part of a page: whether it stands in a line of text, or None if it may.
+    is_inline: bool | None = False
+    # Its words with the white space around them, and where they begin in their object's text.
+    told: str = ""
+    offset: int = 0
+    # The white space before it that is in no piece.
+    space_before: str = ""
 
     def walk_parts(self) -> Iterator["Draft"]:
         pending = [self]
@@ -137,8 +154,9 @@ class Node(Struct, frozen=True, eq=False):
     description: str = ""
     # What a field with no name shows while it is empty.
     placeholder: str = ""
-    # A cell's text with its own spaces and line breaks, where its name has lost any.
+    # Its text with its own spaces and line breaks, where its name has lost any.
     verbatim: str = ""
+    lead: Lead | None = None
     # Where its name was taken from, if the app gave it none.
     inferred: Inference | None = None
     bounds: Rect | None = None

@@ -36,6 +36,8 @@ STATES = (
     # It is on or off, and the app does not say which.
     "untold",
     "selected",
+    # Of words on a page, such as an old price.
+    "struck",
     "expanded",
     "collapsed",
     "multiline",

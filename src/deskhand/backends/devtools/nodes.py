@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from typing import NamedTuple
 
+from deskhand.backends import running_text
 from deskhand.backends.devtools import vocabulary
 from deskhand.backends.devtools.document import Box, Document, Survey
 from deskhand.backends.devtools.link import Json, RefusedError
@@ -75,6 +76,9 @@ class Lens(NamedTuple):
         return Rect(left, top, right - left, bottom - top) if whole else None
 
 
+_AS_IS = Lens(0, 0, 1)
+
+
 class Maker:
     """The nodes of one survey."""
 
@@ -84,6 +88,7 @@ class Maker:
         self._mount, self._document, self._survey = mount, document, survey
         self._scope, self._lens = scope, lens
         self._frames: list[tuple[Draft, Json]] = []
+        self._boxes: dict[Draft, Box] = {}
 
     async def whole(self, depth: int = 0) -> Draft:
         """The document's node. It always has a name, so that it stays, and holds its refs in."""
@@ -100,6 +105,8 @@ class Maker:
         """`role` is what the element was, which tells what holds it."""
         assert self._survey.record
         node = self._node(self._survey.record, _HOLDERS.get(role, ""), False)
+        for seam in running_text.join(node):
+            seam.close_by(*(_AS_IS.rect(self._boxes[it[-1]]) for it in (seam.before, seam.after)))
         if depth < _DEEPEST_FRAME:
             await asyncio.gather(*(self._fill(*frame, depth + 1) for frame in self._frames))
         else:
@@ -164,6 +171,8 @@ class Maker:
             node.parts = [self._node(it, holder, floating) for it in record.get("parts", ())]
         if node.role in ("generic", "paragraph", "layout"):
             _fold_text(node, record)
+        _add_flow(node, record)
+        self._boxes[node] = record["box"]
         return node
 
 
@@ -189,6 +198,16 @@ def _add_facts(node: Draft, record: Json) -> None:
         node.value, node.length = None, record["length"]
 
 
+def _add_flow(node: Draft, record: Json) -> None:
+    node.space_before = record.get("space", "")
+    if record.get("role") == "text":
+        node.is_inline, node.told = True, record["name"]
+    elif node.role in ("text", "link", "generic", "paragraph"):
+        node.is_inline = record.get("inline", None if record.get("inlineBox") else False)
+    if record.get("struck"):
+        node.states.add("struck")
+
+
 def _fold_text(node: Draft, record: Json) -> None:
     """An element that holds only text is that text, so that its id and selectors lead to it."""
     parts = record.get("parts", ())
@@ -198,7 +217,7 @@ def _fold_text(node: Draft, record: Json) -> None:
     elif texts == len(parts) == 1 and not node.omitted and node.gap in (None, "counted"):
         (text,) = node.parts
         node.role, node.name, node.parts = "text", text.name, []
-        node.states |= text.states
+        node.states, node.told = node.states | text.states, text.told
     elif record.get("inline"):
         node.role = "text"
     else:

@@ -20,6 +20,8 @@ _ROLE_OF = {word: role for role, words in _ROLES.items() for word in words.split
 # A "layout" is a table that only arranges things. Only a frame is a document of its own.
 _ROLE_OF |= {"LayoutTable": "layout", "document": "region", "LabelText": "generic"}
 _NAMED_BY_CONTENT = frozenset({"cell", "row", "columnheader", "rowheader", "generic", "paragraph"})
+# These show words of their own, and are named after their tooltips.
+_OF_WORDS = ("Abbr", "time")
 _UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2068\u2069\u00ad"))
 
 
@@ -44,7 +46,8 @@ def describe(node: Draft, told: Json, is_editor: bool) -> None:
     name = told.get("name", {})
     source: Json = next((it for it in name.get("sources", ()) if "value" in it), {})
     # Such a name only repeats the parts, the values of fields among them.
-    if role not in _NAMED_BY_CONTENT or source.get("type") != "contents":
+    is_echo = role in _NAMED_BY_CONTENT and source.get("type") == "contents"
+    if not is_echo and not (word in _OF_WORDS and source.get("attribute") == "title"):
         node.name = tidy(str(name.get("value", "")))
     node.description = tidy(str(told.get("description", {}).get("value", "")))
     on = has.get("checked", has.get("pressed"))

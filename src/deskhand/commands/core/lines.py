@@ -178,7 +178,8 @@ def _caret(it: Caret) -> str:
 
 
 def match(it: Match) -> str:
-    where = f"page {it.page}" if it.page else it.cell or ("" if it.part else f"line {it.line}")
+    line = f"line {it.line}" if it.line and not it.part else ""
+    where = f"page {it.page}" if it.page else it.cell or line
     said = quote(it.context) + (f" in the row {quote(it.row)}" if it.row else "")
     return " ".join(filter(None, (it.ref, escape(where), it.part))) + f": {said}"
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from deskhand.engine.content.merged_cells import Spans
 from deskhand.engine.content.tables import texts_of
+from deskhand.engine.tree import sentences
 from deskhand.model import roles
 from deskhand.model.native import Node
 
@@ -32,20 +33,22 @@ def readable(top: Node, spans: Spans, texts: Mapping[Node, str]) -> str:
         if node.role == "table":
             lines += map("\t".join, texts_of(node, spans))
         elif line := _line(node):
-            if last and _in_one_paragraph(last, node):
+            if (lead := sentences.lead_of(node, last)) is not None:
+                lines[-1] += lead + line
+            elif last and _in_one_paragraph(last, node):
                 lines[-1] += line if line[0] in ".,;:!?)" else " " + line
             else:
                 lines.append(line)
         last = node if node.role in _INLINE and node.name else None
         if node.role != "table":
-            pending += reversed(node.children)
+            pending += reversed(sentences.unsaid(node))
     return "\n".join(lines)
 
 
 def _line(node: Node) -> str:
     if node.role in roles.FIELDS | {"progressbar", "terminal", "cell"} and node.value:
         return f"{node.name}: {node.value}" if node.name else node.value
-    return node.name
+    return sentences.wording(node)
 
 
 def _in_one_paragraph(first: Node, second: Node) -> bool:

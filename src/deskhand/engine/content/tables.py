@@ -10,7 +10,7 @@ from deskhand.engine.content import merged_cells, sheets, text_tables
 from deskhand.engine.content.merged_cells import Spans
 from deskhand.engine.content.text_tables import FarCell
 from deskhand.engine.session.call import Call
-from deskhand.engine.tree import pruning
+from deskhand.engine.tree import pruning, sentences
 from deskhand.engine.tree.view import Gap, View
 from deskhand.model import roles
 from deskhand.model.cells import Area, cell_name, is_range_name, parse_area
@@ -37,7 +37,7 @@ def texts_of(table: Node, spans: Spans) -> list[list[str]]:
 def cell_text(cell: Node) -> str:
     if cell.value is not None:
         return cell.value
-    words, pending = [], [cell]
+    words, pending, last = list[str](), [cell], None
     while pending:
         node = pending.pop()
         if node.checkable or (node.role in roles.ITEMS and "checked" in node.states):
@@ -45,9 +45,10 @@ def cell_text(cell: Node) -> str:
         if cell.role == "columnheader" and node.inferred == "beside":
             # A field for filtering has taken the header's words for its name.
             words.append(node.name)
-        elif said := (node.value if node.role in roles.FIELDS else node.verbatim or node.name):
-            words.append(said)
-        pending += (child for child in reversed(node.children) if child.role not in roles.ROWS)
+        elif said := (node.value if node.role in roles.FIELDS else sentences.wording(node)):
+            lead, last = sentences.lead_of(node, last), node
+            words.append(said if lead is None else words.pop() + lead.replace("\n", " ") + said)
+        pending += (it for it in reversed(sentences.unsaid(node)) if it.role not in roles.ROWS)
     return " ".join(words)
 
 

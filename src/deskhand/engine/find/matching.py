@@ -1,11 +1,16 @@
 """Which nodes of a view a selector picks out."""
 
 import difflib
-from collections.abc import Callable, Collection, Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
+from deskhand.engine.content import phrases
+from deskhand.engine.tree import sentences
 from deskhand.engine.tree.view import OF_WORDS, Gap, View
 from deskhand.model import roles
+from deskhand.model.documents import Span
 from deskhand.model.errors import DeskhandError
 from deskhand.model.names import folded, occurrences, plain
 from deskhand.model.native import Node
@@ -127,9 +132,16 @@ def _has_no_heading(node: Node) -> bool:
 
 def pick(nodes: Sequence[Node], step: Step, secrets: Secrets, *, loose: bool) -> list[Node]:
     """Bare words are a whole name, or if `loose` any part of a name or value."""
-    terms = (term for term in step if term.key not in ("index", "cell", "ref", "css"))
+    terms = [term for term in step if term.key not in ("index", "cell", "ref", "css")]
     tests = [_test(term, loose, secrets.for_selectors) for term in terms]
     found = [node for node in nodes if all(test(node) for test in tests)]
+    for term, own in zip(terms, tests, strict=True):
+        is_part = term.key == "name~" or (term.key == WORDS and loose)
+        if is_part or (term.key in (WORDS, "name") and not found):
+            across = across_pieces(nodes, term.value, secrets, whole=not is_part)
+            firsts = (it.first for it in across)
+            if more := {it for it in firsts if all(test is own or test(it) for test in tests)}:
+                found = list(filter(more.union(found).__contains__, nodes))
     for key, value in step:
         if key == "name":
             # So that "Open" and "Open..." can each be named.
@@ -138,6 +150,28 @@ def pick(nodes: Sequence[Node], step: Step, secrets: Secrets, *, loose: bool) ->
         if key == "index":
             found = found[int(value) :][:1] if int(value) >= -len(found) else []
     return found
+
+
+class Across(NamedTuple):
+    """A phrase that begins in one piece of a page's text, and ends in another."""
+
+    first: Node
+    words: str
+    span: Span
+
+
+def across_pieces(
+    nodes: Sequence[Node], phrase: str, secrets: Secrets, *, whole: bool = False
+) -> Iterator[Across]:
+    """`whole` is for one that takes in all of each piece."""
+    for run in sentences.among(nodes):
+        words, places = sentences.laid_out(run)
+        starts = [it.start for it in places]
+        for span in phrases.loose(secrets, words, phrase):
+            first, last = (bisect_right(starts, at) - 1 for at in (span.start, span.end - 1))
+            is_whole = (span.start, span.end) == (starts[first], places[last].stop)
+            if first != last and (is_whole or not whole):
+                yield Across(run[first], words, span)
 
 
 def foremost(view: View, found: list[Node], fits: Collection[str]) -> list[Node]:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from deskhand.backends.seam.documents import Body
 from deskhand.engine.content import bodies, phrases, sheets
+from deskhand.engine.find import matching
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.tree.view import Gap, View, without_pages
 from deskhand.model.documents import Match
@@ -60,6 +61,12 @@ async def of(
             count += len(spans)
             if not set(node.walk()) & set(nodes):
                 nodes.append(node)
+    secrets, listed = call.session.secrets, set(nodes)
+    for first, words, span in matching.across_pieces(view.nodes, terms[WORDS], secrets):
+        count += first in listed
+        if first in listed and len(matches) < most:
+            ref = call.shown(view, [first])[0].ref
+            matches.append(Match(ref, phrases.excerpt(secrets.blanked(words), span)))
     return Occurrences(nodes, matches, count, gaps, notes)
 
 

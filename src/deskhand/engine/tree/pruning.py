@@ -9,7 +9,7 @@ from collections.abc import Hashable, Mapping
 
 from msgspec.structs import force_setattr as _set
 
-from deskhand.engine.tree import labels
+from deskhand.engine.tree import labels, sentences
 from deskhand.model import roles
 from deskhand.model.names import plain
 from deskhand.model.native import Draft, Node
@@ -168,11 +168,17 @@ def _fold_field(field: Node) -> None:
 
 def _fold_label(node: Node) -> None:
     content = [child for child in node.children if child.role in _CONTENT and not child.children]
-    said = " ".join(child.name for child in content if child.role == "text")
-    if not node.name:
+    words = sentences.own_words(node)
+    lines = sentences.joined(words)
+    said = " ".join(lines.split())
+    if sentences.change_meaning(words, node.name):
+        _set(node, "name", said)
+    elif not node.name:
         if len(content) < len(node.children) and node.role in ("cell", "tab"):
             return
         _set(node, "name", said or " ".join(child.name for child in content))
+        if any(it.verbatim for it in words):
+            _set(node, "verbatim", lines)
         if node.name and not said and node.role not in roles.ITEMS:
             _set(node, "inferred", "icon")
     elif node.role == "tab":
@@ -219,6 +225,7 @@ def _without_echoes(node: Node, children: list[Node]) -> list[Node]:
     named.sort(key=lambda it: "offscreen" not in it.states)
     if not (by_name := {plain(it.name): it for it in named if it.name}):
         return children
-    pairs = ((text, by_name.get(plain(text.name))) for text in texts)
+    in_sentences = {it for run in sentences.among(children) for it in run}
+    pairs = ((it, by_name.get(plain(it.name))) for it in texts if it not in in_sentences)
     echoes = {text for text, namesake in pairs if namesake and not _shows_without(text, namesake)}
     return [it for it in children if it not in echoes] or children

@@ -63,6 +63,14 @@ function proseOf(editor, runs = null) {
   return lines.join("\n");
 }
 
+function textOf(node, keepsSpace) {
+  const text = runOf(node).map(it => it.data).join("");
+  return keepsSpace ? text : text.replace(/[ \t\r\n]+/g, " ");
+}
+
+const isStruck = element => Boolean(element)
+  && (getComputedStyle(element).textDecorationLine.includes("line-through") || isStruck(parentOf(element)));
+
 const valueOf = element => isField(element) ? element.value : proseOf(element);
 
 function plainRole(element) {
@@ -111,14 +119,15 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
   for (let node of [focus, modal, ...document.querySelectorAll(":popover-open, [role=dialog]")]) {
     for (; node; node = parentOf(node)) needed.add(node);
   }
+  const ordinals = new Map();
   let searched = 0, depth = 0;
 
-  function ofText(node, {clips, mute, unseen}) {
-    const text = runOf(node).map(it => it.data).join("");
+  function ofText(node, {clips, mute, unseen, keepsSpace, struck}) {
+    const text = textOf(node, keepsSpace);
     if (mute || unseen || !text.trim()) return null;
     const box = boxOf(node);
     if (isEmpty(box)) return null;
-    return {number: numberOf(node), role: "text", name: text, box, away: isEmpty(cut(box, clips.flow))};
+    return {number: numberOf(node), role: "text", name: text, box, away: isEmpty(cut(box, clips.flow)), struck};
   }
 
   // Words that a style sheet puts before or after an element. The glyph of an icon is no word.
@@ -133,6 +142,25 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
       .replace(/\\([0-9a-f]{1,6}) ?|\\(.)/gi, (_, code, sign) => sign ?? String.fromCodePoint(parseInt(code, 16)));
     const {number, box, away} = record;
     return /[\p{L}\p{N}\p{Sc}]/u.test(name) ? [{number, side, role: "text", name, box, away}] : [];
+  }
+
+  function ofNumber(item, {number, box, away}, {mute, unseen}) {
+    const list = item.parentElement;
+    if (mute || unseen || item.localName !== "li" || list?.localName !== "ol") return [];
+    const {display, listStyleType} = getComputedStyle(item);
+    if (display !== "list-item" || listStyleType !== "decimal") return [];
+    if (!ordinals.has(item)) count(list);
+    return [{number, side: "marker", role: "text", name: `${ordinals.get(item)}. `, box, away}];
+  }
+
+  function count(list) {
+    const items = [...list.children].filter(it => it.localName === "li" && it.checkVisibility());
+    let next = list.reversed && !list.hasAttribute("start") ? items.length : list.start;
+    for (const item of items) {
+      if (item.hasAttribute("value")) next = item.value;
+      ordinals.set(item, next);
+      next += list.reversed ? -1 : 1;
+    }
   }
 
   function ofElement(element, around) {
@@ -151,6 +179,7 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
     const record = {number: numberOf(element), box: face, away};
     if (element.id) record.id = element.getAttribute("id");
     if (/^(inline|contents)$/.test(style.display)) record.inline = true;
+    else if (style.display.startsWith("inline")) record.inlineBox = true;
     if (mute || unseen) record.mute = true;
     else if (!(away && onScreen)) describe(element, record);
 
@@ -163,8 +192,10 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
       const clips = clipsInside(element, style, box, around.clips);
       const folded = tag === "details" && !element.open;
       const dotted = (style.webkitTextSecurity ?? "none") !== "none";
+      const keepsSpace = style.whiteSpaceCollapse !== "collapse";
+      const struck = around.struck || style.textDecorationLine.includes("line-through") || undefined;
       depth++;
-      addParts(element, record, {clips, mute, unseen: unseen || folded || dotted, blocked});
+      addParts(element, record, {clips, mute, unseen: unseen || folded || dotted, blocked, keepsSpace, struck});
       depth--;
     }
     if (away && record.parts?.some(part => !part.away)) {
@@ -205,11 +236,15 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
       const rows = children === element.childNodes ? element.children : [...children].filter(it => it instanceof Element);
       if (rows.length > longest) [children, omitted] = inView(children, rows, around.clips.flow);
     }
-    let inRun = false;
+    let inRun = false, space = "";
     for (const child of children) {
       if (isText(child) ? inRun : !(child instanceof Element)) continue;
       inRun = isText(child);
       const part = inRun ? ofText(child, around) : ofElement(child, around);
+      if (part && space) part.space = space;
+      if (part) space = "";
+      else if (child.localName === "br") space = "\n";
+      else if (inRun && !around.mute && !around.unseen) space += textOf(child, around.keepsSpace).replace(/\S/g, "");
       if (part?.away && onScreen) omitted += part.mute || (part.box && isEmpty(part.box) && !part.omitted) ? 0 : 1;
       else if (part) parts.push(part);
       if (part && child === focus && faulted.has(child) && child.validationMessage && !isMasked(child)) {
@@ -218,7 +253,7 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
       }
     }
     if (!(record.away && onScreen)) {
-      parts.unshift(...ofStyle(element, "before", record, around));
+      parts.unshift(...ofNumber(element, record, around), ...ofStyle(element, "before", record, around));
       parts.push(...ofStyle(element, "after", record, around));
     }
     if (parts.length) record.parts = parts;
@@ -254,6 +289,7 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
   let record = null;
   if (top) {
     const around = {clips: clipsAround(top, cut(view ?? wholeView(), wholeView())), blocked: Boolean(modal) && !holds(modal, top)};
+    around.struck = isStruck(parentOf(top)) || undefined;
     record = isText(top) ? ofText(top, around) : ofElement(top, around);
   }
   const title = document.title || location.origin.replace("null", "") + location.pathname.slice(0, 80);

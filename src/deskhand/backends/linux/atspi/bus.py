@@ -83,6 +83,8 @@ class App:
     no_editor: Ref | None = None
     # By page of a form: its text, and the words that are printed beside each of its fields.
     page_labels: dict[Ref, tuple[str, dict[Ref, str]]] = field(default_factory=dict)
+    # The calls whose facts it has been given time to gather.
+    gathered: set[Method] = field(default_factory=set)
     figures: Figures = field(default_factory=Figures)
     # What last said that it was showing. Qt's popups are nobody's children, and are known so.
     shown: deque[Ref] = field(default_factory=lambda: deque(maxlen=_RECENT))

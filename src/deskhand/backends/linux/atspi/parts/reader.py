@@ -8,6 +8,7 @@ from deskhand.backends.linux.atspi.bus import App, Bus
 from deskhand.backends.linux.atspi.link.gateway import AppGoneError
 from deskhand.backends.linux.atspi.link.protocol import Role, State
 from deskhand.backends.linux.atspi.lists import grids
+from deskhand.backends.linux.atspi.pages import flow
 from deskhand.backends.linux.atspi.placement import Placement
 from deskhand.backends.linux.atspi.quirks.base import Visibility
 from deskhand.backends.linux.atspi.quirks.gtk3 import Gtk3
@@ -163,7 +164,7 @@ class AtspiReader(WindowReader, Reader):
         if self._screen and walk.toolkit.keeps_old_cells:
             await redrawn.check(app, CellPixels(app, self._screen, frame, walk.kept))
             redrawn.take_back(app, walk.kept)
-        node = Maker(app, walk.toolkit, frame if scope.bounds else None).node(top)
+        node = await _draft(app, walk, top, frame if scope.bounds else None)
         if frame.popups and self.is_told_of_popups and not walk.toolkit.hides_popups:
             node.gap = node.gap if any(it.floating for it in walk.kept) else "popup"
         walk.note_cost()
@@ -178,7 +179,14 @@ async def finish(app: App, walk: Walk, top: Raw, scope: Scope) -> Draft:
     """Read all that is below an object that has been described."""
     await _read_below(app, walk, top, scope)
     redrawn.take_back(app, walk.kept)
-    return Maker(app, walk.toolkit).node(top)
+    return await _draft(app, walk, top)
+
+
+async def _draft(app: App, walk: Walk, top: Raw, frame: Frame | None = None) -> Draft:
+    node = Maker(app, walk.toolkit, frame).node(top)
+    if any(it.in_page for it in walk.kept):
+        await flow.join(app, walk.toolkit, node)
+    return node
 
 
 async def _read_below(

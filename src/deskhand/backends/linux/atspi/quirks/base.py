@@ -66,6 +66,8 @@ class Toolkit:
     tables_have_headers = False
     # Whether the text of a container is only in its Text interface, and not in children.
     inline_text = False
+    # Whether it tells the places and styles of characters only a moment after it is first asked.
+    gathers_on_demand = False
     # Whether GetText gives a masked field's secret, with nothing to say that it is one.
     leaks_masked_text = False
     # Whether only the selected tab tells which of a browser's pages is in front.

@@ -11,6 +11,7 @@ _DRAWERS = (Role.SECTION, Role.LANDMARK, Role.DIALOG, Role.FORM)
 _DEEPEST_DRAWER = 3
 # It adds this to a tab's name after a while, and keeps changing the figure.
 _MEMORY = re.compile(r" - [^-]+ - [\d.,]+ [KMG]B$")
+_ADVICE = re.compile(r"(\. |^)To get missing image descriptions, open the context menu\.$")
 
 
 class Chromium(Web):
@@ -34,6 +35,8 @@ class Chromium(Web):
             node.states.add("modal")
         if raw.role == Role.PAGE_TAB and not raw.in_page:
             node.name = _MEMORY.sub("", node.name)
+        elif node.role in ("image", "link"):
+            node.name = _ADVICE.sub("", node.name)
         if _is_blank_page(raw) and not raw.extents:
             # It stands in for the page, for seconds if that is large.
             node.gap = "pending"
@@ -55,7 +58,10 @@ class Chromium(Web):
         return super().doubts(raw) and (raw.role != Role.DOCUMENT_WEB or bool(raw.name))
 
     def is_leaf(self, raw: Raw) -> bool:
-        return (raw.role == Role.STATIC and bool(raw.name)) or super().is_leaf(raw)
+        # An abbreviation or a time in a sentence is named after its tooltip, and holds its words.
+        is_in_sentence = raw.in_page and raw.parent and (raw.parent.count or 0) > 1
+        is_words = raw.role == Role.STATIC and bool(raw.name) and not is_in_sentence
+        return is_words or super().is_leaf(raw)
 
 
 def _is_own_dialog(raw: Raw) -> bool:

@@ -12,7 +12,7 @@ from deskhand.model.native import Draft
 class Gecko(Web):
     # While a page scrolls, it tells how far ten times a second.
     pace = Web.pace._replace(places_lag=0.15)
-    inline_text = True
+    inline_text = gathers_on_demand = True
     hit_tests_in_pixels = True
     varies_by_window = True
     hides_boxless = names_popup_by_choice = True

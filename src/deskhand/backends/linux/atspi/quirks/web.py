@@ -9,8 +9,8 @@ from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.backends.seam.reading import Pace
 from deskhand.model.native import Draft
 
-_NAMED_BY_CONTENT = frozenset({"cell", "row", "columnheader", "rowheader", "text"})
-BULLETS = "•◦▪ "
+_NAMED_BY_CONTENT = frozenset({"cell", "row", "columnheader", "rowheader", "text", "paragraph"})
+BULLETS = "•◦▪■ "
 _BULLETED = ("listitem", "treeitem", "menuitem")
 
 
@@ -77,14 +77,14 @@ class Web(Toolkit):
         return float(f"{number:.7g}" if abs(number) < 1e7 else f"{number:.0f}")
 
     def correct(self, raw: Raw, node: Draft) -> None:
-        if node.role in _NAMED_BY_CONTENT and node.parts:
+        if node.parts and (node.role in _NAMED_BY_CONTENT or raw.role == Role.DESCRIPTION_TERM):
             # The name only repeats the parts, the values of fields among them.
             node.name = ""
             if node.role == "text":
                 node.role = "generic"
         for it in (node, *node.parts[:1]) if node.role in _BULLETED else ():
             it.name = it.name.lstrip(BULLETS)
-        if node.role == "listitem" and _is_named_after_controls(node):
+        if node.role == "listitem" and _is_named_after_parts(node):
             node.name = ""
         page_widgets.correct(raw, node)
         if raw.states & State.READ_ONLY and raw.states & State.FOCUSABLE:
@@ -95,7 +95,8 @@ class Web(Toolkit):
             node.states.add("modal")
 
 
-def _is_named_after_controls(item: Draft) -> bool:
-    """Firefox names a plain item after all that is in it, its buttons too."""
-    controls = (it for it in item.walk_parts() if it.role == "button" and it.name)
-    return not item.selectable and any(it.name in item.name for it in controls)
+def _is_named_after_parts(item: Draft) -> bool:
+    """Firefox names a plain item after all that is in it, its buttons and inner lists too."""
+    inner = [it for it in item.walk_parts() if it is not item and it.name]
+    inner = inner if len(inner) > 1 else [it for it in inner if it.role != "link"]
+    return not item.selectable and any(it.name in item.name for it in inner)

@@ -1,5 +1,6 @@
 """Turns what an app said into nodes of the common vocabulary."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from deskhand.backends.linux.atspi.bus import App
@@ -17,6 +18,9 @@ from deskhand.model.native import Draft, Frame, Node
 
 _WITH_VALUE = roles.FIELDS | {"progressbar", "terminal"}
 _OF_PAGES = (Role.DOCUMENT_TEXT, Role.DOCUMENT_PRESENTATION)
+_INLINE: dict[int, bool | None] = dict.fromkeys((Role.SECTION, Role.LINK, Role.LABEL))
+_INLINE |= dict.fromkeys((Role.STATIC, Role.SUBSCRIPT, Role.SUPERSCRIPT, Role.MARK), True)
+_INLINE |= dict.fromkeys((Role.CONTENT_DELETION, Role.CONTENT_INSERTION), True)
 
 
 class Handle(NamedTuple):
@@ -29,6 +33,14 @@ class Handle(NamedTuple):
 def handle(node: Node | Draft) -> Handle:
     found: Handle = node.native
     return found
+
+
+def piece_of(node: Draft, key: Hashable, told: str, offset: int) -> Draft:
+    """A stretch of its text, which is no object of its own."""
+    piece = Draft(key, "text", tidy(told), None, node.states & {"offscreen"}, native=node.native)
+    piece.bounds, piece.floating = node.bounds, node.floating
+    piece.is_inline, piece.told, piece.offset = handle(node).raw.in_page, told, offset
+    return piece
 
 
 class Maker:
@@ -95,6 +107,8 @@ class Maker:
         if node.role == "canvas" and canvases.is_own_control(raw) and raw.states & State.FOCUSED:
             node.states.add("focused")
         toolkit.correct(raw, node)
+        if raw.in_page:
+            _set_flow(raw, node)
         if raw.inferred and node.name in ("", tidy(raw.label)):
             node.inferred, node.name = raw.inferred[0], tidy(raw.inferred[1])
         return node
@@ -123,18 +137,18 @@ class Maker:
             if node.role in ("text", "heading") or (node.role in roles.ITEMS and not node.name):
                 node.name = tidy(raw.text)
                 return
-            if tidy(raw.text) == node.name and node.role != "generic":
+            if tidy(raw.text) == node.name and node.role not in ("generic", "paragraph"):
                 return
         parts = {child.index: part for child, part in zip(raw.children, node.parts, strict=True)}
-        states = {"offscreen"} if raw.away else set()
-        node.parts = []
-        for index, piece in enumerate(raw.text.split(EMBEDDED)):
-            if words := tidy(piece):
-                text = Draft((raw.ref, index), "text", words, None, set(states), native=node.native)
-                text.bounds, text.floating = node.bounds, node.floating
-                node.parts.append(text)
-            if index in parts:
-                node.parts.append(parts.pop(index))
+        node.parts, offset = [], 0
+        for index, told in enumerate(raw.text.split(EMBEDDED)):
+            piece = piece_of(node, (raw.ref, index), told, offset)
+            if piece.name:
+                node.parts.append(piece)
+            if part := parts.pop(index, None):
+                part.space_before = "" if piece.name else told
+                node.parts.append(part)
+            offset += len(told) + 1
         node.parts += parts.values()
 
     def _arrange(self, raw: Raw, table: Draft) -> None:
@@ -158,3 +172,13 @@ class Maker:
         table.role = "table"
         if not raw.holds_tiles:
             table.parts = in_rows(table.parts)
+
+
+def _set_flow(raw: Raw, node: Draft) -> None:
+    if node.role in ("text", "generic", "link"):
+        node.is_inline = _INLINE.get(raw.role, False)
+    if not node.parts and node.value is None:
+        node.told = raw.text or (raw.name if node.role == "text" else "")
+    if raw.role == Role.CONTENT_DELETION:
+        for it in node.walk_parts():
+            it.states.add("struck")

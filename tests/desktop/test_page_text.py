@@ -1,0 +1,61 @@
+"""A page's text is read as it shows, however many elements it is written in."""
+
+import pytest
+
+from rig import WEB
+
+pytestmark = pytest.mark.parametrize("toolkit", WEB)
+
+LINES = {
+    "<p>Un<b>believ</b>able: run <code>ls</code>, and see <a href=#>this</a>'s end.</p>": [
+        "Unbelievable: run ls, and see this's end."
+    ],
+    "<div>Pay $<span id=a>4</span>.<span id=b>50</span> or -<b>3</b>%<br>by May</div>": [
+        "Pay $4.50 or -3%",
+        "by May",
+    ],
+    "<p>It is <abbr title='Hyper Text'>HT</abbr>ML, <a href=#>one </a>or <a href=#>bus</a>es</p>": [
+        "It is HTML, one or buses"
+    ],
+    "<p>2<sup>10</sup> is 10<sub>2</sub> in H<sub>2</sub>O on the 1<sup>st</sup></p>": [
+        "2^10 is 10_2 in H2O on the 1st"
+    ],
+    "<p>Was <del>forty</del> <span style='text-decoration: line-through'>$70</span>"
+    "$29<span style='font-size: 60%; position: relative; top: -.7em'>95</span></p>": [
+        "Was [struck: forty] [struck: $70]$29^95"
+    ],
+    "<ul><li>Four <a href=#>five</a>.<ul><li>six</ul></ul>": ["Four five.", "six"],
+    "<pre>if a:\n    return <b>1</b>  # so</pre>": ["if a:", "    return 1  # so"],
+    "<ol start=3><li>one<li>Run<pre>a\n  b</pre></ol>": ["3. one", "4. Run", "a", "  b"],
+    "<dl><dt><code>ls</code>:<dd>Lists<dt>la<dd>As <code>ls</code> does</dl>": [
+        *("ls:", "Lists", "la", "As ls does")
+    ],
+    "<div>7<div>8</div>9</div>": ["7", "8", "9"],
+    "<div>Inbox 1<span id=c style='margin-left: 9px' onclick=1>2</span></div>": ["Inbox 1 2"],
+    "<table><tr><th>A<th>B<tr><td>$<b>1</b>2<td>10<sup>3</sup></table>": ["A\tB", "$12\t10^3"],
+}
+
+
+def test_text_gives_each_line_as_it_shows_whether_in_view_or_not(hand, open_case, toolkit):
+    page = "".join(LINES)
+    open_case(
+        toolkit, f"<main aria-label=All>{page}<div style='height: 3000px'></div>{page}</main>"
+    )
+    expected = [line for lines in LINES.values() for line in lines]
+    assert hand("text", "All")["text"].split("\n") == expected * 2
+
+
+def test_a_phrase_is_found_across_elements(hand, open_case, toolkit):
+    case = open_case(
+        toolkit,
+        """<p onclick="log('total')">Total: <b>$</b><span id=sum>4</span>.50</p>
+        <button onclick="sum.textContent = 5">More</button>
+        <a href=#>Shoes <s>$70</s> $60</a>""",
+    )
+    assert hand("find", "$4.50")["count"] == 1
+    hand.fails("not_found", "find", "$4 .50")
+    hand.fails("timeout", "expect", "Total: $4.50", "--not", "--timeout", "0.2s")
+    hand("click", "More", "--expect", "$5.50")
+    hand("click", "Total: $5.50")
+    assert case.log == ["total"]
+    assert hand.one("role=link")["name"] == "Shoes [struck: $70] $60"
