@@ -66,6 +66,8 @@ def _asides(result: Rows) -> list[str]:
         hidden += [
             f"hidden{' and left out' if is_cut else ' (--visible leaves them out)'}: {named}"
         ]
+    if result.csv is None and any("\n" in it for row in result.rows for it in row):
+        hidden += ["\\n stands for a line break; --csv keeps those for fill-cells --csv"]
     if result.folded:
         hidden += [f"collapsed rows, which may hold others: {result.folded}; deskhand expand ROW"]
     return start + hidden + ([] if result.csv is None else result.notes)
@@ -137,7 +139,7 @@ async def fill_cells(
     *,
     file: Annotated[str | None, Arg("read the rows from this file", metavar="F")] = None,
     csv: Annotated[bool, Arg("commas or semicolons are between cells, as in a .csv file")] = False,
-    hidden: Annotated[bool, Arg("write into the rows that a filter hides too")] = False,
+    hidden: Annotated[bool, Arg("write into hidden rows and columns too")] = False,
 ) -> Outcome:
     """Write a block of cells, from a first one on, and read it back.
 

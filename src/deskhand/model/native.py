@@ -28,6 +28,7 @@ GapKind = Literal[
     "painted",  # Controls that are on screen and in no tree.
     "relay",  # A field that only passes keys on to an editor which a page draws.
     "narrow",  # A row that has only the columns near the view.
+    "records",  # A database's grid, which may lack its last column and its later rows.
     "unmade",  # A page of a viewer that is made only when it is near the view.
 ]
 

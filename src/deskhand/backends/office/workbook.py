@@ -101,8 +101,8 @@ class OfficeWorkbook:
         told = await self._answer("named", book=self._book, name=name)
         return self._area(told["area"], told["sheet"])
 
-    async def comments(self, sheet: str) -> list[tuple[int, int, str]]:
-        return list(await self._answer("comments", book=self._book, sheet=sheet))
+    async def remarks(self, sheet: str) -> list[tuple[int, int, str, str]]:
+        return list(await self._answer("remarks", book=self._book, sheet=sheet))
 
     async def is_covered(self, area: Area) -> bool:
         return bool(await self._ask("is_covered", area))

@@ -38,8 +38,8 @@ class Workbook(Protocol):
 
     async def named(self, name: str) -> Area: ...
 
-    async def comments(self, sheet: str) -> list[tuple[int, int, str]]:
-        """The row, column and text of each."""
+    async def remarks(self, sheet: str) -> list[tuple[int, int, str, str]]:
+        """The row, column, kind and text of each comment, and of each shape that has words."""
 
     async def has_list(self, area: Area) -> bool:
         """Whether it offers a list of valid values."""

@@ -54,6 +54,9 @@ async def text(call: Call, book: Workbook, node: Node) -> tuple[str, list[str]]:
         return await text_of(call, book, [node.area]), []
     areas, notes = await _readable(book, node)
     texts = [f"[{it.sheet}.{it.name}]\n{await text_of(call, book, [it])}" for it in areas]
+    for sheet in node.sheet.names if node.sheet else ():
+        for row, column, kind, words in await book.remarks(sheet):
+            texts.append(f"[{kind} at {sheet}.{cell_name(row, column)}] {words}")
     return "\n".join(texts), notes
 
 
@@ -92,6 +95,17 @@ def hidden_in(whole: Area, shown: list[Area]) -> list[str]:
     return letters + [f"{first + 1}:{last + 1}" for first, last in rows]
 
 
+def first_hidden(texts: list[list[str]], whole: Area, shown: list[Area]) -> str | None:
+    """The name of the first cell that has a text and does not show."""
+    rows = {row for it in {it.rows for it in shown} for row in it}
+    columns = {column for it in {it.columns for it in shown} for column in it}
+    for row, line in zip(whole.rows, texts, strict=True):
+        for column, text in zip(whole.columns, line, strict=True):
+            if text and (row not in rows or column not in columns):
+                return cell_name(row, column)
+    return None
+
+
 async def matches(
     call: Call, book: Workbook, table: Node, ref: str, words: str, most: int
 ) -> tuple[list[Match], int, list[str]]:
@@ -117,13 +131,13 @@ async def matches(
             total, last = total + (index != last), index
     for sheet in table.sheet.names if table.sheet else ():
         prefix = "" if shown and sheet == shown.sheet else f"{sheet}."
-        for row, column, comment in await book.comments(sheet):
+        for row, column, kind, comment in await book.remarks(sheet):
             for span in phrases.loose(secrets, comment, words)[:1]:
                 context, name = (
                     phrases.excerpt(secrets.blanked(comment), span),
                     cell_name(row, column),
                 )
-                found.append(Match(ref, context, cell=prefix + name, part="comment"))
+                found.append(Match(ref, context, cell=prefix + name, part=kind))
                 total += 1
     return found[:most], total, notes
 

@@ -69,12 +69,19 @@ async def _untold_in(call: Call, view: View, area: Rect) -> list[Rect]:
 
 def _told_by(node: Node) -> Rect | None:
     """The part of its box that it answers for."""
+    if node.role in roles.COLLECTIONS and any(map(_is_wordless_row, node.children)):
+        return None
     if not (place := node.bounds) or node.role in _FILLED or node.value:
         return place
     if not node.name:
         return place if node.role in _NAMED and place.width < _WIDEST_ICON else None
     is_box = node.parts and node.role not in _NAMED
     return Rect(place.x, place.y, place.width, min(place.height, _TITLE)) if is_box else place
+
+
+def _is_wordless_row(row: Node) -> bool:
+    """It has a control, and nothing to say what that is for."""
+    return bool(row.children) and not any(it.name or it.value for it in row.walk())
 
 
 def _upright_edges(grey: "Image") -> "Image":

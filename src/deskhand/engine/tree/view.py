@@ -36,6 +36,8 @@ _NOTES = {
     "relay": "{0} tells little of its editor's text: deskhand focus {0}, press mod+a, and then "
     "clipboard copy",
     "narrow": "a table makes only the columns near its view, and has more: deskhand scroll right",
+    "records": "{0} may lack its last column and its later records, and its first column may be "
+    "no field: deskhand screenshot --of {0}",
     "unmade": "a viewer makes only the pages near its view: deskhand scroll down",
     "unread": "the far rows of a long list were not read: deskhand find --in {} TEXT",
     "no tree": "{} publishes no accessibility tree: deskhand snapshot --ocr",

@@ -1,12 +1,14 @@
 """Asking where objects are, in their toolkit's coordinates."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from deskhand.backends.linux.atspi import misplaced
 from deskhand.backends.linux.atspi.link import protocol
 from deskhand.backends.linux.atspi.link.gateway import Call, Gateway
 from deskhand.backends.linux.atspi.link.protocol import Ref, Role
 from deskhand.backends.linux.atspi.quirks.base import Toolkit
-from deskhand.backends.linux.atspi.raw import Raw, is_object
+from deskhand.backends.linux.atspi.raw import Raw
 from deskhand.model.geometry import Rect
 
 _ROUNDING = 3
@@ -30,16 +32,8 @@ async def of(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> list[Re
         for it in raws
     ]
     places = list(map(toolkit.place_of, raws, await gateway.ask(calls)))
-    if toolkit.misplaces_menus:
-        places = [await _in_popup(gateway, toolkit, *it) for it in zip(raws, places, strict=True)]
-    if tables := {it.parent for it in raws if it.parent and toolkit.omits_header(it)}:
-        heights = {it: await _header_height(gateway, toolkit, it) for it in tables}
-        places = [
-            place and place.moved(0, heights[raw.parent])
-            if raw.parent in heights and toolkit.omits_header(raw)
-            else place
-            for raw, place in zip(raws, places, strict=True)
-        ]
+    corrector = misplaced.Corrector(gateway, toolkit, partial(as_told, gateway, toolkit))
+    places = await corrector.of(raws, places)
     islands = {raw: island for raw in raws if (island := toolkit.island(raw)) and island.parent}
     mappings: dict[Raw, tuple[Rect, Rect]] = {}
     for island in set(islands.values()):
@@ -55,23 +49,6 @@ async def of(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw]) -> list[Re
         mapped(place, *corrections[raw]) if place and raw in corrections else place
         for raw, place in zip(raws, places, strict=True)
     ]
-
-
-async def _header_height(gateway: Gateway, toolkit: Toolkit, table: Raw) -> int:
-    """Only its label is told of, which stands in its middle."""
-    label = await gateway.one(table.ref, protocol.COLUMN_HEADER, 0)
-    if not is_object(label):
-        return 0
-    inner, outer = await as_told(gateway, toolkit, [label, table.ref])
-    return 2 * (inner.center.y - outer.y) if inner and outer else 0
-
-
-async def _in_popup(gateway: Gateway, toolkit: Toolkit, raw: Raw, told: Rect | None) -> Rect | None:
-    if not told or not raw.parent or raw.parent.role != Role.POPUP_MENU:
-        return told
-    heading = await gateway.one(raw.ref, protocol.PARENT) or raw.parent.ref
-    wrong, true = await as_told(gateway, toolkit, [heading, raw.parent.ref])
-    return wrong and true and told.moved(true.x - wrong.x, true.y - wrong.y)
 
 
 async def _outside_gtk(gateway: Gateway, islands: dict[Raw, Raw]) -> list[Raw]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from deskhand.backends.office.helper import formats
+from deskhand.backends.office.helper import calc_remarks, formats
 from deskhand.backends.office.helper.common import RefusalError, Remote, each, reporting
 from deskhand.backends.office.helper.windows import Window
 
@@ -142,9 +142,8 @@ class Calc:
         )
         raise RefusalError("not_found", message, 'write an address, such as B2 or "My sheet.B2"')
 
-    def comments(self, sheet: str) -> list[tuple[int, int, str]]:
-        notes = ((it.Position, it.String) for it in reporting(each(self.sheet(sheet).Annotations)))
-        return [(at.Row, at.Column, text) for at, text in notes]
+    def remarks(self, sheet: str) -> list[tuple[int, int, str, str]]:
+        return calc_remarks.on(self.sheet(sheet))
 
     def is_covered(self, sheet: str | None, area: Corners) -> bool:
         """Whether a chart or a drawing lies over the middle of the first cell."""

@@ -31,7 +31,7 @@ async def fill_block(act: Act, rows: list[list[str]], area: Area | None, hidden:
         raise act.fail("usage", why, "name only the first cell")
     if act.node.area:
         if not hidden:
-            await cells.check_unfiltered(act, block, "add --hidden if the block has rows for those")
+            await cells.check_none_hidden(act, block, "add --hidden if the block has cells for it")
         return await cells.write(act, block, rows)
     check_size("the block", block.size, _MOST_APART, "cells, outside LibreOffice")
     return await _one_by_one(act, block, rows)

@@ -13,7 +13,7 @@ from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import leaving, pointer, popups, writing
 from deskhand.engine.act.kinds.choose import one_named
 from deskhand.engine.act.kinds.focus import take_focus, takes_text
-from deskhand.engine.content import bodies
+from deskhand.engine.content import bodies, sheets
 from deskhand.engine.tree import pruning
 from deskhand.model import numbers, roles
 from deskhand.model.blocks import MOST_CELLS
@@ -21,6 +21,7 @@ from deskhand.model.cells import Area
 from deskhand.model.documents import Span
 from deskhand.model.errors import DeskhandError, check_size
 from deskhand.model.native import Node
+from deskhand.model.quoting import escape
 
 _BORDER = 8
 
@@ -45,7 +46,8 @@ async def choose(act: Act, name: str) -> Goal:
 
 async def _in_workbook(act: Act, area: Area, text: str) -> Goal:
     check_size("the range", area.size, MOST_CELLS, "cells")
-    await check_unfiltered(act, area, "fill the cells that show, or reset the filter first")
+    hint = "fill the cells that show, or show the others first"
+    await check_none_hidden(act, area, hint)
     if area.size == 1 or not text.startswith("="):
         return await write(act, area, [[text] * len(area.columns)] * len(area.rows))
     book = _workbook(act)
@@ -55,20 +57,34 @@ async def _in_workbook(act: Act, area: Area, text: str) -> Goal:
     return goals.CellsHold(act.node, area, [[text, *others[1:]], *[others] * (len(area.rows) - 1)])
 
 
-async def check_unfiltered(act: Act, area: Area, hint: str) -> None:
-    if len(area.rows) > 1 and (hidden := await _workbook(act).filtered(area)):
+async def check_none_hidden(act: Act, area: Area, hint: str) -> None:
+    """Cells that were hidden by hand may be written to while they are empty."""
+    book = _workbook(act)
+    if area.size == 1 or not sheets.hidden_in(area, shown := await book.visible(area)):
+        return
+    if len(area.rows) > 1 and (hidden := await book.filtered(area)):
         message = f"a filter hides {hidden:,} rows of {area.name}, which would be overwritten too"
+        raise DeskhandError("covered", message, hint)
+    if filled := sheets.first_hidden(await book.entered(area), area, shown):
+        message = f"{filled} is hidden and not empty, and would be overwritten too"
         raise DeskhandError("covered", message, hint)
 
 
 async def write(act: Act, area: Area, rows: list[list[str]]) -> Goal:
     book = _workbook(act)
-    before, goal = await book.entered(area), goals.CellsHold(act.node, area, rows)
+    before = await book.entered(area)
+    rows = [list(map(_meant, new, old)) for new, old in zip(rows, before, strict=True)]
+    goal = goals.CellsHold(act.node, area, rows)
     await act.send.by_route("office", act.node, lambda: book.write(area, rows))
     await read_back.settled(act, goal)
     # The cells may not be on the screen.
     act.watch.has_unlisted_change = read_back.last_seen(act).entered != before
     return goal
+
+
+def _meant(text: str, old: str) -> str:
+    """`table` spells out a line break, and a cell that is given back so is to stay as it is."""
+    return old if "\\" in text and f"'{text}" == escape(old) else text
 
 
 def _workbook(act: Act) -> Workbook:

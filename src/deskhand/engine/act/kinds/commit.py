@@ -23,7 +23,7 @@ async def enter(act: Act, field: Node) -> None:
 
 async def focus_edited_fields(act: Act, *, for_keys: bool = False) -> None:
     owed = act.call.session.unfocused_edits.get(act.frame.key)
-    if not owed or not act.send.may_input or act.frame.popups:
+    if not owed or not act.send.may_input:
         return
     # An editor's menus and keys work on its text as it is.
     is_left = leaving.takes_focus(act.node)
@@ -31,6 +31,9 @@ async def focus_edited_fields(act: Act, *, for_keys: bool = False) -> None:
         it for key in owed if (it := act.view.by_key.get(key)) and "disabled" not in it.states
     ]
     due = [it for it in fields if is_left or "multiline" not in it.states]
+    if act.frame.popups:
+        # A click beside a popup would close it, and one that hangs from a field has the keys.
+        due = [it for it in due if it.floating and for_keys]
     owed[:] = [it.key for it in fields if it not in due]
     if not due:
         return

@@ -87,7 +87,16 @@ def _answers(dialog: Node) -> list[Node]:
     """The buttons, less Help, and those of a title bar that the app draws itself."""
     buttons = [it for it in buttons_of(dialog) if it.name and _word(it) not in HELPING]
     others = [button for button in buttons if _word(button) not in TITLE_BAR]
-    return others or buttons[-1:]
+    return _beside_cancel(others) or others or buttons[-1:]
+
+
+def _beside_cancel(buttons: list[Node]) -> list[Node]:
+    """If one of those goes on, then a Save or an Open elsewhere is about something else."""
+    cancelling = _called(buttons, CANCELLING)
+    box = cancelling[0].whole if len(cancelling) == 1 else None
+    while box and len(row := [it for it in box.walk_parts() if it in buttons]) == 1:
+        box = box.whole
+    return row if box and _starting(row, PROCEEDING | ACCEPTING) else []
 
 
 def _starting(buttons: list[Node], words: frozenset[str]) -> list[Node]:

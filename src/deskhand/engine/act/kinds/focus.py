@@ -143,10 +143,12 @@ async def take_focus_to_add(act: Act, field: Node) -> None:
 def just_filled(act: Act) -> Node | None:
     """Keys that follow a fill go to its field, as they would had a person typed in it."""
     edit = act.edit
-    if not (edit and edit.awaits_keys and edit.window == act.frame.key) or act.view.frame.popups:
+    if not (edit and edit.awaits_keys and edit.window == act.frame.key):
         return None
     field = act.view.by_key.get(edit.field)
-    return field if field and "disabled" not in field.states else None
+    if not field or (act.view.frame.popups and not field.floating):
+        return None
+    return None if "disabled" in field.states else field
 
 
 async def return_to_filled(act: Act) -> None:

@@ -22,6 +22,7 @@ from deskhand.model.native import Node
 # Two clicks in one place within this time are a double click, in any toolkit's default settings.
 _DOUBLE_CLICK_TIME = 0.51
 _COUNTS_CLICKS = frozenset({"button", "checkbox", "switch", "radio", "menu", "menuitem"})
+_MENU_GUARD = 0.5
 _SMOOTH_PAUSE = 0.04
 _STILL = 0.06
 _SLIDE = 0.1
@@ -48,7 +49,32 @@ async def activate(act: Act, node: Node) -> bool:
     if node.role in roles.ITEMS and not act.send.may_point:
         if await act.send.by_call(node, lambda it: it.select(node)):
             return True
+    if node.role == "menuitem" and node.floating and act.frame.popups and not node.checkable:
+        return await _tap_in_menu(act, node)
     return await (tap_or_select if node.role == "tab" else tap)(act, node)
+
+
+async def _tap_in_menu(act: Act, item: Node) -> bool:
+    """A menu may drop a click that comes so soon that it could be a slip of the hand."""
+    opened_at = act.delivery.sent_at if act.delivery.count else act.call.session.last_action_at
+    opened, popups = act.watch.scene, act.frame.popups
+    await tap(act, item)
+
+    async def is_taken() -> bool:
+        news = act.watch.scene.since(opened)
+        is_lit = all("focused" in it.states or it.role == "menuitem" for it in news.changed)
+        has_news = news.added or news.removed or not is_lit
+        return act.frame.popups != popups or bool(has_news) or await act.watch.texts.has_changed()
+
+    is_early = act.delivery.sent_at < opened_at + _MENU_GUARD
+    if (
+        is_early
+        and not await act.watch.settle(is_taken)
+        and not await act.watch.paint.has_changed()
+    ):
+        await asyncio.sleep(opened_at + _MENU_GUARD - time.monotonic())
+        await tap(act, item)
+    return True
 
 
 async def _check_not_put_away(act: Act, node: Node) -> None:

@@ -10,7 +10,7 @@ ROOT = "/org/a11y/atspi/accessible/root"
 NULL = "/org/a11y/atspi/null"
 CACHE = "/org/a11y/atspi/cache"
 
-SCREEN_COORDINATES, WINDOW_COORDINATES = 0, 1
+SCREEN_COORDINATES, WINDOW_COORDINATES, PARENT_COORDINATES = 0, 1, 2
 LABEL_FOR, LABELLED_BY, CONTROLLER_FOR, FLOWS_TO, FLOWS_FROM = 1, 2, 3, 10, 11
 # Stands in a text for a child.
 EMBEDDED = "\ufffc"

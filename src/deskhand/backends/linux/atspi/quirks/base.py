@@ -183,8 +183,16 @@ class Toolkit:
         """Whether what is no longer drawn gives its last place, and only a hit test tells."""
         return False
 
+    def needs_text(self, raw: Raw) -> bool:
+        """Whether its words are in its text, though it has a name."""
+        return False
+
     def omits_header(self, raw: Raw) -> bool:
         """Whether it is a cell whose place is given as if its table had no header."""
+        return False
+
+    def borrows_place(self, raw: Raw) -> bool:
+        """Whether it is the item of a popup that tells the right size, and a place in another."""
         return False
 
     def loses_place(self, raw: Raw) -> bool:

@@ -1,5 +1,6 @@
 """LibreOffice."""
 
+import re
 import string
 from collections.abc import Iterator
 from itertools import pairwise
@@ -19,6 +20,9 @@ _OF_PREVIEW = State.OPAQUE | State.MULTISELECTABLE | State.MANAGES_DESCENDANTS
 _BUTTONS = (Role.PUSH_BUTTON, Role.TOGGLE_BUTTON, Role.PUSH_BUTTON_MENU)
 _DROP_DOWNS = ([(2, Role.TOGGLE_BUTTON)], [(0, Role.TEXT), (2, Role.TOGGLE_BUTTON)])
 _OF_PARAGRAPHS = (Role.DOCUMENT_TEXT, Role.DOCUMENT_PRESENTATION)
+# The sign marks the letter that chooses an item.
+_MARKED = re.compile(r"[^~.]*~\w[^~.]*")
+_DOCUMENTS = (*_OF_PARAGRAPHS, Role.DOCUMENT_SPREADSHEET, Role.DOCUMENT_FRAME)
 
 
 class LibreOffice(Gtk3):
@@ -58,7 +62,10 @@ class LibreOffice(Gtk3):
         # It crashes if the formula bar is written to where the cell may not be edited. A slide's
         # cell and the outline show what is written to them, and do not save that.
         is_outline = raw.parent and raw.parent.role == Role.DOCUMENT_PRESENTATION
-        return not (_is_formula_line(raw) or _is_in_slide_table(raw) or is_outline)
+        if _is_formula_line(raw) or _is_in_slide_table(raw) or is_outline:
+            return False
+        # Nor does Math hear of it, whose editor is a paragraph that is in no document.
+        return raw.role != Role.PARAGRAPH or raw.ancestor(*_DOCUMENTS) is not None
 
     def takes_focus(self, raw: Raw) -> bool:
         return not _is_formula_line(raw) and not _is_in_slide_table(raw)
@@ -84,6 +91,9 @@ class LibreOffice(Gtk3):
 
     def is_leaf(self, raw: Raw) -> bool:
         return _is_import_preview(raw) or (super().is_leaf(raw) and not _holds_paragraphs(raw))
+
+    def needs_text(self, raw: Raw) -> bool:
+        return raw.role == Role.TABLE_CELL and bool(raw.parent and _is_in_records(raw.parent))
 
     def needs_place(self, raw: Raw) -> bool:
         return _holds_paragraphs(raw)
@@ -139,6 +149,14 @@ class LibreOffice(Gtk3):
             node.states.discard("disabled")
             for slide in node.parts:
                 slide.is_named_by_place = True
+        elif raw.parent and self.is_gallery(raw.parent) and _MARKED.fullmatch(node.name):
+            node.name = node.name.replace("~", "")
+        elif raw.parent and _is_in_records(raw.parent):
+            _correct_record_cell(raw, node)
+        elif _is_in_records(raw) and raw.states & State.EDITABLE:
+            node.gap = "records"
+            for row in node.parts:
+                row.key = raw.ref, next((it.position[0] for it in row.parts if it.position), None)
         elif _is_object_on_sheet(raw):
             node.name = "Embedded object"
         elif _lies_under_frame(raw):
@@ -248,6 +266,22 @@ def _is_import_preview(raw: Raw) -> bool:
         return False
     holder = raw.ancestor(Role.DIALOG, Role.DOCUMENT_SPREADSHEET, *_OF_PARAGRAPHS)
     return holder is not None and holder.role == Role.DIALOG
+
+
+def _is_in_records(table: Raw) -> bool:
+    """Base's grid is three tables in a panel: the headers of its columns, of its rows, and it."""
+    if table.role != Role.TABLE or not table.parent or table.parent.role != Role.PANEL:
+        return False
+    first = table.parent.children[:3]
+    return len(first) == 3 and all(it.role == Role.TABLE and it.grid for it in first)
+
+
+def _correct_record_cell(raw: Raw, node: Draft) -> None:
+    """None claims to be enabled. A cell is made anew for each call, and named by its place."""
+    assert raw.parent
+    node.states.discard("disabled")
+    if raw.role == Role.TABLE_CELL:
+        node.key, node.name, node.parts = (raw.parent.ref, raw.position), tidy(raw.text or ""), []
 
 
 def _is_object_on_sheet(raw: Raw) -> bool:

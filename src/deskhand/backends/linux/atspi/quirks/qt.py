@@ -2,6 +2,7 @@
 
 import html
 import re
+from bisect import bisect_left
 from dataclasses import replace
 from typing import ClassVar
 
@@ -45,6 +46,8 @@ class Qt(Toolkit):
         return ("toggle",) if role == "checkbox" and raw.children else super().presses_of(raw, role)
 
     def visibility(self, raw: Raw) -> Visibility:
+        if self.borrows_place(raw):
+            return Visibility.SHOWN
         # A page leaves what it hides out of its tree, but for the list of a closed drop-down.
         scrolls = raw.in_page and raw.parent and raw.parent.role != Role.COMBO_BOX
         return (
@@ -52,6 +55,12 @@ class Qt(Toolkit):
             if scrolls and not raw.states & State.SHOWING
             else super().visibility(raw)
         )
+
+    def borrows_place(self, raw: Raw) -> bool:
+        # An action tells its states and its place in the first menu that has shown it.
+        menu = raw.parent
+        is_in_open_menu = menu and menu.role == Role.POPUP_MENU and menu.states & State.SHOWING
+        return bool(is_in_open_menu) and not raw.states & State.VISIBLE and not raw.in_page
 
     def loses_place(self, raw: Raw) -> bool:
         # The options of a page's drop-down all have the place of the drop-down itself.
@@ -76,7 +85,9 @@ class Qt(Toolkit):
         # What a layout has squeezed shut, the header of a hidden column, and the list of a
         # drop-down that has never been opened.
         is_list = raw.role in (Role.LIST, Role.TREE, Role.TABLE) and not raw.in_page
-        return is_list or raw.role in (Role.TEXT, Role.TABLE_COLUMN_HEADER) or super().doubts(raw)
+        if is_list or self.borrows_place(raw):
+            return True
+        return raw.role in (Role.TEXT, Role.TABLE_COLUMN_HEADER) or super().doubts(raw)
 
     def may_park(self, raw: Raw) -> bool:
         # A dock whose tab is not the current one.
@@ -97,6 +108,8 @@ class Qt(Toolkit):
         return raw.role == Role.TEXT and bool(raw.states & State.MULTI_LINE)
 
     def correct(self, raw: Raw, node: Draft) -> None:
+        if _is_icon_cell(raw):
+            node.name = ""
         if node.role == "tablist":
             # It is named after its current tab.
             node.name = ""
@@ -181,6 +194,18 @@ def _is_blank(table: Draft) -> bool:
     """The labels and controls that an app has put into its cells are in no tree."""
     cells = [it for it in table.walk_parts() if it.position and it.position[0] >= 0]
     return len(cells) > _FEW_CELLS and not any(it.name or it.checkable or it.parts for it in cells)
+
+
+def _is_icon_cell(raw: Raw) -> bool:
+    """A column of icons, such as for hiding a layer, may repeat the name of their rows."""
+    if not raw.position or not raw.parent or not raw.name or raw.states & State.SELECTABLE:
+        return False
+    if not raw.extents or raw.extents.width > raw.extents.height:
+        return False
+    cells, (row, column) = raw.parent.children, raw.position
+    at = bisect_left(cells, (row, 0), key=lambda it: it.position or (row + 1, 0))
+    first = cells[at] if at < len(cells) else raw
+    return column > 0 and first.position == (row, 0) and first.name == raw.name
 
 
 def _is_list_box(raw: Raw) -> bool:

@@ -72,7 +72,7 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
         (choices.read, drop_downs),
         (_toggles, toggles),
         (_kinds_of_button, buttons),
-        (measure, [raw for raw in placed if not raw.extents or toolkit.island(raw)]),
+        (measure, [raw for raw in placed if not raw.extents or _is_astray(raw, toolkit)]),
         (old_names.renew, raws if toolkit.keeps_old_names else ()),
         (_ids, raws if scope.ids else ()),
     )
@@ -93,6 +93,11 @@ async def complete(gateway: Gateway, toolkit: Toolkit, raws: Sequence[Raw], scop
         await row_order.arrange(gateway, toolkit, tables)
     if scope.gaps:
         await gaps.mark(gateway, toolkit, raws)
+
+
+def _is_astray(raw: Raw, toolkit: Toolkit) -> bool:
+    """Whether the place that the walk was told needs a correction."""
+    return bool(toolkit.island(raw)) or toolkit.borrows_place(raw)
 
 
 async def _drop_stale_focus(gateway: Gateway, raws: Sequence[Raw]) -> None:
@@ -157,7 +162,7 @@ async def _kinds_of_button(gateway: Gateway, _: Toolkit, raws: Sequence[Raw]) ->
 def _holds_prose(raw: Raw, role: str, toolkit: Toolkit) -> bool:
     if raw.position and raw.parent and grids.is_sheet(raw.parent):
         return True
-    if raw.role == Role.PAGE:
+    if raw.role == Role.PAGE or toolkit.needs_text(raw):
         return True
     if toolkit.inline_text:
         # Thunderbird's own panes and notices are pages in all but their role.

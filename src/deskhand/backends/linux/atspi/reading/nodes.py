@@ -160,7 +160,8 @@ class Maker:
             return
         for cell in table.parts:
             fold_cell(cell)
-            if raw.role in (Role.TREE, Role.TREE_TABLE) and (place := handle(cell).raw.extents):
+            is_in_tree = raw.role in (Role.TREE, Role.TREE_TABLE) and cell.role != "columnheader"
+            if is_in_tree and (place := handle(cell).raw.extents):
                 cell.indent = place.x
         if len(raw.columns) == 1:
             nested = raw.role in (Role.TREE, Role.TREE_TABLE)
