@@ -417,3 +417,47 @@ def test_a_point_beyond_what_x_can_count_is_refused(hand, open_case):
     open_case("gtk3", 'add(Gtk.Button(label="Go"))')
     hand.fails("not_found", "drag", "Go", "1714,108361", "--timeout", "200ms")
     hand.fails("not_found", "click", "1714,108361", "--timeout", "200ms")
+
+
+def test_a_save_button_in_the_body_does_not_answer_a_dialog(hand, open_case):
+    case = open_case("qt", """
+        dialog = QDialog(w, windowTitle="New image"); rows = QVBoxLayout(dialog)
+        rows.addWidget(save := QPushButton("Save")); save.clicked.connect(lambda: log("preset"))
+        rows.addWidget(answers := QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel))
+        answers.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
+        answers.accepted.connect(lambda: (log("created"), dialog.accept()))
+        add(new := QPushButton("New")); new.clicked.connect(dialog.open)
+    """)  # fmt: skip
+    hand("click", "New")
+    hand("dialog", "accept")
+    assert case.log == ["created"]
+
+
+def test_a_column_of_icons_is_not_named_after_its_rows(hand, open_case):
+    case = open_case("qt", """
+        model = QStandardItemModel(); add(view := QTreeView(headerHidden=True))
+        for name in ("Sky", "Ground"):
+            model.appendRow(cells := [QStandardItem(name), QStandardItem(name)])
+            cells[1].setSelectable(False)
+        view.setModel(model); view.header().setStretchLastSection(False)
+        view.header().setMinimumSectionSize(9); view.setColumnWidth(1, 12)
+        view.clicked.connect(lambda at: log([at.row(), at.column()]))
+    """)  # fmt: skip
+    hand("click", "Ground")
+    assert case.log == [[1, 0]]
+
+
+@pytest.mark.slow
+def test_math_hears_of_a_formula_that_is_filled_in(hand):
+    hand("launch", "soffice", "--", "--nologo", "--norestore", "--math")
+    hand("fill", "role=textbox", "F = m a")
+    hand.fails("blocked_by_dialog", "window", "close")
+
+
+@pytest.mark.slow
+def test_a_thumbnail_of_libreoffice_is_clicked_where_it_is_drawn(desktop, hand, open_file):
+    open_file("soffice", documents.report(desktop.home, 2))
+    hand("menu", "File > Templates > Manage Templates", "--expect", "role=listitem index=6")
+    ref = hand.one("role=listitem index=6")["ref"]
+    hand("click", ref, "--via", "input")
+    assert [it["ref"] for it in hand("find", "role=listitem state=selected")["elements"]] == [ref]

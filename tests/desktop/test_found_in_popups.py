@@ -286,3 +286,42 @@ def test_a_menu_is_not_begun_at_a_ref_that_has_another_name_by_now(hand, open_ca
     case.signal()
     hand.fails("stale_ref", "menu", f"{ref} > Delete")
     assert case.log == []
+
+
+def test_a_second_menu_has_the_actions_of_the_first_and_waits_out_a_guard(hand, open_case):
+    case = open_case("qt", """
+        import time
+        class Guarded(QMenu):
+            def mouseReleaseEvent(self, event):
+                if time.monotonic() > self.born + 0.45: super().mouseReleaseEvent(event)
+        shared, menus = [QAction(it) for it in ("Edit", "Revert", "Hidden")], []
+        shared[2].setVisible(False)
+        def show(_):
+            menus.append(menu := Guarded(w)); menu.born = time.monotonic()
+            for number in range(len(menus)): menu.addAction(f"Own {number}")
+            menu.addSeparator(); menu.addActions(shared)
+            menu.triggered.connect(lambda it: menu is menus[-1] and log(it.text()))
+            menu.popup(QCursor.pos())
+        add(label := QLabel("File", contextMenuPolicy=Qt.ContextMenuPolicy.CustomContextMenu))
+        label.customContextMenuRequested.connect(show)
+    """)  # fmt: skip
+    hand("right-click", "File")
+    hand("menu", "Edit")
+    added = hand("right-click", "File")["diff"]["added"]
+    assert [it["name"] for it in added[1:]] == ["Own 0", "Own 1", "Edit", "Revert"]
+    hand("menu", "Revert")
+    assert case.log == ["Edit", "Revert"]
+
+
+def test_enter_after_a_fill_in_a_popover_goes_to_the_field(hand, open_case):
+    case = open_case("gtk4", """
+        inside = Gtk.Box(); inside.append(cancel := Gtk.Button(label="Cancel"))
+        inside.append(entry := Gtk.Entry())
+        cancel.connect("clicked", lambda _: log("cancelled"))
+        entry.connect("activate", lambda _: log(entry.get_text()))
+        add(Gtk.MenuButton(label="New", popover=Gtk.Popover(child=inside)))
+    """)  # fmt: skip
+    hand("click", "role=button name=New")
+    hand("fill", "role=textbox", "Milk")
+    hand("press", "enter")
+    assert case.log == ["Milk"]

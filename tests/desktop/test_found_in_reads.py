@@ -271,3 +271,13 @@ def test_the_current_tab_is_listed_among_others_that_have_no_name(hand, open_cas
         for it in ("folder", "edit-find"): tabs.append_page(Gtk.Entry(), Gtk.Image(icon_name=it))
     """)  # fmt: skip
     assert [it["states"] for it in hand("find", "role=tab")["elements"]] == [["selected"], []]
+
+
+def test_the_words_of_a_row_that_tells_only_its_box_are_said_to_be_missing(hand, open_case):
+    open_case("gtk4", """
+        add(rows := Gtk.ListBox()); rows.append(row := Gtk.Box())
+        row.append(Gtk.CheckButton())
+        row.append(Gtk.Text(text="Buy milk and butter", hexpand=True))
+        add(Gtk.Button(label="Add")); w.set_default_size(400, 200)
+    """)  # fmt: skip
+    assert "in no tree" in hand.fails("not_found", "find", "milk")["message"]

@@ -365,3 +365,30 @@ def test_a_transition_is_applied_and_its_list_says_that_it_has_more(desktop, han
     hand.fails("needs_input", "select", gallery, "Wipe", "--via", "api")
     hand("select", gallery, "Wipe")
     assert 'smil:type="barWipe"' in save(path).read_text()
+
+
+def test_hidden_cells_are_kept_and_a_text_box_is_read(desktop, hand, open_file):
+    box = (
+        '<draw:frame svg:x="5cm" svg:y="0.1cm" svg:width="4cm" svg:height="1cm"><draw:text-box>'
+        "<text:p>Due on Friday</text:p></draw:text-box></draw:frame>"
+    )
+    columns = '<table:table-column/><table:table-column table:visibility="collapse"/>'
+    body = documents.text_table(["late</text:p><text:p>call", "kept", "c"], ["d", "", "f"]).replace(
+        "<table:table>", f'<table:table table:name="S"><table:shapes>{box}</table:shapes>{columns}'
+    )
+    open_file("soffice", documents.flat(desktop.home / "shy.fods", "spreadsheet", body))
+    assert "B1" in hand.fails("covered", "fill-cells", "cell=A1", "x\ty")["message"]
+    hand.fails("covered", "clear", "cell=A1:C1")
+    hand("fill", "cell=A2:C2", "z")
+    hand(
+        "fill-cells",
+        "cell=A1",
+        hand.text("table", "--range", "A1:B1").replace("kept", "new"),
+        "--hidden",
+    )
+    assert hand("table")["rows"] == [["late\ncall", "new", "c"], ["z"] * 3]
+    (match,) = hand("find", "Friday")["matches"]
+    assert (match["part"], match["context"]) == ("text box", "Due on Friday")
+    assert hand("text", "role=table")["text"].endswith(
+        f"[text box at S.{match['cell']}] Due on Friday"
+    )
