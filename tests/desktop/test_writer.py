@@ -24,7 +24,7 @@ def test_every_part_of_a_document_is_read_and_nothing_moves(desktop, hand):
     assert lines[:5] == [
         "To\tcell zebra",
         "Title here",
-        "Main 😀 zebra1 after",
+        "Main 😀 zebra^1 after",
         "Key\tValue",
         "twin\tsame",
     ]

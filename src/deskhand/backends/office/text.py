@@ -62,8 +62,9 @@ class OfficeBody(Body):
     async def has_fields(self, spans: Sequence[Span]) -> bool:
         return bool(await self._ask("has_fields", spans=list(map(self._own, spans))))
 
-    async def generated(self) -> list[Change]:
-        return [Change(self._kept(span), text) for span, text in await self._ask("generated")]
+    async def generated(self, spans: Sequence[Span]) -> list[Change]:
+        told = await self._ask("generated", spans=list(map(self._own, spans)))
+        return [Change(self._kept(span), text) for span, text in told]
 
     async def format(self) -> Format:
         return Format(**await self._ask("format"))

@@ -102,7 +102,7 @@ class Body:
         """Of the selection, or at the caret."""
         return Format()
 
-    async def generated(self) -> list[Change]:
+    async def generated(self, spans: Sequence[Span]) -> list[Change]:
         """What the app shows in place of its text, such as a list's numbers, in order."""
         return []
 

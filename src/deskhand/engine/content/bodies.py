@@ -50,13 +50,15 @@ async def pages_of(body: Body, pages: range) -> list[Span]:
 
 async def labelled(body: Body, spans: Sequence[Span] | None = None) -> str:
     """What lies outside the main text says what it is."""
-    return _labelled(body, spans, await body.generated())
+    return _labelled(body, spans, await body.generated(spans or [it.span for it in body.parts]))
 
 
 def _labelled(body: Body, spans: Sequence[Span] | None, generated: Sequence[Change]) -> str:
     if spans is None and body.current_page:
         slides = groupby(body.parts, lambda it: it.page)
-        texts = ((page, _labelled(body, [it.span for it in parts], ())) for page, parts in slides)
+        texts = (
+            (page, _labelled(body, [it.span for it in parts], generated)) for page, parts in slides
+        )
         return "\n".join(f"[slide {number}]\n{text}" for number, text in texts if text)
     if spans is None:
         spans = [part.span for part in body.parts] or [Span(0, len(body.text))]

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Sequence
 from typing import Any
 
-from deskhand.backends.office.helper import formats
-from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError, each
+from deskhand.backends.office.helper import formats, marks
+from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError, each, reporting
 from deskhand.backends.office.helper.texts import Span, Text, texts_in
 from deskhand.backends.office.helper.windows import Window
 
@@ -23,6 +24,10 @@ class Slides(Text):
 
     def describe(self) -> dict[str, Any]:
         return {**super().describe(), "page": getattr(self.controller.CurrentPage, "Number", None)}
+
+    def generated(self, spans: list[Span]) -> Sequence[tuple[Span, str]]:
+        filled = (self.part_of(it) for it in reporting(spans) if it[0] < it[1])
+        return marks.apart(mark for it in filled for mark in marks.in_shape(it, self.string))
 
     def page_count(self) -> int:
         return int(self.document.DrawPages.Count)

@@ -72,7 +72,7 @@ class Text:
     def has_fields(self, spans: list[Span]) -> bool:
         return False
 
-    def generated(self) -> list[tuple[Span, str]]:
+    def generated(self, spans: list[Span]) -> Sequence[tuple[Span, str]]:
         return []
 
     def shown(self) -> str:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from deskhand.backends.office.helper import (
     common,
     formats,
+    marks,
     writer_anchors,
     writer_controls,
     writer_fields,
@@ -73,13 +74,15 @@ class Writer(Text):
                 string = string.replace(f"\n{old}\n", f"\n{new}\n", 1)
         return string[1:-1]
 
-    def generated(self) -> list[tuple[Span, str]]:
+    def generated(self, spans: list[Span]) -> Sequence[tuple[Span, str]]:
         labels = writer_numbers.of_paragraphs(self.controller, self.parts[0], self.string)
         margins = (it for it in self.parts if it.kind in _MARGINS)
         pages = [(span, "#") for it in margins for span in writer_numbers.of_pages(it)]
         numbers = (((at, at), f"{label} ") for at, label in labels)
         hidden = writer_hidden.marks(self, self._offsets)
-        return sorted([*numbers, *hidden, *pages])
+        ends = [end for it in spans if it[1] <= self.parts[0].end for end in it] or [0]
+        styled = marks.in_writer(self, self._offsets, (min(ends), max(ends)))
+        return marks.apart([*numbers, *hidden, *pages, *styled])
 
     def has_fields(self, spans: list[Span]) -> bool:
         return any(self._fields.awaits_words(it) for it in spans if self._is_searched(it))
