@@ -30,9 +30,18 @@ LINES = {
     "<dl><dt><code>ls</code>:<dd>Lists<dt>la<dd>As <code>ls</code> does</dl>": [
         *("ls:", "Lists", "la", "As ls does")
     ],
+    "<p>2<sup>n+1</sup> <button>Buy $19<sup>99</sup></button></p>": ["2^(n+1)", "Buy $19^99"],
+    "<ul><li style='text-decoration: line-through'>Done<li>Due</ul>": ["[struck: Done]", "Due"],
+    "<p>Rated 4.5<span style='margin-left: 8px; color: red'>120</span></p>": ["Rated 4.5 120"],
+    "<div style='display: flex'><span>$</span><span>4</span><span>.50</span></div>": ["$4.50"],
+    "<div><a href=# aria-label=View>Mug $8</a></div>": ["View", "Mug $8"],
     "<div>7<div>8</div>9</div>": ["7", "8", "9"],
     "<div>Inbox 1<span id=c style='margin-left: 9px' onclick=1>2</span></div>": ["Inbox 1 2"],
-    "<table><tr><th>A<th>B<tr><td>$<b>1</b>2<td>10<sup>3</sup></table>": ["A\tB", "$12\t10^3"],
+    "<table><caption>Sums</caption><tr><th>A<th>B<tr><td>$<b>1</b>2<td>10<sup>3</sup></table>": [
+        "Sums",
+        "A\tB",
+        "$12\t10^3",
+    ],
 }
 
 
@@ -59,3 +68,17 @@ def test_a_phrase_is_found_across_elements(hand, open_case, toolkit):
     hand("click", "Total: $5.50")
     assert case.log == ["total"]
     assert hand.one("role=link")["name"] == "Shoes [struck: $70] $60"
+    hand("expect", "role=link", "--text", "Shoes $70 $60")
+
+
+def test_a_figure_stays_apart_from_unseen_words_and_a_fraction_is_owned_up_to(
+    hand, open_case, toolkit
+):
+    open_case(
+        toolkit,
+        """<table><tr><th>Stars<th>Share<tr><td>5<span style="position: absolute; width: 1px;
+        height: 1px; overflow: hidden; white-space: nowrap">2 votes</span>
+        <td><math><mfrac><mn>1</mn><mn>2</mn></mfrac></math></table>""",
+    )
+    assert hand("table")["rows"][1][0] == "5 2 votes"
+    assert "formula" in hand("text", "role=table")["notes"][0]

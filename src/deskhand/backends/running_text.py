@@ -9,12 +9,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from deskhand.model.geometry import Rect
+from deskhand.model.marks import is_power
 from deskhand.model.native import Draft, Lead
 
 _CLOSES = re.compile(r"""[.,;:!?)\]’”'"](?!\w)|['’]s\b""")
 _OPENS = tuple("([“‘")
-# Not the end of an ordinal, or a mark such as ®.
-_POWER = re.compile(r"[-+−]?\d|[^\W\d]$")
+# What a page may set in a box of its own, inside a figure.
+_FRAGMENT = re.compile(r"[\d$€£¥₹%]|[.,]\d*|\d+[.,]")
 _OWN_SPACES = re.compile(r"\n|\t|  ")
 # In pixels. A space is wider.
 _TOUCHING = 2
@@ -34,8 +35,8 @@ class Seam(NamedTuple):
         for it in self.after:
             it.lead = lead
 
-    def close_by(self, last: Rect | None, first: Rect | None) -> None:
-        """By where the words on its two sides are."""
+    def close_by(self, last: Rect | None, first: Rect | None, *, apart: bool = False) -> None:
+        """By where the words on its two sides are. `apart` is for ones that only seem to touch."""
         if not last or not first:
             return
         shared = min(last.bottom, first.bottom) - max(last.y, first.y)
@@ -44,11 +45,13 @@ class Seam(NamedTuple):
         elif max(first.x - last.right, last.x - first.right) > _TOUCHING:
             self.close(" ")
         else:
-            self.close(self.spaces or self._shift((last.bottom - first.bottom) / first.height))
+            # Larger words are back on the line, after some that were out of it.
+            rise = (last.bottom - first.bottom) / first.height * (first.height <= last.height)
+            self.close(self.spaces or self._shift(rise) or " " * apart)
 
     def _shift(self, rise: float) -> str:
         end, start = self.before[-1].name[-1:], self.after[-1].name
-        if rise >= _RAISED and (end.isalnum() or end == ")") and _POWER.match(start):
+        if rise >= _RAISED and is_power(end, start):
             return "^"
         is_base = end.isdigit() and start.isdigit() and len(start) <= 2
         return "_" if rise <= -_LOWERED and is_base else ""
@@ -72,20 +75,26 @@ def _join_parts(box: Draft) -> Iterator[Seam]:
             blank += part.told
             continue
         blank += part.space_before
-        may_run_on = last and (blank or last.is_inline or part.is_inline)
-        if last and may_run_on and (before := _edge(last, -1)) and (after := _edge(part, 0)):
+        if last and (before := _edge(last, -1)) and (after := _edge(part, 0)):
             end, start = before[-1].told, after[-1].told
             trailing, leading = end[len(end.rstrip()) :], start[: -len(start.lstrip())]
             seam = Seam(before, after, trailing + blank + leading)
             # A box may keep the spaces at its own ends, as a line of code does.
             is_spaced = blank or (trailing and last.is_inline) or (leading and part.is_inline)
-            if False in (last.is_inline, part.is_inline):
+            if not (blank or last.is_inline or part.is_inline):
+                yield from [seam] * (not seam.spaces and _may_be_one_figure(end, start))
+            elif False in (last.is_inline, part.is_inline):
                 seam.close("\n")
             elif is_spaced or _CLOSES.match(start) or end.endswith(_OPENS):
                 seam.close(seam.spaces)
             else:
                 yield seam
         last, blank = part, ""
+
+
+def _may_be_one_figure(end: str, start: str) -> bool:
+    is_figure = all(it.isdigit() or _FRAGMENT.match(it) for it in (end[-1], start[0]))
+    return is_figure and bool(_FRAGMENT.fullmatch(end) or _FRAGMENT.fullmatch(start))
 
 
 def _edge(node: Draft, end: int) -> list[Draft] | None:

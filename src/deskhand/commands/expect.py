@@ -12,6 +12,7 @@ from deskhand.engine.find.finder import Finder
 from deskhand.engine.session.call import Call
 from deskhand.engine.wait import waits
 from deskhand.engine.wait.census import Census
+from deskhand.model import marks
 from deskhand.model.errors import DeskhandError
 from deskhand.model.native import Node
 from deskhand.model.quoting import quote
@@ -95,4 +96,6 @@ async def _compare(finder: Finder, node: Node, kind: str, wanted: str) -> tuple[
     found = finder.call.session.secrets.for_selectors(whole)
     if kind != "value":
         found, wanted = " ".join(found.split()), " ".join(wanted.split())
-    return wanted in found if kind == "part" else wanted == found, f"it has {quote(found, _SHOWN)}"
+    readings = found, marks.unstruck(found)
+    holds = any(wanted in it for it in readings) if kind == "part" else wanted in readings
+    return holds, f"it has {quote(found, _SHOWN)}"

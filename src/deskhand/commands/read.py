@@ -226,7 +226,7 @@ async def text(
 
     With no target, --lines and --page are of the focused text, or of the window's document.
     """
-    finder = (await Finder.begin(call)).thorough()
+    finder = (await Finder.begin(call)).thorough(styles=True)
     if (lines or page) and not target:
         view, node = await finder.window()
     else:

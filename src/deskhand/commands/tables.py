@@ -102,7 +102,7 @@ async def table(
     """
     if (range is not None) + all + (tail is not None) > 1:
         raise DeskhandError("usage", "--range, --all and --tail exclude each other", "give one")
-    finder = (await Finder.begin(call)).thorough()
+    finder = (await Finder.begin(call)).thorough(styles=True)
     view, top = await (finder.one(target, roles.COLLECTIONS) if target else finder.window())
     node = tables.only_table(call, view, top)
     area = await tables.area_named(call, [node], range) if range else None

@@ -29,6 +29,7 @@ GapKind = Literal[
     "relay",  # A field that only passes keys on to an editor which a page draws.
     "narrow",  # A row that has only the columns near the view.
     "records",  # A database's grid, which may lack its last column and its later rows.
+    "formula",  # A fraction or a root on a page, of which only the letters and figures are told.
     "unmade",  # A page of a viewer that is made only when it is near the view.
 ]
 

@@ -76,14 +76,24 @@ class OfficeBody(Body):
     async def table(self, name: str) -> Cells | None:
         if not (told := await self._ask("table", name=name, placed=self._has_deletions)):
             return None
-        at, cells = told["start"], {}
-        for (row, column), text in zip(told["places"], told["texts"], strict=True):
-            cells[row, column] = text
-            if at is not None:
-                start, end = self._kept((at, at + len(text)))
-                at += len(text) + 1
-                cells[row, column] = text if end - start == len(text) else self.text[start:end]
+        cells = dict(zip(map(tuple, told["places"]), told["texts"], strict=True))
+        for place, (start, end) in self._spans_in(told).items():
+            if end - start != len(cells[place]):
+                cells[place] = self.text[start:end]
         return cells
+
+    async def cell_spans(self, name: str) -> dict[tuple[int, int], Span]:
+        told = await self._ask("table", name=name, placed=True)
+        return self._spans_in(told) if told else {}
+
+    def _spans_in(self, table: dict[str, Any]) -> dict[tuple[int, int], Span]:
+        if (at := table["start"]) is None:
+            return {}
+        spans = {}
+        for (row, column), text in zip(table["places"], table["texts"], strict=True):
+            spans[row, column] = self._kept((at, at + len(text)))
+            at += len(text) + 1
+        return spans
 
     async def enter_cell(self, table: str, row: int, column: int) -> bool:
         where = {"table": table, "row": row, "column": column}

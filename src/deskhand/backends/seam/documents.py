@@ -29,6 +29,8 @@ class Part(NamedTuple):
     span: Span
     kind: str | None = None
     page: int | None = None
+    # Of a cell of a table on a slide.
+    column: int | None = None
 
 
 class Body:
@@ -109,6 +111,10 @@ class Body:
     async def paragraph(self) -> Span | None:
         """Of the present caret. It may hold line breaks, and tabs that divide no cells."""
         return None
+
+    async def cell_spans(self, name: str) -> dict[tuple[int, int], Span]:
+        """Where in the text the cells of a table are, by their rows and columns."""
+        return {}
 
     async def table(self, name: str) -> Cells | None:
         return None

@@ -33,6 +33,8 @@ class Scope(NamedTuple):
     sheets: bool = True
     # Also look for the gaps that it takes calls to find.
     gaps: bool = False
+    # Also whether each of a page's words is struck out, and not only each price.
+    styles: bool = False
     # Also the whole of each long value. The engine sees to this.
     long_values: bool = False
     # The keys of the long lists whose far rows are not needed, whatever the reach.

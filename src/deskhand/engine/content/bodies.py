@@ -1,10 +1,10 @@
 """Opening the text of a field or document, and taking lines and pages out of it."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby, takewhile
 
-from deskhand.backends.seam.documents import Body, Change, Value
+from deskhand.backends.seam.documents import Body, Change, Part, Value
 from deskhand.engine.session import policy
 from deskhand.engine.session.call import Call
 from deskhand.model.documents import Span
@@ -50,21 +50,33 @@ async def pages_of(body: Body, pages: range) -> list[Span]:
 
 async def labelled(body: Body, spans: Sequence[Span] | None = None) -> str:
     """What lies outside the main text says what it is."""
-    return _labelled(body, spans, await body.generated(spans or [it.span for it in body.parts]))
-
-
-def _labelled(body: Body, spans: Sequence[Span] | None, generated: Sequence[Change]) -> str:
+    generated = await body.generated(spans or [it.span for it in body.parts])
     if spans is None and body.current_page:
         slides = groupby(body.parts, lambda it: it.page)
-        texts = (
-            (page, _labelled(body, [it.span for it in parts], generated)) for page, parts in slides
-        )
+        texts = ((page, _labelled(body, parts, generated)) for page, parts in slides)
         return "\n".join(f"[slide {number}]\n{text}" for number, text in texts if text)
     if spans is None:
-        spans = [part.span for part in body.parts] or [Span(0, len(body.text))]
-    kinds = {part.span: part.kind for part in body.parts}
-    pieces = ((kinds.get(span), _as_seen(body.text, span, generated)) for span in spans)
-    return "\n".join(f"[{kind}] {text}" if kind else text for kind, text in pieces if text)
+        return _labelled(body, body.parts or [Part(Span(0, len(body.text)))], generated)
+    known = {it.span: it for it in body.parts}
+    return _labelled(body, (known.get(it) or Part(it) for it in spans), generated)
+
+
+async def as_seen(body: Body, spans: Sequence[Span]) -> list[str]:
+    generated = await body.generated(spans) if spans else []
+    return [_as_seen(body.text, it, generated) for it in spans]
+
+
+def _labelled(body: Body, parts: Iterable[Part], generated: Sequence[Change]) -> str:
+    lines: list[str] = []
+    last = None
+    for span, kind, _, column in parts:
+        text = _as_seen(body.text, span, generated)
+        if column is not None and last is not None and column > last:
+            lines[-1] += "\t" * (column - last) + text
+        elif text or column is not None:
+            lines.append("\t" * (column or 0) + (f"[{kind}] {text}" if kind else text))
+        last = column
+    return "\n".join(lines)
 
 
 def _as_seen(text: str, span: Span, generated: Sequence[Change]) -> str:

@@ -31,6 +31,7 @@ def readable(top: Node, spans: Spans, texts: Mapping[Node, str]) -> str:
             pending += (it for it in reversed(list(node.walk())[1:]) if it in texts)
             continue
         if node.role == "table":
+            lines += (it.name for it in node.children if it.role == "text")
             lines += map("\t".join, texts_of(node, spans))
         elif line := _line(node):
             if (lead := sentences.lead_of(node, last)) is not None:

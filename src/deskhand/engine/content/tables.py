@@ -153,7 +153,8 @@ async def read(call: Call, view: View, table: Node, wanted: Wanted) -> Rows:
         if len(last.texts) == len(rows):
             return last
     found = await _of_tree(call, view, table, span)
-    texts = cut(found.texts, Wanted(tail=wanted.tail))
+    texts = await text_tables.marked_on_slide(call, view, table, found.texts)
+    texts = cut(texts, Wanted(tail=wanted.tail))
     if table.gap == "paged":
         return Rows(texts, call.notes_on(view, [Gap("office", table)]))
     has_blanks = not all(map(all, texts))

@@ -1,6 +1,7 @@
 """The tables of a Writer document, of which its tree has only the parts that are on screen."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -48,10 +49,30 @@ async def cells(call: Call, view: View, inside: Node, name: str | None) -> Cells
 async def rows(call: Call, view: View, part: Node) -> list[list[str]] | None:
     """Of the whole table that a part, or a far cell, belongs to."""
     name = part.key.table if isinstance(part.key, FarCell) else name_of(part)
-    if not (texts := await cells(call, view, part, name)):
+    if not name or not (document := document_of(part)):
         return None
+    body = await bodies.of(call, view.frame, document)
+    if not (texts := await body.table(name)):
+        return None
+    spans = await body.cell_spans(name)
+    texts |= zip(spans, await bodies.as_seen(body, [*spans.values()]), strict=True)
     height, width = (max(it) + 1 for it in zip(*texts, strict=True))
     return [[texts.get((row, it), "") for it in range(width)] for row in range(height)]
+
+
+async def marked_on_slide(
+    call: Call, view: View, table: Node, texts: list[list[str]]
+) -> list[list[str]]:
+    """With the marks that `text` gives, which its tree does not tell of."""
+    if not table.is_on_slide or not (document := document_of(table)):
+        return texts
+    body = await bodies.of(call, view.frame, document)
+    own = (it for it in body.parts if it.column is not None and it.page == body.current_page)
+    spans = [it.span for it in own]
+    waiting: defaultdict[str, list[str]] = defaultdict(list)
+    for (start, end), seen in zip(spans, await bodies.as_seen(body, spans), strict=True):
+        waiting[body.text[start:end]].append(seen)
+    return [[waiting[it].pop(0) if waiting[it] else it for it in row] for row in texts]
 
 
 def has_all(part: Node, texts: Cells) -> bool:

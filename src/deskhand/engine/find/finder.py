@@ -51,7 +51,7 @@ class Finder:
         activity: Activity | None = None,
     ) -> None:
         self.call, self.frames, self._acting, self._activity = call, frames, acting, activity
-        self._is_thorough = False
+        self._is_thorough = self._reads_styles = False
         # Whether the action is to do nothing if its target is as wanted already.
         self.goes_by_state = False
 
@@ -61,10 +61,10 @@ class Finder:
     ) -> "Finder":
         return cls(call, await call.session.frames(), acting=acting, activity=activity)
 
-    def thorough(self) -> "Finder":
+    def thorough(self, *, styles: bool = False) -> "Finder":
         """The same, with readings that have whole values, and know all that they leave out."""
         other = copy.copy(self)
-        other._is_thorough = True
+        other._is_thorough, other._reads_styles = True, styles
         return other
 
     def front(self) -> Frame:
@@ -81,7 +81,7 @@ class Finder:
         if self._activity:
             self._activity.follow(frame)
         if self._is_thorough:
-            scope = scope._replace(gaps=True, long_values=True)
+            scope = scope._replace(gaps=True, long_values=True, styles=self._reads_styles)
         view = await self.call.session.look(frame, scope)
         cost = f"{len(view.everything)} objects in {view.calls} calls"
         self.call.note(f"read {cost} from {self.call.refs.of_window(frame)}")

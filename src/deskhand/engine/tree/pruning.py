@@ -169,16 +169,15 @@ def _fold_field(field: Node) -> None:
 def _fold_label(node: Node) -> None:
     content = [child for child in node.children if child.role in _CONTENT and not child.children]
     words = sentences.own_words(node)
-    lines = sentences.joined(words)
-    said = " ".join(lines.split())
+    said = " ".join(sentences.joined(words, plainly=True).split())
+    if any(it.verbatim for it in words) and node.name in ("", said):
+        _set(node, "verbatim", sentences.joined(words))
     if sentences.change_meaning(words, node.name):
         _set(node, "name", said)
     elif not node.name:
         if len(content) < len(node.children) and node.role in ("cell", "tab"):
             return
         _set(node, "name", said or " ".join(child.name for child in content))
-        if any(it.verbatim for it in words):
-            _set(node, "verbatim", lines)
         if node.name and not said and node.role not in roles.ITEMS:
             _set(node, "inferred", "icon")
     elif node.role == "tab":
@@ -191,9 +190,18 @@ def _fold_label(node: Node) -> None:
         child
         for child in node.children
         if child not in content
-        or (extra and child.role == "text" and child.name.casefold() not in name)
+        or (
+            child.role == "text"
+            and (extra or _is_more(node, child))
+            and child.name.casefold() not in name
+        )
     )
     _set(node, "children", tuple(kept))
+
+
+def _is_more(link: Node, words: Node) -> bool:
+    """A page may name a link apart from what it shows. One word is likely the name of an icon."""
+    return link.role == "link" and (" " in words.name or any(map(str.isdigit, words.name)))
 
 
 def _opened(menu: Node, child: Node) -> list[Node]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from deskhand.model import marks
 from deskhand.model.native import Node
 
 
@@ -10,29 +11,29 @@ def lead_of(node: Node, last: Node | None) -> str | None:
     return node.lead.text if node.lead and last and last.key in node.lead.after else None
 
 
-def wording(piece: Node) -> str:
-    words = piece.verbatim or piece.name
-    return (
-        f"[struck: {words}]"
-        if "struck" in piece.states and words and "[struck: " not in words
-        else words
-    )
+def wording(piece: Node, *, plainly: bool = False) -> str:
+    """`plainly` is without what only some readings know of it, so that a name stays the same."""
+    words = piece.name if plainly else piece.verbatim or piece.name
+    if piece.lead and piece.lead.text == "^":
+        words = marks.bracketed(words)
+    is_bare = "struck" in piece.states and words and marks.unstruck(words) == words
+    return marks.struck(words) if is_bare else words
 
 
-def joined(pieces: Sequence[Node]) -> str:
+def joined(pieces: Sequence[Node], *, plainly: bool = False) -> str:
     """One that does not run on begins a line."""
     words, last = list[str](), None
     for piece in pieces:
         lead = lead_of(piece, last)
-        words += "\n" if lead is None else lead, wording(piece)
+        words += "\n" if lead is None else lead, wording(piece, plainly=plainly)
         last = piece
     return "".join(words[1:])
 
 
 def change_meaning(pieces: Sequence[Node], name: str) -> bool:
     """Whether the name is their bare words run together, which then mean something else."""
-    marks = ("struck" in it.states or (it.lead and it.lead.text in ("^", "_")) for it in pieces)
-    bare = "".join(it.name for it in pieces) if any(marks) else None
+    signs = ("struck" in it.states or (it.lead and it.lead.text in ("^", "_")) for it in pieces)
+    bare = "".join(it.name for it in pieces) if any(signs) else None
     return bare is not None and bare.replace(" ", "") == name.replace(" ", "")
 
 

@@ -38,6 +38,7 @@ _NOTES = {
     "narrow": "a table makes only the columns near its view, and has more: deskhand scroll right",
     "records": "{0} may lack its last column and its later records, and its first column may be "
     "no field: deskhand screenshot --of {0}",
+    "formula": "a formula is read without its bars and roots: deskhand screenshot",
     "unmade": "a viewer makes only the pages near its view: deskhand scroll down",
     "unread": "the far rows of a long list were not read: deskhand find --in {} TEXT",
     "no tree": "{} publishes no accessibility tree: deskhand snapshot --ocr",
@@ -48,7 +49,7 @@ _NOTES = {
 # With these, the app tells what no longer holds.
 OUTDATED = ("reordered", "redrawn")
 # These hide words, and no elements that could be named, or could come or go.
-OF_WORDS = ("painted", "field", "popup", "counted", "relay", "redrawn", "embedded")
+OF_WORDS = ("painted", "field", "popup", "counted", "relay", "redrawn", "embedded", "formula")
 
 
 class Gap(NamedTuple):

@@ -177,6 +177,7 @@ function survey(number, {view, onScreen, longest, cutAt, gaps}) {
     const mute = around.mute || (element.ariaHidden === "true" && !holds(element, focus));
     const unseen = blocked || style.visibility !== "visible";
     const record = {number: numberOf(element), box: face, away};
+    if (/^m(frac|sqrt|root|sup|subsup)$/.test(tag)) record.gap = "formula";
     if (element.id) record.id = element.getAttribute("id");
     if (/^(inline|contents)$/.test(style.display)) record.inline = true;
     else if (style.display.startsWith("inline")) record.inlineBox = true;

@@ -8,14 +8,14 @@ from functools import partial
 
 import uno
 
-from deskhand.backends.office.helper.common import Remote, reporting
+from deskhand.backends.office.helper.common import Remote, each, reporting
 from deskhand.backends.office.helper.texts import Part, Span, Text
+from deskhand.model.marks import bracketed, is_power, struck
 
 Mark = tuple[tuple[int, int], str]
 Offsets = Callable[[Iterable[Remote]], Iterable["int | None"]]
 
-# Not the end of an ordinal, or a sign such as ®.
-_POWER = re.compile(r"[-+−]?\d|[^\W\d]$")
+_FORMULA = "078B7ABA-54FC-457F-8551-6147E776A997"
 _FEW = 30
 # Single, double, bold, with slashes and with crosses.
 _STRIKES = (1, 2, 4, 5, 6)
@@ -37,6 +37,15 @@ def in_writer(text: Text, offsets_of: Offsets, wanted: Span) -> Iterator[Mark]:
         for _, at in _placed(text, notes.Count, anchor_of, offsets_of, wanted):
             # The string has a note's number right behind the words, or the figure, before it.
             yield (at, at + 1), f"^{text.string[at : at + 1]}"
+    yield from _formulas(text, offsets_of, wanted)
+
+
+def _formulas(text: Text, offsets_of: Offsets, wanted: Span) -> Iterator[Mark]:
+    """The string has nothing in their place."""
+    for item in each(text.document.EmbeddedObjects):
+        for at in offsets_of([item.Anchor] * (item.CLSID.upper() == _FORMULA)):
+            if at is not None and wanted[0] <= at <= wanted[1]:
+                yield (at, at), f"[formula: {' '.join(item.Model.Formula.split())}]"
 
 
 def _anchor_of(notes: Remote, index: int) -> Remote:
@@ -88,9 +97,9 @@ def _marks_of(run: Remote, at: int, string: str) -> Iterator[Mark]:
         return
     if run.CharStrikeout in _STRIKES:
         for line in re.finditer(r"\S(.*\S)?", words):
-            yield (at + line.start(), at + line.end()), f"[struck: {line[0]}]"
-    elif run.CharEscapement > 0 and (before.isalnum() or before == ")") and _POWER.match(words):
-        yield (at, at + 1), f"^{words[0]}"
+            yield (at + line.start(), at + line.end()), struck(line[0])
+    elif run.CharEscapement > 0 and is_power(before, power := words.rstrip()):
+        yield (at, at + len(power)), f"^{bracketed(power)}"
     elif run.CharEscapement < 0 and before.isdigit() and words[0].isdigit():
         yield (at, at + 1), f"_{words[0]}"
 

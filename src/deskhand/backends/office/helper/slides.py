@@ -83,4 +83,4 @@ def tables_shown(window: Window) -> list[list[str]]:
     """The texts of the cells of each table on the current slide, from the back to the front."""
     shapes = each(window.controller.CurrentPage)
     tables = (it for it in shapes if it.ShapeType.endswith("TableShape"))
-    return [[cell.String for cell in texts_in(it)] for it in tables]
+    return [[cell.String for cell, _ in texts_in(it)] for it in tables]

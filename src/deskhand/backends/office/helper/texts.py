@@ -22,6 +22,8 @@ class Part(NamedTuple):
     page: int | None
     # What it hangs on: a note, a shape, a field or a page style.
     anchor: Remote
+    # Of a cell of a table that is a shape.
+    column: int | None = None
 
 
 class Text:
@@ -50,16 +52,17 @@ class Text:
         self._strings.append(string)
 
     def add_shape(self, shape: Remote, kind: str | None, page: int | None = None) -> None:
-        for text in texts_in(shape):
+        for text, column in texts_in(shape):
             # A slide's empty shapes and cells can be filled.
             is_own = text is shape or shape.ShapeType.endswith("TableShape")
             if (string := text.String) or (page and is_own):
                 self.add(text, string, kind, shape, page)
+                self.parts[-1] = self.parts[-1]._replace(column=column)
 
     def describe(self) -> dict[str, Any]:
         return {
             "text": self.shown(),
-            "parts": [(it.start, it.end, it.kind, it.page) for it in self.parts],
+            "parts": [(it.start, it.end, it.kind, it.page, it.column) for it in self.parts],
             "read_only": self.document.isReadonly(),
             "modified": self.document.isModified(),
             "deleted": self.deleted(),
@@ -132,7 +135,8 @@ def made_by_app() -> RefusalError:
     return RefusalError("read_only", message, "name other words, or use the app's own dialog")
 
 
-def texts_in(shape: Remote) -> Iterator[Remote]:
+def texts_in(shape: Remote) -> Iterator[tuple[Remote, int | None]]:
+    """Each with its column, if it is a cell."""
     kind = shape.ShapeType
     if kind.endswith("GroupShape"):
         for inner in each(shape):
@@ -141,6 +145,6 @@ def texts_in(shape: Remote) -> Iterator[Remote]:
         table = shape.Model
         for row in reporting(range(table.RowCount)):
             cells = (table.getCellByPosition(it, row) for it in range(table.ColumnCount))
-            yield from (it for it in cells if not it.isMerged())
+            yield from ((it, column) for column, it in enumerate(cells) if not it.isMerged())
     elif hasattr(shape, "createTextCursor"):
-        yield shape
+        yield shape, None

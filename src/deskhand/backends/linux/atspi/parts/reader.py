@@ -164,7 +164,7 @@ class AtspiReader(WindowReader, Reader):
         if self._screen and walk.toolkit.keeps_old_cells:
             await redrawn.check(app, CellPixels(app, self._screen, frame, walk.kept))
             redrawn.take_back(app, walk.kept)
-        node = await _draft(app, walk, top, frame if scope.bounds else None)
+        node = await _draft(app, walk, top, scope, frame if scope.bounds else None)
         if frame.popups and self.is_told_of_popups and not walk.toolkit.hides_popups:
             node.gap = node.gap if any(it.floating for it in walk.kept) else "popup"
         walk.note_cost()
@@ -179,13 +179,13 @@ async def finish(app: App, walk: Walk, top: Raw, scope: Scope) -> Draft:
     """Read all that is below an object that has been described."""
     await _read_below(app, walk, top, scope)
     redrawn.take_back(app, walk.kept)
-    return await _draft(app, walk, top)
+    return await _draft(app, walk, top, scope)
 
 
-async def _draft(app: App, walk: Walk, top: Raw, frame: Frame | None = None) -> Draft:
+async def _draft(app: App, walk: Walk, top: Raw, scope: Scope, frame: Frame | None = None) -> Draft:
     node = Maker(app, walk.toolkit, frame).node(top)
     if any(it.in_page for it in walk.kept):
-        await flow.join(app, walk.toolkit, node)
+        await flow.join(app, walk.toolkit, node, scope.styles)
     return node
 
 

@@ -31,6 +31,8 @@ def correct(raw: Raw, node: Draft) -> None:
         _put_in_its_place(node)
     elif raw.role == Role.LANDMARK and _is_unmade_page(raw):
         node.gap = "unmade"
+    elif raw.role in (Role.MATH_FRACTION, Role.MATH_ROOT):
+        node.gap = "formula"
     elif _is_relay(raw):
         node.gap = "relay"
 

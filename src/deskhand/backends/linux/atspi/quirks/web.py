@@ -1,5 +1,6 @@
 """What Chromium and Firefox have in common."""
 
+import re
 from typing import ClassVar
 
 from deskhand.backends.linux.atspi.link.protocol import Role, State
@@ -11,6 +12,7 @@ from deskhand.model.native import Draft
 
 _NAMED_BY_CONTENT = frozenset({"cell", "row", "columnheader", "rowheader", "text", "paragraph"})
 BULLETS = "•◦▪■ "
+CURRENCY = re.compile("[$€£¥₹]")
 _BULLETED = ("listitem", "treeitem", "menuitem")
 
 
@@ -46,6 +48,8 @@ class Web(Toolkit):
             # Firefox shows the list of a closed drop-down as if it were open.
             return True
         named_button = raw.role == Role.PUSH_BUTTON and bool(raw.name) and raw.in_page
+        # A price in it may be raised in part, or struck out.
+        named_button = named_button and not CURRENCY.search(raw.name)
         return named_button or raw.role in (Role.ENTRY, Role.SPIN_BUTTON) or super().is_leaf(raw)
 
     def is_only_layout(self, raw: Raw) -> bool:

@@ -167,7 +167,7 @@ def _holds_prose(raw: Raw, role: str, toolkit: Toolkit) -> bool:
     if toolkit.inline_text:
         # Thunderbird's own panes and notices are pages in all but their role.
         is_in_pane = raw.role == Role.SECTION and (not raw.children or bool(raw.ancestor(*_PANES)))
-        if role == "link":
+        if role in ("link", "button") and raw.in_page:
             return any(it.role != Role.IMAGE for it in raw.children)
         return role in _INLINE and (raw.in_page or role in _PROSE or is_in_pane)
     is_icon = raw.role == Role.ICON and role in roles.ITEMS
