@@ -325,3 +325,17 @@ def test_enter_after_a_fill_in_a_popover_goes_to_the_field(hand, open_case):
     hand("fill", "role=textbox", "Milk")
     hand("press", "enter")
     assert case.log == ["Milk"]
+
+
+def test_an_item_that_keeps_its_menu_open_is_clicked_once(hand, open_case):
+    case = open_case("qt", """
+        class Staying(QMenu):
+            def mouseReleaseEvent(self, event):
+                if item := self.actionAt(event.pos()): log(item.text()); item.setText("Unmute")
+        menu = Staying(w); menu.addAction("Mute")
+        add(label := QLabel("File", contextMenuPolicy=Qt.ContextMenuPolicy.CustomContextMenu))
+        label.customContextMenuRequested.connect(lambda _: menu.popup(QCursor.pos() + QPoint(9, 9)))
+    """)  # fmt: skip
+    hand("right-click", "File")
+    hand("menu", "Mute")
+    assert case.log == ["Mute"]

@@ -59,7 +59,8 @@ def test_a_phrase_is_found_across_elements(hand, open_case, toolkit):
         toolkit,
         """<p onclick="log('total')">Total: <b>$</b><span id=sum>4</span>.50</p>
         <button onclick="sum.textContent = 5">More</button>
-        <a href=#>Shoes <s>$70</s> $60</a>""",
+        <a href=#><img alt=Shoes width=9 height=9> <s>$70</s> $60</a>
+        <p><a href=#>Delete</a> <a href=#>account</a></p>""",
     )
     assert hand("find", "$4.50")["count"] == 1
     hand.fails("not_found", "find", "$4 .50")
@@ -67,8 +68,9 @@ def test_a_phrase_is_found_across_elements(hand, open_case, toolkit):
     hand("click", "More", "--expect", "$5.50")
     hand("click", "Total: $5.50")
     assert case.log == ["total"]
-    assert hand.one("role=link")["name"] == "Shoes [struck: $70] $60"
-    hand("expect", "role=link", "--text", "Shoes $70 $60")
+    hand.fails("not_found", "find", 'role=link name="Delete account"')
+    assert hand.one("role=link index=0")["name"] == "Shoes [struck: $70] $60"
+    hand("expect", "role=link index=0", "--text", "Shoes $70 $60")
 
 
 def test_a_figure_stays_apart_from_unseen_words_and_a_fraction_is_owned_up_to(

@@ -2,7 +2,9 @@
 
 import re
 
-_STRUCK = re.compile(r"\[struck: (.*?)\]", re.DOTALL)
+# In a mark, this stands for the words that it is put around.
+OWN_WORDS = "\0"
+_STRUCK = re.compile(r"\[struck: ((?:[^\[\]]|\[[^\[\]]*\])*)\]")
 # Not the end of an ordinal, a sign such as ®, or a note in brackets.
 _POWER = re.compile(r"(?!(st|nd|rd|th|er|re|ème|TM|SM)\W*$)[-+−(]?[^\W_]")
 _SUM = re.compile(r"(?!\().+[-+−*/].")
@@ -21,5 +23,7 @@ def is_power(before: str, raised: str) -> bool:
     return (before.isalnum() or before == ")") and bool(_POWER.match(raised))
 
 
-def bracketed(power: str) -> str:
-    return f"({power})" if _SUM.match(power) else power
+def bracketed(power: str, shown: str | None = None) -> str:
+    """`shown` is what stands for it."""
+    shown = shown or power
+    return f"({shown})" if _SUM.match(power) else shown

@@ -105,7 +105,10 @@ class Body:
         return Format()
 
     async def generated(self, spans: Sequence[Span]) -> list[Change]:
-        """What the app shows in place of its text, such as a list's numbers, in order."""
+        """What the app shows in place of its text, such as a list's numbers, in order.
+
+        A mark that goes around its stretch has `OWN_WORDS` in it.
+        """
         return []
 
     async def paragraph(self) -> Span | None:

@@ -2,14 +2,18 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby
 
 from deskhand.backends.seam.documents import Body, Change, Part, Value
 from deskhand.engine.session import policy
 from deskhand.engine.session.call import Call
 from deskhand.model.documents import Span
 from deskhand.model.errors import DeskhandError
+from deskhand.model.marks import OWN_WORDS
 from deskhand.model.native import Frame, Node
+
+# So many marks before a stretch are looked at for one that reaches into it.
+_MOST_NESTED = 8
 
 
 async def of(call: Call, frame: Frame, node: Node) -> Body:
@@ -80,12 +84,26 @@ def _labelled(body: Body, parts: Iterable[Part], generated: Sequence[Change]) ->
 
 
 def _as_seen(text: str, span: Span, generated: Sequence[Change]) -> str:
+    first, end = (bisect_left(generated, it, key=_start) for it in (span.start, span.end + 1))
+    # Each with its place, its turn there, and where the text goes on after it.
+    inserts: list[tuple[int, int, str, int]] = []
+    for (start, stop), shown in generated[max(first - _MOST_NESTED, 0) : end]:
+        opening, wraps, closing = shown.partition(OWN_WORDS)
+        if wraps and (low := max(start, span.start)) < (high := min(stop, span.end)):
+            inserts += (low, len(text) - high + 1, opening, low), (high, -1 - low, closing, high)
+        elif not wraps and start >= span.start:
+            # What stands at the end of a page's last line belongs to the next page.
+            if start < span.end or (start == stop and not text[span.start : start].endswith("\n")):
+                inserts.append((start, 0, shown, stop))
     pieces, done = list[str](), span.start
-    first = bisect_left(generated, span.start, key=lambda it: it.span.start)
-    for (start, end), shown in takewhile(lambda it: it.span.start < span.end, generated[first:]):
-        pieces += text[done:start], shown
-        done = end
+    for at, _, shown, after in sorted(inserts):
+        pieces += text[done:at], shown
+        done = max(done, after)
     return "".join([*pieces, text[done : span.end]])
+
+
+def _start(change: Change) -> int:
+    return change.span.start
 
 
 def _past_the_end(unit: str, asked: range, count: int) -> DeskhandError:

@@ -153,8 +153,9 @@ async def read(call: Call, view: View, table: Node, wanted: Wanted) -> Rows:
         if len(last.texts) == len(rows):
             return last
     found = await _of_tree(call, view, table, span)
-    texts = await text_tables.marked_on_slide(call, view, table, found.texts)
-    texts = cut(texts, Wanted(tail=wanted.tail))
+    if (marked := await text_tables.marked_on_slide(call, view, table, found.texts)) is None:
+        found.notes.append("some of these words may be raised or struck out: deskhand text")
+    texts = cut(marked or found.texts, Wanted(tail=wanted.tail))
     if table.gap == "paged":
         return Rows(texts, call.notes_on(view, [Gap("office", table)]))
     has_blanks = not all(map(all, texts))

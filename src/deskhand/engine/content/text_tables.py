@@ -1,7 +1,7 @@
 """The tables of a Writer document, of which its tree has only the parts that are on screen."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -62,17 +62,20 @@ async def rows(call: Call, view: View, part: Node) -> list[list[str]] | None:
 
 async def marked_on_slide(
     call: Call, view: View, table: Node, texts: list[list[str]]
-) -> list[list[str]]:
-    """With the marks that `text` gives, which its tree does not tell of."""
+) -> list[list[str]] | None:
+    """With the marks that `text` gives. None if it cannot be told which cells have them."""
     if not table.is_on_slide or not (document := document_of(table)):
         return texts
     body = await bodies.of(call, view.frame, document)
     own = (it for it in body.parts if it.column is not None and it.page == body.current_page)
     spans = [it.span for it in own]
-    waiting: defaultdict[str, list[str]] = defaultdict(list)
+    readings: defaultdict[str, list[str]] = defaultdict(list)
     for (start, end), seen in zip(spans, await bodies.as_seen(body, spans), strict=True):
-        waiting[body.text[start:end]].append(seen)
-    return [[waiting[it].pop(0) if waiting[it] else it for it in row] for row in texts]
+        readings[body.text[start:end]].append(seen)
+    counts = Counter(it for row in texts for it in row)
+    if any(len(set(readings[it])) > 1 and len(readings[it]) != n for it, n in counts.items()):
+        return None
+    return [[readings[it].pop(0) if readings[it] else it for it in row] for row in texts]
 
 
 def has_all(part: Node, texts: Cells) -> bool:

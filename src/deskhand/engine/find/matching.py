@@ -170,8 +170,10 @@ def across_pieces(
         for span in phrases.loose(secrets, words, phrase):
             first, last = (bisect_right(starts, at) - 1 for at in (span.start, span.end - 1))
             is_whole = (span.start, span.end) == (starts[first], places[last].stop)
-            if first != last and (is_whole or not whole):
-                yield Across(run[first], words, span)
+            # A link has a name of its own, and is not what a longer one names.
+            named = [it for it in run[first : last + 1] if not whole or it.role == "text"]
+            if first != last and named and (is_whole or not whole):
+                yield Across(named[0], words, span)
 
 
 def foremost(view: View, found: list[Node], fits: Collection[str]) -> list[Node]:

@@ -172,9 +172,9 @@ def _fold_label(node: Node) -> None:
     said = " ".join(sentences.joined(words, plainly=True).split())
     if any(it.verbatim for it in words) and node.name in ("", said):
         _set(node, "verbatim", sentences.joined(words))
-    if sentences.change_meaning(words, node.name):
-        _set(node, "name", said)
-    elif not node.name:
+    if node.name and words:
+        _set(node, "name", sentences.marked(node.name, words))
+    if not node.name:
         if len(content) < len(node.children) and node.role in ("cell", "tab"):
             return
         _set(node, "name", said or " ".join(child.name for child in content))
@@ -186,17 +186,9 @@ def _fold_label(node: Node) -> None:
     # Text that the name leaves out stays, such as the second line of a row.
     name = node.name.casefold()
     extra = node.role in roles.ITEMS or "expanded" in node.states
-    kept = (
-        child
-        for child in node.children
-        if child not in content
-        or (
-            child.role == "text"
-            and (extra or _is_more(node, child))
-            and child.name.casefold() not in name
-        )
-    )
-    _set(node, "children", tuple(kept))
+    texts = (it for it in content if it.role == "text" and (extra or _is_more(node, it)))
+    folded = set(content).difference(it for it in texts if it.name.casefold() not in name)
+    _set(node, "children", tuple(it for it in node.children if it not in folded))
 
 
 def _is_more(link: Node, words: Node) -> bool:

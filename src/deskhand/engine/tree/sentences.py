@@ -1,9 +1,14 @@
 """The pieces of a page's text that run on from one another, read as one."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from deskhand.model import marks
 from deskhand.model.native import Node
+from deskhand.model.quoting import MASKING
+
+_NAMED_BY_SENTENCE = ("listitem", "heading")
+_LONGEST_MARKED = 2000
 
 
 def lead_of(node: Node, last: Node | None) -> str | None:
@@ -13,7 +18,10 @@ def lead_of(node: Node, last: Node | None) -> str | None:
 
 def wording(piece: Node, *, plainly: bool = False) -> str:
     """`plainly` is without what only some readings know of it, so that a name stays the same."""
-    words = piece.name if plainly else piece.verbatim or piece.name
+    words = piece.name
+    # A secret is known by its exact text, which other spaces or marks would hide.
+    if piece.verbatim and not plainly and MASKING.get()(words) == words:
+        words = piece.verbatim
     if piece.lead and piece.lead.text == "^":
         words = marks.bracketed(words)
     is_bare = "struck" in piece.states and words and marks.unstruck(words) == words
@@ -30,11 +38,27 @@ def joined(pieces: Sequence[Node], *, plainly: bool = False) -> str:
     return "".join(words[1:])
 
 
-def change_meaning(pieces: Sequence[Node], name: str) -> bool:
-    """Whether the name is their bare words run together, which then mean something else."""
-    signs = ("struck" in it.states or (it.lead and it.lead.text in ("^", "_")) for it in pieces)
-    bare = "".join(it.name for it in pieces) if any(signs) else None
-    return bare is not None and bare.replace(" ", "") == name.replace(" ", "")
+def marked(name: str, pieces: Sequence[Node]) -> str:
+    """A name that the browser has made of their bare words, with their marks put in."""
+    if len(name) > _LONGEST_MARKED or not any(map(_is_marked, pieces)):
+        return name
+    runs = list(among(pieces))
+    alone = set(pieces).difference(*runs)
+    order, done = {it: at for at, it in enumerate(pieces)}, 0
+    for run in sorted([*runs, *([it] for it in alone)], key=lambda it: order[it[0]]):
+        letters = "".join(it.name for it in run).replace(" ", "")
+        if found := re.compile(" ?".join(map(re.escape, letters))).search(name, done):
+            words = " ".join(joined(run, plainly=True).split())
+            words = words if any(map(_is_marked, run)) else found[0]
+            name, done = (
+                name[: found.start()] + words + name[found.end() :],
+                found.start() + len(words),
+            )
+    return name
+
+
+def _is_marked(piece: Node) -> bool:
+    return "struck" in piece.states or (piece.lead is not None and piece.lead.text in ("^", "_"))
 
 
 def among(nodes: Iterable[Node]) -> Iterator[list[Node]]:
@@ -62,16 +86,23 @@ def laid_out(run: Sequence[Node]) -> tuple[str, list[range]]:
 
 
 def own_words(node: Node) -> list[Node]:
-    """Its children that are words, with the links that stand among those."""
-    runs = (run for run in among(node.children) if any(it.role == "text" for it in run))
-    inside = {it for run in runs for it in run}
-    return [it for it in node.children if it in inside or (it.role == "text" and not it.children)]
+    """Its children that are words. In an item or a heading, the links among those are too."""
+    links = _links_among_words(node.children) if node.role in _NAMED_BY_SENTENCE else set()
+    return [it for it in node.children if it in links or (it.role == "text" and not it.children)]
 
 
 def unsaid(node: Node) -> Sequence[Node]:
     """Its children, without the links whose words are in its name."""
-    if not node.name or node.role not in ("listitem", "heading"):
+    if not node.name or node.role not in _NAMED_BY_SENTENCE:
         return node.children
-    links = (it for it in node.children if it.role == "link" and not it.children)
-    said = {it for it in links if it.name and it.name in node.name}
-    return [it for it in node.children if it not in said]
+    rest, done = list[Node](), 0
+    for it in node.children:
+        at = node.name.find(it.name, done) if it.role == "link" and it.name else -1
+        rest += it.children if at >= 0 else [it]
+        done = max(done, at)
+    return rest
+
+
+def _links_among_words(nodes: Sequence[Node]) -> set[Node]:
+    runs = (run for run in among(nodes) if any(it.role == "text" for it in run))
+    return {it for run in runs for it in run}

@@ -10,7 +10,7 @@ import uno
 
 from deskhand.backends.office.helper.common import Remote, each, reporting
 from deskhand.backends.office.helper.texts import Part, Span, Text
-from deskhand.model.marks import bracketed, is_power, struck
+from deskhand.model.marks import OWN_WORDS, bracketed, is_power, struck
 
 Mark = tuple[tuple[int, int], str]
 Offsets = Callable[[Iterable[Remote]], Iterable["int | None"]]
@@ -36,7 +36,7 @@ def in_writer(text: Text, offsets_of: Offsets, wanted: Span) -> Iterator[Mark]:
         anchor_of = partial(_anchor_of, notes)
         for _, at in _placed(text, notes.Count, anchor_of, offsets_of, wanted):
             # The string has a note's number right behind the words, or the figure, before it.
-            yield (at, at + 1), f"^{text.string[at : at + 1]}"
+            yield (at, at + 1), f"^{OWN_WORDS}"
     yield from _formulas(text, offsets_of, wanted)
 
 
@@ -97,17 +97,8 @@ def _marks_of(run: Remote, at: int, string: str) -> Iterator[Mark]:
         return
     if run.CharStrikeout in _STRIKES:
         for line in re.finditer(r"\S(.*\S)?", words):
-            yield (at + line.start(), at + line.end()), struck(line[0])
+            yield (at + line.start(), at + line.end()), struck(OWN_WORDS)
     elif run.CharEscapement > 0 and is_power(before, power := words.rstrip()):
-        yield (at, at + len(power)), f"^{bracketed(power)}"
+        yield (at, at + len(power)), f"^{bracketed(power, OWN_WORDS)}"
     elif run.CharEscapement < 0 and before.isdigit() and words[0].isdigit():
-        yield (at, at + 1), f"_{words[0]}"
-
-
-def apart(marks: Iterable[Mark]) -> list[Mark]:
-    """In order, without any that begins inside another."""
-    kept: list[Mark] = []
-    for mark in sorted(marks, key=lambda it: (it[0][0], it[0][1] > it[0][0], -it[0][1])):
-        if not kept or mark[0][0] >= kept[-1][0][1]:
-            kept.append(mark)
-    return kept
+        yield (at, at + 1), f"_{OWN_WORDS}"

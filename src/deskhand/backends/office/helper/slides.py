@@ -26,8 +26,9 @@ class Slides(Text):
         return {**super().describe(), "page": getattr(self.controller.CurrentPage, "Number", None)}
 
     def generated(self, spans: list[Span]) -> Sequence[tuple[Span, str]]:
-        filled = (self.part_of(it) for it in reporting(spans) if it[0] < it[1])
-        return marks.apart(mark for it in filled for mark in marks.in_shape(it, self.string))
+        starts = {start for start, end in spans if start < end}
+        filled = (it for it in reporting(self.parts) if it.start in starts)
+        return sorted(mark for it in filled for mark in marks.in_shape(it, self.string))
 
     def page_count(self) -> int:
         return int(self.document.DrawPages.Count)

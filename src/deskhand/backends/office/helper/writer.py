@@ -82,7 +82,7 @@ class Writer(Text):
         hidden = writer_hidden.marks(self, self._offsets)
         ends = [end for it in spans if it[1] <= self.parts[0].end for end in it] or [0]
         styled = marks.in_writer(self, self._offsets, (min(ends), max(ends)))
-        return marks.apart([*numbers, *hidden, *pages, *styled])
+        return sorted([*numbers, *hidden, *pages, *styled])
 
     def has_fields(self, spans: list[Span]) -> bool:
         return any(self._fields.awaits_words(it) for it in spans if self._is_searched(it))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from deskhand.backends.office.helper.common import Remote, each, reporting
 from deskhand.backends.office.helper.texts import Text
+from deskhand.model.marks import OWN_WORDS
 
 # Of more paragraphs than this, Writer does not say whether they share a format.
 _MOST_PARAGRAPHS = 1000
@@ -24,7 +25,7 @@ def marks(
         found += zip(offsets_of(it.Start for it in reporting(runs)), runs)
     for at, words in sorted((at, str(it.String)) for at, it in found if at is not None):
         for line in words.split("\n") if at >= done and text.string.startswith(words, at) else ():
-            yield from [((at, at + len(line)), f"[hidden: {line}]")] * bool(line)
+            yield from [((at, at + len(line)), f"[hidden: {OWN_WORDS}]")] * bool(line)
             at, done = at + len(line) + 1, at + len(line)
 
 

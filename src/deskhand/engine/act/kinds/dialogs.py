@@ -26,6 +26,7 @@ from deskhand.model.names import folded, plain
 from deskhand.model.native import Node
 
 _ESCAPE_LIMIT = 1.0
+_AGREEING = frozenset({"ok", "yes"})
 _MNEMONIC = re.compile(r"\s*[(（]_?&?\w[)）]")
 
 
@@ -91,12 +92,16 @@ def _answers(dialog: Node) -> list[Node]:
 
 
 def _beside_cancel(buttons: list[Node]) -> list[Node]:
-    """If one of those goes on, then a Save or an Open elsewhere is about something else."""
+    """If those are the dialog's own, then a Save or an Open elsewhere is about something else."""
     cancelling = _called(buttons, CANCELLING)
     box = cancelling[0].whole if len(cancelling) == 1 else None
     while box and len(row := [it for it in box.walk_parts() if it in buttons]) == 1:
         box = box.whole
-    return row if box and _starting(row, PROCEEDING | ACCEPTING) else []
+    if not box or _called([it for it in buttons if it not in row], _AGREEING):
+        return []
+    going_on = _starting(row, PROCEEDING | ACCEPTING)
+    is_own = buttons[-1] in row or any(it.is_default for it in going_on)
+    return row if going_on and is_own else []
 
 
 def _starting(buttons: list[Node], words: frozenset[str]) -> list[Node]:

@@ -14,6 +14,7 @@ from deskhand.engine.act.judging import goals
 from deskhand.engine.act.judging.goals import Goal, NoGoal
 from deskhand.engine.act.kinds import arrows, leaving
 from deskhand.engine.session.call import Call
+from deskhand.engine.tree.diff import content
 from deskhand.model import roles
 from deskhand.model.errors import DeskhandError
 from deskhand.model.geometry import Point
@@ -56,24 +57,23 @@ async def activate(act: Act, node: Node) -> bool:
 
 async def _tap_in_menu(act: Act, item: Node) -> bool:
     """A menu may drop a click that comes so soon that it could be a slip of the hand."""
-    opened_at = act.delivery.sent_at if act.delivery.count else act.call.session.last_action_at
+    opened_at = act.delivery.sent_at if act.delivery.count else act.call.session.last_opening_at
     opened, popups = act.watch.scene, act.frame.popups
+    opened.give_refs()
     await tap(act, item)
 
     async def is_taken() -> bool:
+        # The pointer lights the item up, whether the click is taken or not.
+        old = {it.ref: content(it, "selected") for it in opened.elements.get(act.frame.key, ())}
         news = act.watch.scene.since(opened)
-        is_lit = all("focused" in it.states or it.role == "menuitem" for it in news.changed)
-        has_news = news.added or news.removed or not is_lit
-        return act.frame.popups != popups or bool(has_news) or await act.watch.texts.has_changed()
+        changed = any(content(it, "selected") != old.get(it.ref) for it in news.changed)
+        if changed or news.added or news.removed or act.frame.popups != popups:
+            return True
+        return await act.watch.texts.has_changed() or await act.watch.paint.has_changed()
 
-    is_early = act.delivery.sent_at < opened_at + _MENU_GUARD
-    if (
-        is_early
-        and not await act.watch.settle(is_taken)
-        and not await act.watch.paint.has_changed()
-    ):
-        await asyncio.sleep(opened_at + _MENU_GUARD - time.monotonic())
-        await tap(act, item)
+    if act.delivery.sent_at < opened_at + _MENU_GUARD:
+        if not await act.watch.settle(is_taken, _MENU_GUARD):
+            await tap(act, item)
     return True
 
 
