@@ -8,7 +8,6 @@ from deskhand.backends.linux.atspi.bus import App, Bus
 from deskhand.backends.linux.atspi.link.gateway import AppGoneError
 from deskhand.backends.linux.atspi.link.protocol import Role, State
 from deskhand.backends.linux.atspi.lists import grids
-from deskhand.backends.linux.atspi.pages import flow
 from deskhand.backends.linux.atspi.placement import Placement
 from deskhand.backends.linux.atspi.quirks.base import Visibility
 from deskhand.backends.linux.atspi.quirks.gtk3 import Gtk3
@@ -18,6 +17,7 @@ from deskhand.backends.linux.atspi.reading import (
     drop_downs,
     nameless,
     owners,
+    page_text,
     redrawn,
     strays,
     toplevels,
@@ -185,7 +185,7 @@ async def finish(app: App, walk: Walk, top: Raw, scope: Scope) -> Draft:
 async def _draft(app: App, walk: Walk, top: Raw, scope: Scope, frame: Frame | None = None) -> Draft:
     node = Maker(app, walk.toolkit, frame).node(top)
     if any(it.in_page for it in walk.kept):
-        await flow.join(app, walk.toolkit, node, scope.styles)
+        await page_text.join(app, walk.toolkit, node, scope.styles)
     return node
 
 
