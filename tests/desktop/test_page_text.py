@@ -35,6 +35,11 @@ LINES = {
     "<p>Rated 4.5<span style='margin-left: 8px; color: red'>120</span></p>": ["Rated 4.5 120"],
     "<div style='display: flex'><span>$</span><span>4</span><span>.50</span></div>": ["$4.50"],
     "<div><a href=# aria-label=View>Mug $8</a></div>": ["View", "Mug $8"],
+    "<blockquote>I pay<br>900<blockquote>No</blockquote></blockquote>": [
+        "> I pay",
+        "> 900",
+        "> > No",
+    ],
     "<div>7<div>8</div>9</div>": ["7", "8", "9"],
     "<div>Inbox 1<span id=c style='margin-left: 9px' onclick=1>2</span></div>": ["Inbox 1 2"],
     "<table><caption>Sums</caption><tr><th>A<th>B<tr><td>$<b>1</b>2<td>10<sup>3</sup></table>": [

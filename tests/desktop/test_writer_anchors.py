@@ -151,39 +151,3 @@ def test_marks_controls_and_numbers_keep_their_meaning(desktop, hand, open_file,
     assert [it.text for it in documents.inside(path, ".//text:bookmark-ref")] == ["Beta plc"]
     assert not documents.inside(path, "office:body//text:page-number")
     assert 'loext:checked="true"' in saved and "showing-place-holder" not in saved
-
-
-def test_raised_and_struck_words_are_marked_in_writer_and_on_slides(desktop, hand, open_file):
-    looks = {"up": 'text-position="super 58%"', "out": 'text-line-through-style="solid"'}
-    styles = "".join(
-        f'<style:style style:name="{name}" style:family="text">'
-        f"<style:text-properties style:{look}/></style:style>"
-        for name, look in looks.items()
-    )
-    span = '<text:span text:style-name="{}">{}</text:span>'.format
-    line = f"<text:p>2{span('up', 10)} on the 1{span('up', 'st')}: {span('out', '$4')} $3</text:p>"
-    read = "2^10 on the 1st: [struck: $4] $3"
-    note = (
-        '<text:p>Total 25<text:note text:id="n" text:note-class="footnote"><text:note-body>'
-        "<text:p>Net</text:p></text:note-body></text:note></text:p>"
-    )
-    table = documents.text_table(["a", "", f"10{span('up', 3)}"], ["b", span("out", "c"), "d"])
-    rows = [["a", "", "10^3"], ["b", "[struck: c]", "d"]]
-    open_file(
-        "soffice",
-        documents.flat(desktop.home / "a.fodt", "text", note + line * 120 + table, styles),
-    )
-    assert hand("text", "role=document")["text"].split("\n")[:121] == ["Total 25^1", *[read] * 120]
-    assert set(hand("text", "role=document", "--page", "2")["text"].splitlines()) == {read}
-    hand("press", "ctrl+end")
-    assert hand("table")["rows"] == rows
-    assert hand("replace", "$4", "$5", "--nth", "1")["verified"] is True
-
-    box = f'<draw:frame svg:width="20cm" svg:height="5cm"><draw:text-box>{line}</draw:text-box>'
-    frame = f'<draw:frame svg:y="8cm" svg:width="20cm" svg:height="5cm">{table}</draw:frame>'
-    slide = f"<draw:page>{box}</draw:frame>{frame}</draw:page>"
-    open_file("soffice", documents.flat(desktop.home / "b.fodp", "presentation", slide, styles))
-    assert hand("text", "role=document")["text"] == "\n".join(
-        ["[slide 1]", read, *map("\t".join, rows)]
-    )
-    assert hand("table")["rows"] == rows

@@ -99,6 +99,7 @@ class Draft:
     sheet: Sheet | None = None
     shares_text: bool = False
     is_paged: bool = False
+    is_quote: bool = False
     is_on_slide: bool = False
     is_named_by_place: bool = False
     checkable: bool = False
@@ -172,6 +173,8 @@ class Node(Struct, frozen=True, eq=False):
     shares_text: bool = False
     # Whether it is a document of pages or slides, which lists only what is on screen.
     is_paged: bool = False
+    # Whether it is a quotation on a page, such as of the mail that is answered.
+    is_quote: bool = False
     # Whether it is a table on a slide, whose paragraphs are right only in a whole reading, and
     # pass what is done to them on to the cell that was last clicked.
     is_on_slide: bool = False

@@ -39,7 +39,7 @@ def describe(node: Draft, told: Json, is_editor: bool) -> None:
     if told.get("ignored"):
         return
     word = told.get("role", {}).get("value", "")
-    role = role_of(word)
+    role, node.is_quote = role_of(word), word == "blockquote"
     # An element that is only contenteditable keeps the role of its tag.
     node.role = role = "textbox" if is_editor and role not in roles.FIELDS else role
     has = {it["name"]: it["value"].get("value") for it in told.get("properties", ())}

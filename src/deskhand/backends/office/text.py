@@ -23,13 +23,14 @@ class OfficeBody(Body):
         deleted: list[list[int]],
         modified: bool,
         page: int | None = None,
+        hidden_pages: Sequence[int] = (),
     ) -> None:
         deletions = Deletions(deleted)
         super().__init__(deletions.kept_text(text))
         self._kept, self._own = deletions.kept, deletions.own
         self.parts = [Part(self._kept(it[:2]), *it[2:]) for it in parts]
         self.is_read_only, self.is_modified = read_only, modified
-        self.current_page = page
+        self.current_page, self.hidden_pages = page, hidden_pages
         self._link, self._number, self._has_deletions = link, number, bool(deleted)
 
     async def selection(self) -> Span | None:
@@ -87,13 +88,8 @@ class OfficeBody(Body):
         return self._spans_in(told) if told else {}
 
     def _spans_in(self, table: dict[str, Any]) -> dict[tuple[int, int], Span]:
-        if (at := table["start"]) is None:
-            return {}
-        spans = {}
-        for (row, column), text in zip(table["places"], table["texts"], strict=True):
-            spans[row, column] = self._kept((at, at + len(text)))
-            at += len(text) + 1
-        return spans
+        placed = zip(table["places"], table["spans"], strict=False)
+        return {(row, column): self._kept(span) for (row, column), span in placed}
 
     async def enter_cell(self, table: str, row: int, column: int) -> bool:
         where = {"table": table, "row": row, "column": column}

@@ -78,8 +78,10 @@ class OfficeWorkbook:
         found = await self._link.ask("filled", book=self._book, sheet=sheet)
         return [self._area(it, sheet) for it in found or ()]
 
-    async def read(self, area: Area, *, formulas: bool = False) -> list[list[str]]:
-        return list(await self._ask("read", area, formulas=formulas))
+    async def read(
+        self, area: Area, *, formulas: bool = False, marked: bool = False
+    ) -> list[list[str]]:
+        return list(await self._ask("read", area, formulas=formulas, marked=marked))
 
     async def entered(self, area: Area) -> list[list[str]]:
         return list(await self._ask("entered", area))

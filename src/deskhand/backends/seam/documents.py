@@ -49,6 +49,8 @@ class Body:
     is_modified: bool | None = None
     # The slide that is shown.
     current_page: int | None = None
+    # The slides that a show leaves out.
+    hidden_pages: Sequence[int] = ()
 
     def __init__(self, text: str) -> None:
         self.text = text

@@ -21,8 +21,13 @@ class Workbook(Protocol):
     def on_screen(self) -> Area | None:
         """Of the largest pane, when the table was read."""
 
-    async def read(self, area: Area, *, formulas: bool = False) -> list[list[str]]:
-        """As the app shows the cells, or with the formula of each that has one."""
+    async def read(
+        self, area: Area, *, formulas: bool = False, marked: bool = False
+    ) -> list[list[str]]:
+        """As the app shows the cells, or with the formula of each that has one.
+
+        `marked` is with the marks for raised and struck words.
+        """
 
     async def cell(self, area: Area) -> Draft:
         """The node for a cell or a range."""

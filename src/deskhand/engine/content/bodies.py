@@ -58,7 +58,11 @@ async def labelled(body: Body, spans: Sequence[Span] | None = None) -> str:
     if spans is None and body.current_page:
         slides = groupby(body.parts, lambda it: it.page)
         texts = ((page, _labelled(body, parts, generated)) for page, parts in slides)
-        return "\n".join(f"[slide {number}]\n{text}" for number, text in texts if text)
+        return "\n".join(
+            f"[slide {number}{', hidden' * (number in body.hidden_pages)}]\n{text}"
+            for number, text in texts
+            if text
+        )
     if spans is None:
         return _labelled(body, body.parts or [Part(Span(0, len(body.text)))], generated)
     known = {it.span: it for it in body.parts}

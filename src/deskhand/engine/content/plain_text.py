@@ -23,6 +23,7 @@ def readable(top: Node, spans: Spans, texts: Mapping[Node, str]) -> str:
     # A window's title, or a group's, is not part of what is in it.
     is_holder = top.children and top.role not in roles.CONTROLS | {"heading", "table"}
     pending = list(reversed(top.children)) if is_holder and not top.is_paged else [top]
+    has_quotes = any(it.is_quote for it in top.walk_parts())
     while pending:
         node = pending.pop()
         if node in texts:
@@ -30,20 +31,28 @@ def readable(top: Node, spans: Spans, texts: Mapping[Node, str]) -> str:
             lines.append(f"{node.name}: {texts[node]}" if is_field else texts[node])
             pending += (it for it in reversed(list(node.walk())[1:]) if it in texts)
             continue
+        signs = "> " * _depth_of_quotes(node, top) if has_quotes else ""
         if node.role == "table":
-            lines += (it.name for it in node.children if it.role == "text")
-            lines += map("\t".join, texts_of(node, spans))
+            lines += (signs + it.name for it in node.children if it.role == "text")
+            lines += (signs + "\t".join(it) for it in texts_of(node, spans))
         elif line := _line(node):
             if (lead := sentences.lead_of(node, last)) is not None:
-                lines[-1] += lead + line
+                lines[-1] += (lead + line).replace("\n", "\n" + signs)
             elif last and _in_one_paragraph(last, node):
                 lines[-1] += line if line[0] in ".,;:!?)" else " " + line
             else:
-                lines.append(line)
+                lines.append(signs + line.replace("\n", "\n" + signs))
         last = node if node.role in _INLINE and node.name else None
         if node.role != "table":
             pending += reversed(sentences.unsaid(node))
     return "\n".join(lines)
+
+
+def _depth_of_quotes(node: Node | None, top: Node) -> int:
+    depth = 0
+    while node and node is not top:
+        depth, node = depth + node.is_quote, node.whole
+    return depth
 
 
 def _line(node: Node) -> str:

@@ -23,7 +23,7 @@ async def whole(
     gaps = [it for it in view.gaps_in([top]) if it.node not in texts]
     for node in top.walk():
         if (node is top or node.sheet) and (book := call.of(node).tables.workbook(node)):
-            texts[node], unread = await sheets.text(call, book, node)
+            texts[node], unread = await sheets.text(call, book, node, top)
             failures += unread
             gaps = [it for it in gaps if it.node is not node]
         elif node is top and top.parts and (rows := await text_tables.rows(call, view, top)):

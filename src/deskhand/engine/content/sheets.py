@@ -19,13 +19,13 @@ _BETWEEN_CELLS = "\x01"
 
 
 async def read(
-    call: Call, book: Workbook, area: Area, *, formulas: bool = False
+    call: Call, book: Workbook, area: Area, *, formulas: bool = False, marked: bool = True
 ) -> list[list[str]]:
     if area.size > MOST_CELLS:
         message = f"{area.name} is {area.size:,} cells; the limit is {MOST_CELLS:,}"
         raise DeskhandError("too_large", message, "deskhand table --range A1:C1000")
     call.session.litter += 20 * area.size
-    return await book.read(area, formulas=formulas)
+    return await book.read(area, formulas=formulas, marked=marked)
 
 
 async def _readable(book: Workbook, table: Node) -> tuple[list[Area], list[str]]:
@@ -48,15 +48,20 @@ async def _readable(book: Workbook, table: Node) -> tuple[list[Area], list[str]]
     return areas, notes
 
 
-async def text(call: Call, book: Workbook, node: Node) -> tuple[str, list[str]]:
-    """Of a range, or of all the sheets; and notes on what it leaves out."""
+async def text(call: Call, book: Workbook, node: Node, top: Node) -> tuple[str, list[str]]:
+    """Of a range, or of all the sheets; and notes on what it leaves out.
+
+    The comments and boxes that `top` lists by itself are not given again.
+    """
     if node.area:
         return await text_of(call, book, [node.area]), []
     areas, notes = await _readable(book, node)
     texts = [f"[{it.sheet}.{it.name}]\n{await text_of(call, book, [it])}" for it in areas]
+    listed = {it.value or it.name for it in top.walk() if it.role != "cell"}
     for sheet in node.sheet.names if node.sheet else ():
         for row, column, kind, words in await book.remarks(sheet):
-            texts.append(f"[{kind} at {sheet}.{cell_name(row, column)}] {words}")
+            if not listed.issuperset(words.splitlines()):
+                texts.append(f"[{kind} at {sheet}.{cell_name(row, column)}] {words}")
     return "\n".join(texts), notes
 
 
@@ -115,7 +120,7 @@ async def matches(
     total = 0
     areas, notes = await _readable(book, table)
     for used in areas:
-        cells = [cell for row in await read(call, book, used) for cell in row]
+        cells = [cell for row in await read(call, book, used, marked=False) for cell in row]
         joined, index, passed, last = _BETWEEN_CELLS.join(cells), 0, 0, -1
         prefix = "" if shown and used.sheet == shown.sheet else f"{used.sheet}."
         for span in phrases.loose(secrets, joined, words):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from deskhand.backends.office.helper import calc_remarks, formats
+from deskhand.backends.office.helper import calc_looks, calc_remarks, formats
 from deskhand.backends.office.helper.common import RefusalError, Remote, each, reporting
 from deskhand.backends.office.helper.windows import Window
 
@@ -83,10 +83,14 @@ class Calc:
     def filled(self, sheet: str) -> list[Corners]:
         return _filled(self.sheet(sheet))
 
-    def read(self, sheet: str | None, area: Corners, formulas: bool) -> list[list[str]]:
+    def read(
+        self, sheet: str | None, area: Corners, formulas: bool, marked: bool
+    ) -> list[list[str]]:
         table = self.sheet(sheet)
         cells = self.range(table, area)
         rows = self._shown(table, area)
+        if marked and not formulas:
+            calc_looks.add_marks(rows, cells)
         if not formulas:
             return rows
         for found in each(cells.queryContentCells(16)):
@@ -107,7 +111,8 @@ class Calc:
     def cell(self, sheet: str | None, area: Corners) -> dict[str, Any]:
         table = self.sheet(sheet)
         first = self.range(table, area).getCellByPosition(0, 0)
-        return {"sheet": table.Name, "text": first.String}
+        calc_looks.add_signs([texts := [first.String]], first.DataArray)
+        return {"sheet": table.Name, "text": texts[0]}
 
     def filtered(self, sheet: str | None, area: Corners) -> int:
         """Rows that were hidden by hand count too, where they adjoin such rows."""
@@ -238,6 +243,7 @@ class Calc:
                 each_cell = ((x, y) for x in range(width) for y in reporting(range(height)))
                 texts = [cells.getCellByPosition(*it).String for it in each_cell]
             rows += (list(texts[down::height]) for down in range(height))
+            calc_looks.add_signs(rows[-height:], cells.DataArray)
         return rows
 
     def _formulas(self, cells: Remote) -> list[list[str]]:

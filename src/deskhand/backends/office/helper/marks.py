@@ -16,9 +16,10 @@ Mark = tuple[tuple[int, int], str]
 Offsets = Callable[[Iterable[Remote]], Iterable["int | None"]]
 
 _FORMULA = "078B7ABA-54FC-457F-8551-6147E776A997"
+_FORM_FIELD = "\x06"
 _FEW = 30
 # Single, double, bold, with slashes and with crosses.
-_STRIKES = (1, 2, 4, 5, 6)
+STRIKES = (1, 2, 4, 5, 6)
 
 
 def in_writer(text: Text, offsets_of: Offsets, wanted: Span) -> Iterator[Mark]:
@@ -38,6 +39,13 @@ def in_writer(text: Text, offsets_of: Offsets, wanted: Span) -> Iterator[Mark]:
             # The string has a note's number right behind the words, or the figure, before it.
             yield (at, at + 1), f"^{OWN_WORDS}"
     yield from _formulas(text, offsets_of, wanted)
+    search = text.document.createSearchDescriptor()
+    search.SearchString = _FORM_FIELD
+    if found := text.document.findAll(search):
+        # The string has nothing for the tick boxes and drop-downs of Word's older forms.
+        for field, at in _placed(text, found.Count, found.getByIndex, offsets_of, wanted):
+            portions = (it for line in field.createEnumeration() for it in line.createEnumeration())
+            yield (at, at), "".join(it.String for it in portions)
 
 
 def _formulas(text: Text, offsets_of: Offsets, wanted: Span) -> Iterator[Mark]:
@@ -81,10 +89,12 @@ def in_shape(part: Part, string: str) -> Iterator[Mark]:
     cursor.gotoStart(False)
     cursor.gotoEnd(True)
     states = cursor.getPropertyStates(("CharEscapement", "CharStrikeout"))
-    if all(it.value == "DEFAULT_VALUE" for it in states):
-        return
-    at = part.start
-    for paragraph in part.text.createEnumeration():
+    if any(it.value != "DEFAULT_VALUE" for it in states):
+        yield from in_runs(part.text, part.start, string)
+
+
+def in_runs(text: Remote, at: int, string: str) -> Iterator[Mark]:
+    for paragraph in text.createEnumeration():
         for run in paragraph.createEnumeration():
             yield from _marks_of(run, at, string)
             at += len(run.String)
@@ -95,7 +105,7 @@ def _marks_of(run: Remote, at: int, string: str) -> Iterator[Mark]:
     words, before = str(run.String), string[at - 1 : at]
     if not words.strip() or not string.startswith(words, at):
         return
-    if run.CharStrikeout in _STRIKES:
+    if run.CharStrikeout in STRIKES:
         for line in re.finditer(r"\S(.*\S)?", words):
             yield (at + line.start(), at + line.end()), struck(OWN_WORDS)
     elif run.CharEscapement > 0 and is_power(before, power := words.rstrip()):

@@ -8,26 +8,39 @@ from typing import Any
 
 from deskhand.backends.office.helper import formats, marks
 from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError, each, reporting
-from deskhand.backends.office.helper.texts import Span, Text, texts_in
+from deskhand.backends.office.helper.texts import Span, Text, texts_in, with_change
 from deskhand.backends.office.helper.windows import Window
 
 
 class Slides(Text):
     def gather(self) -> None:
+        self._hidden: list[int] = []
+        masters = set()
         for number, slide in enumerate(each(self.document.DrawPages), 1):
             for shape in each(slide):
                 self.add_shape(shape, None, number)
+            self._hidden += [] if getattr(slide, "Visible", True) else [number]
+            if getattr(slide, "IsFooterVisible", False) and (footer := slide.FooterText):
+                self.add(None, footer, "footer", slide, number)
+            master = slide.MasterPage
+            if master.Name not in masters and getattr(slide, "IsBackgroundObjectsVisible", True):
+                masters.add(master.Name)
+                for shape in each(master):
+                    # The others only hold a place for what each slide has.
+                    if not shape.ShapeType.startswith("com.sun.star.presentation."):
+                        self.add_shape(shape, "master", number)
             for shape in each(slide.NotesPage) if hasattr(slide, "NotesPage") else ():
                 is_box = shape.ShapeType.endswith("TextShape") and shape.String
                 if is_box or shape.ShapeType.endswith("NotesShape"):
                     self.add_shape(shape, "notes", number)
 
     def describe(self) -> dict[str, Any]:
-        return {**super().describe(), "page": getattr(self.controller.CurrentPage, "Number", None)}
+        page = getattr(self.controller.CurrentPage, "Number", None)
+        return {**super().describe(), "page": page, "hidden_pages": self._hidden}
 
     def generated(self, spans: list[Span]) -> Sequence[tuple[Span, str]]:
         starts = {start for start, end in spans if start < end}
-        filled = (it for it in reporting(self.parts) if it.start in starts)
+        filled = (it for it in reporting(self.parts) if it.start in starts and it.text is not None)
         return sorted(mark for it in filled for mark in marks.in_shape(it, self.string))
 
     def page_count(self) -> int:
@@ -53,9 +66,14 @@ class Slides(Text):
             return self.controller.IsMasterPageMode is None
         return self.controller.Selection is None
 
+    def range_of(self, span: Span) -> Remote:
+        return None if self.part_of(span).kind == "footer" else super().range_of(span)
+
     def write(self, stretch: Remote, span: Span, new: str) -> None:
+        if (part := self.part_of(span)).kind == "footer":
+            part.anchor.FooterText = with_change(part.anchor.FooterText, part, span, new)
+            return
         super().write(stretch, span, new)
-        part = self.part_of(span)
         if part.start == part.end and part.anchor.ShapeType.endswith("OutlinerShape"):
             # Typed text would have had the layout's bullets.
             for paragraph in part.anchor.createEnumeration():

@@ -37,8 +37,8 @@ class Text:
     def gather(self) -> None:
         raise NotImplementedError
 
-    def table(self, name: str, placed: bool) -> dict[str, object] | None:
-        """The places and texts of its cells, and if `placed` the offset of the first."""
+    def table(self, name: str, placed: bool) -> dict[str, Any] | None:
+        """The places and texts of its cells, and if `placed` their spans."""
         return None
 
     def let_go(self) -> None:
@@ -128,6 +128,11 @@ class Text:
 
     def write(self, stretch: Remote, span: Span, new: str) -> None:
         stretch.String = new
+
+
+def with_change(old: str, part: Part, span: Span, new: str) -> str:
+    """The text of a part that can be set only as a whole."""
+    return old[: span[0] - part.start] + new + old[span[1] - part.start :]
 
 
 def made_by_app() -> RefusalError:

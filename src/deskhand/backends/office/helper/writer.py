@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from deskhand.backends.office.helper import (
     common,
@@ -18,7 +19,7 @@ from deskhand.backends.office.helper import (
     writer_tables,
 )
 from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError, each, reporting
-from deskhand.backends.office.helper.texts import Part, Span, Text, made_by_app
+from deskhand.backends.office.helper.texts import Part, Span, Text, made_by_app, with_change
 from deskhand.backends.office.helper.writer_search import Search
 
 # These belong to the editor of shapes, which Writer's search and cursor do not enter.
@@ -82,7 +83,17 @@ class Writer(Text):
         hidden = writer_hidden.marks(self, self._offsets)
         ends = [end for it in spans if it[1] <= self.parts[0].end for end in it] or [0]
         styled = marks.in_writer(self, self._offsets, (min(ends), max(ends)))
-        return sorted([*numbers, *hidden, *pages, *styled])
+        marked = [*numbers, *hidden, *pages, *styled, *self._tabs_in_uneven_tables()]
+        return sorted(marked, key=lambda it: it[0])
+
+    def _tabs_in_uneven_tables(self) -> Iterator[tuple[tuple[int, int], str]]:
+        """For those that `shown` leaves with a line for each cell, which take longer to read."""
+        for table in reporting(self._tables):
+            told = None if writer_offsets.rows_of(table) else self.table(table.Name, True)
+            cells = list(zip(told["places"], told["spans"])) if told else []
+            for ((row, last), (_, end)), ((below, column), (start, _)) in zip(cells, cells[1:]):
+                between = "\t" * (column - last) if row == below else "\n" + "\t" * column
+                yield (end, start), between
 
     def has_fields(self, spans: list[Span]) -> bool:
         return any(self._fields.awaits_words(it) for it in spans if self._is_searched(it))
@@ -133,16 +144,14 @@ class Writer(Text):
         behind.gotoEndOfParagraph(True)
         return caret[0] - len(before.String), caret[0] + len(behind.String)
 
-    def table(self, name: str, placed: bool) -> dict[str, object] | None:
+    def table(self, name: str, placed: bool) -> dict[str, Any] | None:
         if not (tables := self.window.kept("TextTables")).hasByName(name):
             return None
         table = tables.getByName(name)
         found = placed and self._place_of(table.getCellByName(table.CellNames[0]).Start)
-        return {
-            "places": writer_tables.places(table),
-            "texts": writer_offsets.texts_of(table, self.string),
-            "start": found[1] if found else None,
-        }
+        texts = writer_offsets.texts_of(table, self.string)
+        spans = writer_offsets.spans_of(texts, self.string, found[1]) if found else []
+        return {"places": writer_tables.places(table), "texts": texts, "spans": spans}
 
     def enter_cell(self, table: str, row: int, column: int) -> bool:
         found = self.window.kept("TextTables").getByName(table)
@@ -204,9 +213,7 @@ class Writer(Text):
 
     def write(self, stretch: Remote, span: Span, new: str) -> None:
         if (part := self.part_of(span)).kind == "comment":
-            # Its text can be set only as a whole.
-            old = part.anchor.Content
-            part.anchor.Content = old[: span[0] - part.start] + new + old[span[1] - part.start :]
+            part.anchor.Content = with_change(part.anchor.Content, part, span, new)
             return
         if not self._is_searched(span):
             super().write(stretch, span, new)

@@ -19,6 +19,8 @@ def lost_with(stretch: Remote) -> str | None:
     )
     if "Footnote" in kinds:
         return "a footnote"
+    if "TextFieldStartEnd" in inner:
+        return "a form's tick box or drop-down"
     if _COMMENT_ENDS.intersection(inner) and not around_comments(stretch):
         return "a comment"
     return "a picture or a shape" if "Frame" in inner else None

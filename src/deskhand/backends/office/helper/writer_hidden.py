@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from deskhand.backends.office.helper.common import Remote, each, reporting
 from deskhand.backends.office.helper.texts import Text
+from deskhand.backends.office.helper.writer_offsets import all_of
 from deskhand.model.marks import OWN_WORDS
 
 # Of more paragraphs than this, Writer does not say whether they share a format.
@@ -18,9 +19,8 @@ def marks(
     """Each hidden stretch of a paragraph of the main text, and how it is to be read."""
     main, done = text.parts[0], 0
     found = [(at, it) for it in _sections(text.document) for at in offsets_of([it.Start])]
-    cursor = main.text.createTextCursor()
-    cursor.gotoEnd(True)
-    if text.string.count("\n", 0, main.end) < _MOST_PARAGRAPHS and cursor.CharHidden is not False:
+    is_short = text.string.count("\n", 0, main.end) < _MOST_PARAGRAPHS
+    if is_short and getattr(all_of(main.text), "CharHidden", None) is not False:
         runs = list(_formatted(main.text))
         found += zip(offsets_of(it.Start for it in reporting(runs)), runs)
     for at, words in sorted((at, str(it.String)) for at, it in found if at is not None):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from deskhand.backends.office.helper.common import Remote, UnoError
 from deskhand.backends.office.helper.texts import Part
+from deskhand.backends.office.helper.writer_offsets import all_of
 
 # A label has a letter or a digit, which a bullet has not.
 _LABEL = re.compile(r"\s*((?:\w+ )?\S*\w\S*) ")
@@ -45,8 +46,8 @@ def of_pages(margin: Part) -> Iterator[tuple[int, int]]:
 def _copy_of(controller: Remote, text: Remote) -> str:
     """As plain text, and without the clipboard."""
     with contextlib.suppress(UnoError, AttributeError):
-        cursor = text.createTextCursor()
-        cursor.gotoEnd(True)
+        if (cursor := all_of(text)) is None:
+            return ""
         copy = controller.getTransferableForTextRange(cursor)
         for flavour in copy.getTransferDataFlavors():
             if flavour.MimeType == "text/plain;charset=utf-16":

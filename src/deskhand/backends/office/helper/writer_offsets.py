@@ -137,3 +137,26 @@ def _start_of(document: Remote, table: Remote, run: str, string: str) -> int | N
         return None
     order = document.Text.compareRegionStarts
     return starts[int(sum(order(it.Anchor, table.Anchor) > 0 for it in twins))]
+
+
+def all_of(text: Remote) -> Remote:
+    """A cursor over it. None if it has only tables, since to ask for one then crashes the app."""
+    if all(hasattr(block, "CellNames") for block in text.createEnumeration()):
+        return None
+    cursor = text.createTextCursor()
+    cursor.gotoEnd(True)
+    return cursor
+
+
+def spans_of(cells: list[str], string: str, at: int) -> list[tuple[int, int]]:
+    """From where the first begins. Empty if they are not all where they should be."""
+    spans = []
+    for cell in cells:
+        # A cell that one above it covers is an empty line.
+        while cell and not string.startswith(cell, at) and string.startswith("\n", at):
+            at += 1
+        if not string.startswith(cell, at):
+            return []
+        spans.append((at, at + len(cell)))
+        at += len(cell) + 1
+    return spans

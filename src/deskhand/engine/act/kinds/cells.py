@@ -1,6 +1,7 @@
 """Filling a cell of a table or a spreadsheet."""
 
 import contextlib
+import re
 from decimal import Decimal
 from functools import partial
 from itertools import pairwise
@@ -24,6 +25,7 @@ from deskhand.model.native import Node
 from deskhand.model.quoting import escape
 
 _BORDER = 8
+_SPELT_OUT = re.compile(r"\\|\[struck: |\w[\^_]\w")
 
 
 async def fill(act: Act, text: str, secret: bool) -> Goal:
@@ -73,7 +75,9 @@ async def check_none_hidden(act: Act, area: Area, hint: str) -> None:
 async def write(act: Act, area: Area, rows: list[list[str]]) -> Goal:
     book = _workbook(act)
     before = await book.entered(area)
-    rows = [list(map(_meant, new, old)) for new, old in zip(rows, before, strict=True)]
+    if any(_SPELT_OUT.search(it) for row in rows for it in row):
+        shown = await book.read(area, marked=True)
+        rows = [list(map(_meant, *each)) for each in zip(rows, shown, before, strict=True)]
     goal = goals.CellsHold(act.node, area, rows)
     await act.send.by_route("office", act.node, lambda: book.write(area, rows))
     await read_back.settled(act, goal)
@@ -82,9 +86,9 @@ async def write(act: Act, area: Area, rows: list[list[str]]) -> Goal:
     return goal
 
 
-def _meant(text: str, old: str) -> str:
-    """`table` spells out a line break, and a cell that is given back so is to stay as it is."""
-    return old if "\\" in text and f"'{text}" == escape(old) else text
+def _meant(text: str, shown: str, entered: str) -> str:
+    """A cell that is given back as `table` has spelt it out keeps what it holds."""
+    return entered if _SPELT_OUT.search(text) and text in (shown, escape(shown)) else text
 
 
 def _workbook(act: Act) -> Workbook:

@@ -131,6 +131,7 @@ class Role:
     NOTIFICATION = 101
     INFO_BAR = 102
     LEVEL_BAR = 103
+    BLOCK_QUOTE = 105
     ARTICLE = 109
     LANDMARK = 110
     STATIC = 116

@@ -180,6 +180,7 @@ def _set_flow(raw: Raw, node: Draft) -> None:
         node.is_inline = _INLINE.get(raw.role, False)
     if not node.parts and node.value is None:
         node.told = raw.text or (raw.name if node.role == "text" else "")
+    node.is_quote = raw.role == Role.BLOCK_QUOTE
     if raw.role == Role.CONTENT_DELETION:
         for it in node.walk_parts():
             it.states.add("struck")
