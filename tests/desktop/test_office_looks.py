@@ -69,7 +69,9 @@ def test_a_slide_has_marks_rows_and_the_words_of_its_master(desktop, hand, open_
     slide = (
         f'<draw:page draw:master-page-name="M">{frame(1, box(LINE))}{frame(8, TABLE)}</draw:page>'
     )
-    path = documents.flat(desktop.home / "b.fodp", "presentation", slide, STYLES, masters)
+    path = documents.flat(
+        desktop.home / "b.fodp", "presentation", slide, STYLES, masters, "<office:styles/>"
+    )
     open_file("soffice", path)
     lines = ["[slide 1]", READ, *map("\t".join, ROWS), "[master] Draft"]
     assert hand("text", "role=document")["text"].split("\n") == lines
