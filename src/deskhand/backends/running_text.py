@@ -62,9 +62,10 @@ def join(top: Draft) -> list[Seam]:
     doubtful: list[Seam] = []
     for node in top.walk_parts():
         if len(node.parts) > 1:
-            doubtful += _join_parts(node)
+            if any(it.is_inline is not False or it.role == "text" for it in node.parts):
+                doubtful += _join_parts(node)
         elif node.role == "text" and not node.parts and _OWN_SPACES.search(node.told.strip()):
-            node.verbatim = node.told.strip()
+            node.verbatim = node.verbatim or node.told.strip()
     return doubtful
 
 

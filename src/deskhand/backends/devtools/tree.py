@@ -5,6 +5,7 @@ import contextlib
 import time
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import psutil
@@ -175,7 +176,13 @@ class DevToolsTree(WindowReader):
 
 
 def _is_chromium(frame: Frame) -> bool:
+    return _runs_chromium(frame.pid, frame.key)
+
+
+@lru_cache(_MOST_REMEMBERED)
+def _runs_chromium(pid: int | None, _window: Hashable) -> bool:
+    """A pid may pass to another program, but not with the same window."""
     try:
-        return bool(frame.pid) and endpoints.is_chromium(Path(psutil.Process(frame.pid).exe()))
+        return bool(pid) and endpoints.is_chromium(Path(psutil.Process(pid).exe()))
     except (OSError, psutil.Error):
         return False

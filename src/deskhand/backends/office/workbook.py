@@ -60,9 +60,11 @@ class OfficeWorkbook:
 
     def shows(self, area: Area) -> bool:
         """Whether its first cell is on the screen."""
-        first = Area(area.rows[:1], area.columns[:1])
-        panes = map(self._area, self._view["panes"])
-        return area.sheet in (None, self.sheet) and any(first.overlap(it) for it in panes)
+        row, column = area.rows[0], area.columns[0]
+        return area.sheet in (None, self.sheet) and any(
+            top <= row <= bottom and left <= column <= right
+            for top, left, bottom, right in self._view["panes"]
+        )
 
     def on_screen(self) -> Area | None:
         return max(map(self._area, self._view["panes"]), key=lambda it: it.size, default=None)

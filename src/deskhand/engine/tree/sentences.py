@@ -30,6 +30,8 @@ def wording(piece: Node, *, plainly: bool = False) -> str:
 
 def joined(pieces: Sequence[Node], *, plainly: bool = False) -> str:
     """One that does not run on begins a line."""
+    if len(pieces) == 1:
+        return wording(pieces[0], plainly=plainly)
     words, last = list[str](), None
     for piece in pieces:
         lead = lead_of(piece, last)
@@ -87,7 +89,8 @@ def laid_out(run: Sequence[Node]) -> tuple[str, list[range]]:
 
 def own_words(node: Node) -> list[Node]:
     """Its children that are words. In an item or a heading, the links among those are too."""
-    links = _links_among_words(node.children) if node.role in _NAMED_BY_SENTENCE else set()
+    is_sentence = len(node.children) > 1 and node.role in _NAMED_BY_SENTENCE
+    links = _links_among_words(node.children) if is_sentence else ()
     return [it for it in node.children if it in links or (it.role == "text" and not it.children)]
 
 
