@@ -30,6 +30,8 @@ _LOOKS = (
     *("CharColor", "CharBackColor", "CharFontName", "CharHeight", "CharEscapement", "ParaAdjust"),
 )
 _MANY, _MOST_JOINED = 20, 2000
+# Each takes some milliseconds to read.
+_MOST_UNEVEN_CELLS = 200
 
 
 class Writer(Text):
@@ -38,6 +40,7 @@ class Writer(Text):
         self.let_go()
         self.add(main := window.kept("Text"), writer_offsets.string_of(main), None, None)
         self._tables = [it for it in window.members("TextTables") if it.CellNames]
+        self._uneven: list[Remote] = []
         for kind in ("footnote", "endnote"):
             for note in reporting(window.members(f"{kind.title()}s")):
                 self.add(note, note.String, kind, note)
@@ -73,6 +76,8 @@ class Writer(Text):
             if rows := writer_offsets.rows_of(table):
                 old, new = ("\n".join(it.join(row) for row in rows) for it in "\n\t")
                 string = string.replace(f"\n{old}\n", f"\n{new}\n", 1)
+            else:
+                self._uneven.append(table)
         return string[1:-1]
 
     def generated(self, spans: list[Span]) -> Sequence[tuple[Span, str]]:
@@ -88,8 +93,11 @@ class Writer(Text):
 
     def _tabs_in_uneven_tables(self) -> Iterator[tuple[tuple[int, int], str]]:
         """For those that `shown` leaves with a line for each cell, which take longer to read."""
-        for table in reporting(self._tables):
-            told = None if writer_offsets.rows_of(table) else self.table(table.Name, True)
+        room = _MOST_UNEVEN_CELLS
+        for table in reporting(self._uneven):
+            if (size := len(table.CellNames)) > room:
+                continue
+            told, room = self.table(table.Name, True), room - size
             cells = list(zip(told["places"], told["spans"])) if told else []
             for ((row, last), (_, end)), ((below, column), (start, _)) in zip(cells, cells[1:]):
                 between = "\t" * (column - last) if row == below else "\n" + "\t" * column
@@ -149,7 +157,7 @@ class Writer(Text):
             return None
         table = tables.getByName(name)
         found = placed and self._place_of(table.getCellByName(table.CellNames[0]).Start)
-        texts = writer_offsets.texts_of(table, self.string)
+        texts = self._cells.get(name) or writer_offsets.texts_of(table, self.string)
         spans = writer_offsets.spans_of(texts, self.string, found[1]) if found else []
         return {"places": writer_tables.places(table), "texts": texts, "spans": spans}
 
