@@ -31,7 +31,11 @@ def test_writer_marks_raised_and_struck_words_and_finds_broken_ones(desktop, han
     hand("press", "ctrl+end")
     assert hand("table")["rows"] == ROWS
     assert hand("find", "total")["occurrences"] == 1
-    assert hand("replace", "$4", "$5", "--nth", "1")["verified"] is True
+    hand.fails("unsupported", "replace", "2^10", "2^10 3^2", "--nth", "1")
+    hand("replace", "2^10 on the 1st: [struck: $4]", "3^11 by 2nd: [struck: $5]", "--nth", "1")
+    hand("replace", "Total", "Sum")
+    lines = hand("text", "role=document")["text"].split("\n")
+    assert lines[:2] == ["Sum 25^1", "3^11 by 2nd: [struck: $5] $3"]
 
 
 def test_a_document_that_is_only_a_table_with_a_merged_cell(desktop, hand, open_file):
@@ -76,6 +80,10 @@ def test_a_slide_has_marks_rows_and_the_words_of_its_master(desktop, hand, open_
     lines = ["[slide 1]", READ, *map("\t".join, ROWS), "[master] Draft"]
     assert hand("text", "role=document")["text"].split("\n") == lines
     assert hand("table")["rows"] == ROWS
+    hand.fails("usage", "replace", "210", "311")
+    hand("replace", "2^10 on", "3^10 each on")
+    hand("replace", "1st: $4 $3", "1st: $4 $2 net")
+    assert "\n3^10 each on the 1st: [struck: $4] $2 net\n" in hand("text", "role=document")["text"]
 
 
 def test_calc_gives_the_sign_of_a_red_number_and_marks_that_can_be_written_back(
@@ -90,3 +98,11 @@ def test_calc_gives_the_sign_of_a_red_number_and_marks_that_can_be_written_back(
     hand("fill", "role=textbox name~=Format", "0.00;[RED]0.00")
     hand("dialog", "accept")
     assert hand("table", "--range", "A1")["rows"] == [["-500.00"]]
+
+    hand("fill", "cell=A2", "2026-03-01")
+    hand("click", "cell=A2")
+    hand("press", "ctrl+1", "--expect", "Format Code")
+    hand("fill", "role=textbox name~=Format", "DD/MM/YYYY")
+    hand("dialog", "accept")
+    assert hand("fill-cells", "cell=A3", "04/03/2026\t=MONTH(A3)")["verified"] is True
+    assert hand("table", "--range", "A3:B3")["rows"] == [["04/03/2026", "3"]]

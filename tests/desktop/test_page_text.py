@@ -89,3 +89,21 @@ def test_a_figure_stays_apart_from_unseen_words_and_a_fraction_is_owned_up_to(
     )
     assert hand("table")["rows"][1][0] == "5 2 votes"
     assert "formula" in hand("text", "role=table")["notes"][0]
+
+
+def test_a_replacement_keeps_the_links_pictures_and_formats_among_its_words(
+    hand, open_case, toolkit
+):
+    case = open_case(
+        toolkit,
+        """<div id=e contenteditable role=textbox aria-label=Note>Read <a href=#>the terms</a> by
+        May: <s>$70</s> $50 for my<img id=i>cup</div>
+        <button onclick="log([...e.children].map(it => it.localName + it.textContent))">Tell</button
+        ><script>i.src = document.createElement("canvas").toDataURL()</script>""",
+    )
+    old, new = "Read the terms by May: $70 $50", "Sign the terms by June: $80 $45"
+    hand("replace", old, new, "--in", "Note")
+    assert hand("get", "value", "Note")["value"].replace("\xa0", " ").startswith(new)
+    hand.fails("unsupported", "replace", "mycup", "it", "--in", "Note")
+    hand("click", "Tell")
+    assert case.log == [["athe terms", "s$80", "img"]]

@@ -7,6 +7,8 @@ OWN_WORDS = "\0"
 _STRUCK = re.compile(r"\[struck: ((?:[^\[\]]|\[[^\[\]]*\])*)\]")
 # Not the end of an ordinal, a sign such as ®, or a note in brackets.
 _POWER = re.compile(r"(?!(st|nd|rd|th|er|re|ème|TM|SM)\W*$)[-+−(]?[^\W_]")
+_MARK = re.compile(rf"{_STRUCK.pattern}|(?<=\S)\^(?:\(([^()]*)\)|([-+−]?\w+))|(?<=\d)_(\d+)")
+_SPELT = re.compile(r"\\u((?!d[89a-f])[0-9a-f]{4})")
 _SUM = re.compile(r"(?!\().+[-+−*/].")
 
 
@@ -16,6 +18,17 @@ def struck(words: str) -> str:
 
 def unstruck(text: str) -> str:
     return _STRUCK.sub(r"\1", text)
+
+
+def as_written(text: str) -> str:
+    """Words that were copied from an answer, without its marks and spelt-out characters."""
+    return "".join(stretches(text))
+
+
+def stretches(text: str) -> list[str]:
+    """The same, cut at each mark."""
+    pieces = (it for it in _MARK.split(text) if it is not None)
+    return [_SPELT.sub(lambda it: chr(int(it[1], 16)), piece) for piece in pieces]
 
 
 def is_power(before: str, raised: str) -> bool:

@@ -30,9 +30,16 @@ class PageBody(Body):
     route = "devtools"
     undoes_as_one = True
 
-    def __init__(self, node: Node, actor: Actor, text: str, is_field: bool) -> None:
+    def __init__(
+        self, node: Node, actor: Actor, text: str, is_field: bool, pictures: list[int]
+    ) -> None:
         super().__init__(text)
         self._node, self._actor, self._is_field = node, actor, is_field
+        self._pictures = pictures
+
+    def hides_something(self, span: Span) -> bool:
+        start, end = (utf16.units(self.text[:it]) for it in span) if self._pictures else span
+        return any(start < it < end for it in self._pictures)
 
     @while_there
     async def selection(self) -> Span | None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from deskhand.backends.seam.documents import Body
 from deskhand.engine.session.call import Call
-from deskhand.model import names
+from deskhand.model import marks, names
 from deskhand.model.documents import Match, Span
 from deskhand.model.secrets import Secrets, unblanked
 
@@ -22,9 +22,16 @@ def literal(secrets: Secrets, text: str, phrase: str, *, across_lines: bool = Fa
     """A no-break space is a space. `across_lines`, so is a line break, if nothing else matches."""
     words = [re.escape(it).replace("\\\n", "\r?\n") for it in re.split(_SPACES, phrase)]
     found = _spans(secrets, text, re.compile(_SPACES.join(words)).finditer)
-    if found or not across_lines or len(words) == 1:
-        return found
-    return _spans(secrets, text, re.compile(r"\s+".join(words)).finditer)
+    if not found and across_lines and len(words) > 1:
+        found = _spans(secrets, text, re.compile(r"\s+".join(words)).finditer)
+    return found
+
+
+def as_copied(secrets: Secrets, text: str, phrase: str) -> list[Span]:
+    """As an answer spells it, or as it looks: without soft hyphens, and with any hyphen."""
+    kinds = {"-": "[-\u2010\u2011]", " ": _SPACES}
+    letters = (kinds.get(it) or re.escape(it) for it in marks.as_written(phrase) if it != "\xad")
+    return _spans(secrets, text, re.compile("\xad?".join(letters)).finditer)
 
 
 def stands_alone(text: str, span: Span) -> bool:
@@ -39,6 +46,12 @@ def stands_alone(text: str, span: Span) -> bool:
 
 def loose(secrets: Secrets, text: str, phrase: str) -> list[Span]:
     return _spans(secrets, text, lambda seen: names.occurrences(seen, phrase))
+
+
+def loose_or_copied(secrets: Secrets, text: str, phrase: str) -> list[Span]:
+    """Of a document whose marks are in no search."""
+    found, plain = loose(secrets, text, phrase), marks.as_written(phrase)
+    return found if found or plain == phrase else loose(secrets, text, plain)
 
 
 def near(secrets: Secrets, text: str, phrase: str) -> list[Span]:

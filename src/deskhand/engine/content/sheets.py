@@ -123,7 +123,7 @@ async def matches(
         cells = [cell for row in await read(call, book, used, marked=False) for cell in row]
         joined, index, passed, last = _BETWEEN_CELLS.join(cells), 0, 0, -1
         prefix = "" if shown and used.sheet == shown.sheet else f"{used.sheet}."
-        for span in phrases.loose(secrets, joined, words):
+        for span in phrases.loose_or_copied(secrets, joined, words):
             index, passed = index + joined.count(_BETWEEN_CELLS, passed, span.start), span.start
             if index != last and len(found) < most:
                 row, column = divmod(index, len(used.columns))

@@ -55,7 +55,8 @@ async def of(
         body = Body(node.value or "") if is_read else await bodies.of(call, view.frame, node)
         gaps = without_pages(gaps, node)
         gaps += [Gap(body.lack, node)] if body.lack else []
-        if spans := phrases.loose(call.session.secrets, body.text, terms[WORDS]):
+        search = phrases.loose_or_copied if node.is_paged else phrases.loose
+        if spans := search(call.session.secrets, body.text, terms[WORDS]):
             ref = call.shown(view, [node])[0].ref
             matches += await phrases.matches(call, ref, body, spans[: most - len(matches)])
             count += len(spans)

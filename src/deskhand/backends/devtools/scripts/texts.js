@@ -40,6 +40,13 @@ function offsetAt(runs, container, offset) {
   return last ? last.start + last.text.length : 0;
 }
 
+// Where each stands in an editor's text, which has nothing for it.
+function picturesIn(editor) {
+  const pictures = editor.isContentEditable ? [...editor.querySelectorAll("img, svg, video, iframe")] : [];
+  const runs = pictures.length ? runsOf(editor) : [];
+  return pictures.map(it => offsetAt(runs, it.parentNode, [...it.parentNode.childNodes].indexOf(it)));
+}
+
 function looksOf(element) {
   const style = getComputedStyle(element), around = [];
   for (let it = element; it; it = parentOf(it)) around.push(getComputedStyle(it));
@@ -61,7 +68,7 @@ function looksOf(element) {
 }
 
 Object.assign(about, {
-  body: node => isMasked(node) ? null : [valueOf(holderOf(node)).toWellFormed(), isField(node)],
+  body: node => isMasked(node) ? null : [valueOf(holderOf(node)).toWellFormed(), isField(node), picturesIn(node)],
 
   selection(node) {
     if (isField(node)) return node.selectionStart === null ? null : [node.selectionStart, node.selectionEnd];

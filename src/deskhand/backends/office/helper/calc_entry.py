@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import uno
 
@@ -24,6 +24,8 @@ from deskhand.backends.office.helper.common import Remote, UnoError, each, repor
 from deskhand.backends.office.helper.windows import Window
 
 _TEXT_FORMAT, _DATE = 256, 2
+# The first format of each language is its plain one.
+_PER_LANGUAGE = 10_000
 _MANY = 8
 _LONG_RUN = 500
 # A text or a sheet's name, which is passed over, or a cell whose row is not fixed.
@@ -43,6 +45,8 @@ class Entry(Calc):
         )
         self._shapes: dict[tuple[str, int], bool] = {}
         self._is_date: dict[int, bool] = {}
+        # For the cells that take theirs from the dates above them.
+        self._date_formats: dict[tuple[int, int], int] = {}
 
     def write(self, sheet: str | None, area: Corners, texts: list[list[str]]) -> bool:
         table, (top, left, _, _) = self.sheet(sheet), area
@@ -62,6 +66,8 @@ class Entry(Calc):
                     table.getCellByPosition(column, row).FormulaLocal = typed
                 elif text and (row, column) not in done:
                     table.getCellByPosition(column, row).Formula = text
+            for (row, column), form in reporting(self._date_formats.items()):
+                table.getCellByPosition(column, row).NumberFormat = form
             first = table.getCellByPosition(left, top)
             if area[:2] == area[2:] and texts[0][0][:1] == "=" and first.Error in _NOT_UNDERSTOOD:
                 # It may be in the language of the app.
@@ -123,6 +129,7 @@ class Entry(Calc):
         calc_rules.check_no_pivot(table, area)
         spelt: list[list[str | None]] = [list(row) for row in texts]
         even: list[Corners] = []
+        format_above = cache(partial(_format_above, table, top))
         for alike in each(cells.UniqueCellFormatRanges):
             areas = list(map(corners, alike.RangeAddresses))
             if table.isProtected() and alike.CellProtection.IsLocked:
@@ -139,7 +146,11 @@ class Entry(Calc):
                 if text and is_covered:
                     hint = "leave it empty, and put the text in the first cell of the merge"
                     raise refusal(table, row, column, "read_only", "is under a merged cell", hint)
-                spelt[row - top][column - left] = own = self._spelt(text, form, bool(is_text))
+                own = self._spelt(text, form, bool(is_text))
+                if _SHORT_DATE.fullmatch(text) and form % _PER_LANGUAGE == 0:
+                    if day := self._day_shown_as(text, above := format_above(column)):
+                        own, self._date_formats[row, column] = day, above
+                spelt[row - top][column - left] = own
                 if rule:
                     number = None if own and own[0] in "'=" else self._number(text, form)
                     _check(table, row, column, rule, rule.allows(text, number))
@@ -192,6 +203,14 @@ def _formatter(context: Remote, document: Remote) -> Remote:
     formatter = connection.service(context, "util.NumberFormatter")
     formatter.attachNumberFormatsSupplier(document)
     return formatter
+
+
+def _format_above(table: Remote, row: int, column: int) -> int:
+    """Of the nearest filled cell. A new row's date is meant as the column's others are written."""
+    above = table.getCellRangeByPosition(column, 0, column, row - 1) if row else None
+    filled = above.queryContentCells(CONTENTS).RangeAddresses if above else ()
+    last = max((it.EndRow for it in filled), default=None)
+    return 0 if last is None else int(table.getCellByPosition(column, last).NumberFormat)
 
 
 def _numbers_in(text: str) -> list[int]:

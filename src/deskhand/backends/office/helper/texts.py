@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from deskhand.backends.office.helper import common
+from deskhand.backends.office.helper import common, writing
 from deskhand.backends.office.helper.common import RefusalError, Remote, each, reporting
 from deskhand.backends.office.helper.windows import Window
 
@@ -101,7 +101,7 @@ class Text:
         cursor = part.text.createTextCursor()
         cursor.gotoStart(False)
         for passed, expands in ((self.string[part.start : span[0]], False), (wanted, True)):
-            units = len(passed.encode("utf-16-le", "surrogatepass")) // 2
+            units = writing.units(passed)
             for done in range(0, units, _LONGEST_MOVE):
                 cursor.goRight(min(units - done, _LONGEST_MOVE), expands)
         if cursor.String != wanted:
@@ -124,10 +124,20 @@ class Text:
         return True
 
     def check_writable(self, ranges: list[Remote], texts: list[str]) -> None:
-        pass
+        for stretch, new in reporting(zip(ranges, texts)):
+            if new and stretch is not None and len(old := stretch.String) > 1 and old.isdigit():
+                if stretch.getPropertyState("CharEscapement").value == "AMBIGUOUS_VALUE":
+                    message = "a part of that figure is raised or lowered; nothing was changed"
+                    raise RefusalError("usage", message, "spell both as `text` does, as in 2^10")
 
     def write(self, stretch: Remote, span: Span, new: str) -> None:
-        stretch.String = new
+        writing.put(stretch, new, self.is_glued(span))
+
+    def is_glued(self, span: Span) -> bool:
+        """Whether it begins or ends inside a word, where its neighbour may have another format."""
+        return bool(
+            (self.string[span[0] - 1 : span[0]] + self.string[span[1] : span[1] + 1]).strip()
+        )
 
 
 def with_change(old: str, part: Part, span: Span, new: str) -> str:

@@ -17,9 +17,16 @@ from deskhand.backends.office.helper import (
     writer_numbers,
     writer_offsets,
     writer_tables,
+    writing,
 )
 from deskhand.backends.office.helper.common import RefusalError, Remote, UnoError, each, reporting
-from deskhand.backends.office.helper.texts import Part, Span, Text, made_by_app, with_change
+from deskhand.backends.office.helper.texts import (
+    Part,
+    Span,
+    Text,
+    made_by_app,
+    with_change,
+)
 from deskhand.backends.office.helper.writer_search import Search
 
 # These belong to the editor of shapes, which Writer's search and cursor do not enter.
@@ -200,9 +207,17 @@ class Writer(Text):
         return True
 
     def check_writable(self, ranges: list[Remote], texts: list[str]) -> None:
+        super().check_writable(ranges, texts)
         for stretch, new in reporting(zip(ranges, texts)):
             if writer_fields.is_overwritten(stretch, new):
                 raise made_by_app()
+            if writer_fields.loses_input(stretch, new):
+                message = (
+                    "an input field is in that text, and would go with it; nothing was changed"
+                )
+                raise RefusalError(
+                    "unsupported", message, "replace the field's words by themselves"
+                )
             if (control := writer_controls.around(stretch)) is not None:
                 writer_controls.check(control, stretch.String, new)
             section = getattr(stretch, "TextSection", None)
@@ -234,14 +249,14 @@ class Writer(Text):
         control = writer_controls.around(stretch)
         for piece, words in reversed(writer_fields.around_kept(stretch, new)):
             if piece.String != words:
-                self._write_words(piece, words)
+                self._write_words(piece, words, self.is_glued(span))
         if control is not None:
             writer_controls.update(control)
 
     def _whole_input(self, stretch: Remote, span: Span) -> writer_fields.Field | None:
         return self._fields.input_around(span) if stretch.TextField is not None else None
 
-    def _write_words(self, stretch: Remote, new: str) -> None:
+    def _write_words(self, stretch: Remote, new: str, is_glued: bool) -> None:
         stretch, new = writer_anchors.changed_part(stretch, new)
         if pieces := writer_anchors.around_comments(stretch):
             # Their anchors would go with the text between these.
@@ -252,10 +267,8 @@ class Writer(Text):
         new = new.replace("\n", "\r")
         link = getattr(stretch, "HyperLinkURL", "")
         is_one_link = link and stretch.getPropertyState("HyperLinkURL").value == "DIRECT_VALUE"
-        if new and not is_one_link and self._would_leave_mark(stretch):
-            writer_anchors.write_inside(stretch, new)
-        else:
-            stretch.String = new
+        is_free = new and not is_one_link and not self.document.RecordChanges
+        writing.put(stretch, new, bool(is_free and (is_glued or _would_leave_mark(stretch))))
         if is_one_link and new and not stretch.HyperLinkURL:
             # What replaces the end of a link lands outside it.
             stretch.HyperLinkURL = link
@@ -309,10 +322,6 @@ class Writer(Text):
                 or first <= (self._page_of(_point_of(it)) or 0) <= last
             ]
         return [edges, *others]
-
-    def _would_leave_mark(self, stretch: Remote) -> bool:
-        is_marked = len(stretch.String) > 1 and writer_anchors.ends_at_mark(stretch)
-        return is_marked and not self.document.RecordChanges
 
     def _is_searched(self, span: Span) -> bool:
         return self.part_of(span).kind not in _UNSEARCHED
@@ -382,6 +391,10 @@ class Writer(Text):
                 controller.select(chosen)
         if controller.ViewData != view:
             controller.restoreViewData(view)
+
+
+def _would_leave_mark(stretch: Remote) -> bool:
+    return len(stretch.String) > 1 and writer_anchors.ends_at_mark(stretch)
 
 
 def _point_of(part: Part) -> Remote:

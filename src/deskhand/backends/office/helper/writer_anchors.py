@@ -67,19 +67,6 @@ def ends_at_mark(stretch: Remote) -> bool:
     )
 
 
-def write_inside(stretch: Remote, new: str) -> None:
-    """Behind its first character, since text that is put at either end lies outside its marks."""
-    text = stretch.Text
-    first, inside = (text.createTextCursorByRange(stretch.Start) for _ in "ab")
-    inside.goRight(1, False)
-    inside.String = new
-    rest = text.createTextCursorByRange(inside.End)
-    rest.gotoRange(stretch.End, True)
-    rest.String = ""
-    first.goRight(1, True)
-    first.String = ""
-
-
 def portions(stretch: Remote) -> list[Remote]:
     """Its runs of text and its anchors, if it lies in one paragraph."""
     blocks = list(stretch.createEnumeration()) if hasattr(stretch, "TextFrame") else []

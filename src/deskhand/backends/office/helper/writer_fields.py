@@ -82,6 +82,12 @@ def is_overwritten(stretch: Remote, new: str) -> bool:
     return not _awaits_words(fields[0].TextField)
 
 
+def loses_input(stretch: Remote, new: str) -> bool:
+    """Whether it has other words beside an input field, which would go with them."""
+    inputs = (it for it in _fields_in(stretch) if it.TextField.supportsService(_SERVICE + "Input"))
+    return any(it.String != stretch.String and it.String not in new for it in inputs) and bool(new)
+
+
 def _awaits_words(field: Remote) -> bool:
     return any(field.supportsService(_SERVICE + it) for it in _AWAITING)
 

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate, groupby
-from os.path import commonprefix
+from itertools import accumulate, groupby, pairwise
 
 from deskhand.backends.seam.documents import Body, Change
 from deskhand.engine.act import keys, read_back
@@ -11,11 +10,13 @@ from deskhand.engine.act.attempt import Act
 from deskhand.engine.act.judging import goals
 from deskhand.engine.act.judging.goals import Goal
 from deskhand.engine.act.kinds import fill, leaving, selecting, writing
-from deskhand.engine.content import phrases
+from deskhand.engine.content import narrowing, phrases
 from deskhand.engine.find import texts
+from deskhand.model import marks
 from deskhand.model.documents import Span
 from deskhand.model.errors import DeskhandError, check_size
 from deskhand.model.native import Node
+from deskhand.model.quoting import quote
 
 MOST_CHANGES = 100_000
 # In formatted text, or around a secret, each takes calls or a paste of its own.
@@ -43,7 +44,23 @@ async def replace(act: Act, old: str, new: str, nth: int | None, every: bool, wo
     check_size("the list of occurrences", len(spans), MOST_CHANGES, "entries")
     if "\r\n" in body.text:
         new = new.replace("\n", "\r\n")
-    return await change(act, node, body, [Change(span, new) for span in spans])
+    changes = [each for it in spans for each in _unmarked(act, body.text, old, Change(it, new))]
+    return await change(act, node, body, changes)
+
+
+def _unmarked(act: Act, text: str, old: str, change: Change) -> list[Change]:
+    """If the old text was given as an answer spells it, then so was the new."""
+    (start, end), new = change
+    if (plain := marks.as_written(old)) == old or text[start:end].split() == old.split():
+        return [change]
+    olds, news = marks.stretches(old), marks.stretches(new)
+    if len(olds) != len(news) or any(it and not was for was, it in zip(olds, news, strict=True)):
+        why = "can only keep what is raised or struck out, and cannot add or remove that"
+        raise act.fail("unsupported", why, f"replace {quote(plain, 80)}, and then format it")
+    if len(plain) != end - start:
+        return [Change(change.span, "".join(news))]
+    spans = map(Span._make, pairwise(accumulate(map(len, olds), initial=start)))
+    return list(map(Change, spans, news))
 
 
 def check_writable(act: Act, node: Node, body: Body) -> None:
@@ -61,9 +78,11 @@ async def change(
         return goals.Reads(node, text)
     echoes = frozenset((text[start:end], new) for (start, end), new in changes[:_FEW])
     trims = trims and not await body.has_fields([it.span for it in changes[:_FEW]])
-    changes = [_trimmed(text, it) for it in changes] if trims else changes
-    if trims and node.is_paged and body.route == "office" and len(changes) < _FEW:
-        changes = [each for it in changes for each in _word_by_word(text, it)]
+    changes = [narrowing.trimmed(text, it) for it in changes] if trims else changes
+    whole = Span(changes[0].span.start, changes[-1].span.end)
+    if trims and len(changes) < _MOST_APART and not await body.is_plain(whole):
+        pieces = [each for it in changes for each in narrowing.in_pieces(text, it)]
+        changes = pieces if len(pieces) <= _MOST_APART else changes
     if any(body.hides_something(it.span) for it in changes):
         why = "has a picture or a control in that text, which would go with it"
         raise act.fail("unsupported", why, "replace the words on each side of it")
@@ -172,36 +191,6 @@ async def _in_comments(act: Act, document: Node, body: Body, changes: list[Chang
         await read_back.settled(act, goal)
         # The document takes a comment's text when the caret leaves it.
         await keys.press(act, "escape")
-
-
-def _trimmed(text: str, change: Change) -> Change:
-    """Words that stay at either end keep their own formats."""
-    (start, end), new = change
-    old_words, new_words = (re.findall(r"\S+|\s+", it) for it in (text[start:end], new))
-    # One word must go, and one come, to hand the format on.
-    most = min(len(old_words), len(new_words)) - 1
-    head = commonprefix([old_words, new_words])[: max(most, 0)]  # noqa: RUF071
-    tail = commonprefix([old_words[::-1], new_words[::-1]])[: max(most - len(head), 0)]  # noqa: RUF071
-    before, after = sum(map(len, head)), sum(map(len, tail))
-    return Change(Span(start + before, end - after), new[before : len(new) - after])
-
-
-def _word_by_word(text: str, change: Change) -> list[Change]:
-    """With as many words as before, each keeps its format, and anchors between them stay."""
-    (start, end), new = change
-    old_words, new_words = (re.split(r"( +)", it) for it in (text[start:end], new))
-    if (
-        old_words[1::2] != new_words[1::2]
-        or not all(old_words + new_words)
-        or "\n" in text[start:end] + new
-    ):
-        return [change]
-    starts = accumulate(map(len, old_words), initial=start)
-    return [
-        Change(Span(at, at + len(old)), word)
-        for at, old, word in zip(starts, old_words, new_words, strict=False)
-        if old != word
-    ]
 
 
 def _applied(text: str, changes: Sequence[Change]) -> str:

@@ -48,6 +48,9 @@ async def occurrences(act: Act, body: Body, phrase: str, *, across_lines: bool) 
     secrets = act.call.session.secrets
     if found := phrases.literal(secrets, body.text, phrase, across_lines=across_lines):
         return found
+    if act.node.is_paged or act.node.shares_text:
+        if found := phrases.as_copied(secrets, body.text, phrase):
+            return found
     near = phrases.near(secrets, body.text, phrase)
     candidates = await phrases.matches(act.call, act.call.ref(act.view, act.node), body, near)
     is_cut = any(it.gap == "unmade" or it.omitted for it in act.node.walk_parts())

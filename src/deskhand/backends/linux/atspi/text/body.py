@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from deskhand.backends.linux.atspi.bus import App
 from deskhand.backends.linux.atspi.link import protocol
@@ -161,6 +161,10 @@ class AtspiBody(Body):
             )
 
     def hides_something(self, span: Span) -> bool:
+        if self._raw.in_page:
+            # Two runs of one object are parted by something that has no text.
+            runs = (it[0] for it in self._runs_in(span))
+            return any(one.ref and one.ref == two.ref for one, two in pairwise(runs))
         is_holed = self._toolkit.leaves_holes and self._raw.role == Role.TEXT
         return is_holed and len(list(self._runs_in(span))) > 1
 
