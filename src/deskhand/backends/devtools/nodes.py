@@ -89,6 +89,7 @@ class Maker:
         self._scope, self._lens = scope, lens
         self._frames: list[tuple[Draft, Json]] = []
         self._boxes: dict[Draft, Box] = {}
+        self._list_boxes: set[Draft] = set()
 
     async def whole(self, depth: int = 0) -> Draft:
         """The document's node. It always has a name, so that it stays, and holds its refs in."""
@@ -155,6 +156,8 @@ class Maker:
         elif "asked" in record:
             told = self._survey.asked[record["asked"]][1]
             vocabulary.describe(node, told, record.get("editor", False))
+            if told.get("role", {}).get("value") == "listbox":
+                self._list_boxes.add(node)
         if node.role in roles.COLLECTIONS | {"layout", "menu"}:
             holder = node.role
         elif record.get("role") is None and node.role not in roles.ITEMS | {"group", "generic"}:
@@ -169,11 +172,23 @@ class Maker:
             self._frames.append((node, record))
         if node.role not in _WHOLE:
             node.parts = [self._node(it, holder, floating) for it in record.get("parts", ())]
+        if node.role == "combobox":
+            self._finish_drop_down(node)
         if node.role in ("generic", "paragraph", "layout"):
             _fold_text(node, record)
         _add_flow(node, record)
         self._boxes[node] = record["box"]
         return node
+
+    def _finish_drop_down(self, node: Draft) -> None:
+        """One that a page has made may hold its open list, and a tag for each choice."""
+        for popup in self._list_boxes.intersection(node.walk_parts()):
+            for part in popup.walk_parts():
+                part.floating = True
+        tags = [it for it in node.walk_parts() if it.role == "listitem" and not it.floating]
+        if tags and not node.editable:
+            words = ((it.name for it in tag.walk_parts() if it.role == "text") for tag in tags)
+            node.value = ", ".join(map(" ".join, words))
 
 
 def _plain_role(word: str, holder: str) -> str:

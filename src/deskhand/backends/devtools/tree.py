@@ -131,7 +131,8 @@ class DevToolsTree(WindowReader):
         if thin and not frame.is_dialog and _is_chromium(frame):
             return [
                 "this app is built on Chromium, and shows its content only if it is started for "
-                "that: quit it, and use `deskhand launch APP`, with --devtools for css= as well"
+                "that: unless a page is still loading, quit it, and use `deskhand launch APP`, "
+                "with --devtools for css= as well"
             ]
         return []
 

@@ -229,7 +229,7 @@ class Keyboard:
         if held_modifiers:
             return "somebody is holding a modifier key down"
         if not by_menu and self.is_grabbed():
-            return "another program's menu or a screen lock has the keyboard"
+            return "another program's menu or password prompt, or a screen lock, has the keyboard"
         return None
 
     def is_grabbed(self) -> bool:

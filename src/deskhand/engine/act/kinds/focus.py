@@ -33,7 +33,8 @@ def editor_of(node: Node) -> Node:
 
 
 def takes_text(combobox: Node) -> bool:
-    return combobox.editable or editor_of(combobox) is not combobox
+    editor = editor_of(combobox)
+    return combobox.editable or (editor is not combobox and "readonly" not in editor.states)
 
 
 async def take_focus(act: Act, node: Node) -> bool:
