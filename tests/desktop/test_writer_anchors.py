@@ -18,8 +18,9 @@ def test_notes_shapes_and_links_stay(desktop, hand, open_file, save):
     )
     path = open_file("soffice", documents.flat(desktop.home / "anchors.fodt", "text", body))
     assert "footnote" in hand.fails("unsupported", "fill", "value~=Sales", "Flat")["message"]
-    assert "shape" in hand.fails("unsupported", "replace", "here too", "gone")["message"]
+    assert "shape" in hand.fails("unsupported", "replace", "here too", "")["message"]
     hand("replace", "here too", "there also")
+    hand("replace", "there also", "gone")
     hand("replace", "portal", "site")
     save(path)
     assert len(documents.inside(path, ".//text:note")) == 1
@@ -150,4 +151,6 @@ def test_marks_controls_and_numbers_keep_their_meaning(desktop, hand, open_file,
     saved = save(path).read_text()
     assert [it.text for it in documents.inside(path, ".//text:bookmark-ref")] == ["Beta plc"]
     assert not documents.inside(path, "office:body//text:page-number")
+    kept = documents.inside(path, ".//text:text-input")
+    assert [it.text for it in kept] == ["New Village of Kent"]
     assert 'loext:checked="true"' in saved and "showing-place-holder" not in saved

@@ -55,7 +55,8 @@ async def rows(call: Call, view: View, part: Node) -> list[list[str]] | None:
     if not (texts := await body.table(name)):
         return None
     spans = await body.cell_spans(name)
-    texts |= zip(spans, await bodies.as_seen(body, [*spans.values()]), strict=True)
+    seen = zip(spans.items(), await bodies.as_seen(body, [*spans.values()]), strict=True)
+    texts |= {at: it for (at, (start, end)), it in seen if it != body.text[start:end]}
     height, width = (max(it) + 1 for it in zip(*texts, strict=True))
     return [[texts.get((row, it), "") for it in range(width)] for row in range(height)]
 

@@ -40,13 +40,13 @@ class Fields:
         return next((it.field.Anchor for it in found), None)
 
     def awaits_words(self, span: Span) -> bool:
-        """Whether the stretch holds a whole field that may be replaced."""
+        """Whether the stretch holds a whole field that gives way to the words put in its place."""
         inside = (it for it in self._near(span) if span[0] <= it.start and it.end <= span[1])
-        return any(_awaits_words(it.field) for it in inside)
+        return any(_awaits_words(it.field) and not _is_input(it.field) for it in inside)
 
     def input_around(self, span: Span) -> Field | None:
         found = (it for it in self._near(span) if it.start <= span[0] and span[1] <= it.end)
-        return next((it for it in found if it.field.supportsService(_SERVICE + "Input")), None)
+        return next((it for it in found if _is_input(it.field)), None)
 
     def _near(self, span: Span) -> Iterator[Field]:
         if self._shown is None:
@@ -84,8 +84,12 @@ def is_overwritten(stretch: Remote, new: str) -> bool:
 
 def loses_input(stretch: Remote, new: str) -> bool:
     """Whether it has other words beside an input field, which would go with them."""
-    inputs = (it for it in _fields_in(stretch) if it.TextField.supportsService(_SERVICE + "Input"))
+    inputs = (it for it in _fields_in(stretch) if _is_input(it.TextField))
     return any(it.String != stretch.String and it.String not in new for it in inputs) and bool(new)
+
+
+def _is_input(field: Remote) -> bool:
+    return bool(field.supportsService(_SERVICE + "Input"))
 
 
 def _awaits_words(field: Remote) -> bool:
