@@ -37,8 +37,6 @@ _LOOKS = (
     *("CharColor", "CharBackColor", "CharFontName", "CharHeight", "CharEscapement", "ParaAdjust"),
 )
 _MANY, _MOST_JOINED = 20, 2000
-# Each takes some milliseconds to read.
-_MOST_UNEVEN_CELLS = 200
 
 
 class Writer(Text):
@@ -47,6 +45,7 @@ class Writer(Text):
         self.let_go()
         self.add(main := window.kept("Text"), writer_offsets.string_of(main), None, None)
         self._tables = [it for it in window.members("TextTables") if it.CellNames]
+        # The tables that `shown` leaves with a line for each cell.
         self._uneven: list[Remote] = []
         for kind in ("footnote", "endnote"):
             for note in reporting(window.members(f"{kind.title()}s")):
@@ -95,20 +94,8 @@ class Writer(Text):
         hidden = writer_hidden.marks(self, self._offsets)
         ends = [end for it in spans if it[1] <= self.parts[0].end for end in it] or [0]
         styled = marks.in_writer(self, self._offsets, (min(ends), max(ends)))
-        marked = [*numbers, *hidden, *pages, *styled, *self._tabs_in_uneven_tables()]
-        return sorted(marked, key=lambda it: it[0])
-
-    def _tabs_in_uneven_tables(self) -> Iterator[tuple[tuple[int, int], str]]:
-        """For those that `shown` leaves with a line for each cell, which take longer to read."""
-        room = _MOST_UNEVEN_CELLS
-        for table in reporting(self._uneven):
-            if (size := len(table.CellNames)) > room:
-                continue
-            told, room = self.table(table.Name, True), room - size
-            cells = list(zip(told["places"], told["spans"])) if told else []
-            for ((row, last), (_, end)), ((below, column), (start, _)) in zip(cells, cells[1:]):
-                between = "\t" * (column - last) if row == below else "\n" + "\t" * column
-                yield (end, start), between
+        tabs = writer_tables.tabs_in(self, self._uneven)
+        return sorted([*numbers, *hidden, *pages, *styled, *tabs], key=lambda it: it[0])
 
     def has_fields(self, spans: list[Span]) -> bool:
         return any(self._fields.awaits_words(it) for it in spans if self._is_searched(it))

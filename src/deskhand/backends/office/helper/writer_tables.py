@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from deskhand.backends.office.helper.common import Remote, reporting
+from deskhand.backends.office.helper.texts import Text
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 # Of the 10,000 parts of a table's width.
 _ROUNDING = 20
+# Each cell takes some milliseconds to read.
+_MOST_LAID_OUT = 200
 
 
 def places(table: Remote) -> list[tuple[int, int]]:
@@ -58,3 +61,15 @@ def _by_edges(table: Remote, named: list[tuple[int, int]]) -> list[tuple[int, in
     for edge in sorted({it for row in lefts.values() for it in row}):
         edges += [edge] * (not edges or edge - edges[-1] > _ROUNDING)
     return [(row, bisect_left(edges, lefts[row][column] - _ROUNDING)) for row, column in named]
+
+
+def tabs_in(text: Text, tables: list[Remote]) -> Iterator[tuple[tuple[int, int], str]]:
+    """What is to stand between their cells, for each row to be a line."""
+    room = _MOST_LAID_OUT
+    for table in reporting(tables):
+        if (size := len(table.CellNames)) > room:
+            continue
+        told, room = text.table(table.Name, True), room - size
+        cells = list(zip(told["places"], told["spans"])) if told else []
+        for ((row, last), (_, end)), ((below, column), (start, _)) in zip(cells, cells[1:]):
+            yield (end, start), "\t" * (column - last) if row == below else "\n" + "\t" * column
