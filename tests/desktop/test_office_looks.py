@@ -81,6 +81,9 @@ def test_a_slide_has_marks_rows_and_the_words_of_its_master(desktop, hand, open_
     assert hand("text", "role=document")["text"].split("\n") == lines
     assert hand("table")["rows"] == ROWS
     hand.fails("usage", "replace", "210", "311")
+    assert hand("find", "[struck: $4]")["occurrences"] == 1
+    hand.fails("not_found", "find", "[struck: $3]")
+    hand.fails("not_found", "replace", "[struck: $3]", "[struck: $9]")
     hand("replace", "2^10 on", "3^10 each on")
     hand("replace", "1st: $4 $3", "1st: $4 $2 net")
     assert "\n3^10 each on the 1st: [struck: $4] $2 net\n" in hand("text", "role=document")["text"]
@@ -91,6 +94,7 @@ def test_calc_gives_the_sign_of_a_red_number_and_marks_that_can_be_written_back(
 ):
     open_file("soffice", documents.flat(desktop.home / "c.fods", "spreadsheet", TABLE, STYLES))
     assert hand("table")["rows"] == ROWS
+    assert hand("find", "10^3")["matches"][0]["cell"] == "C1"
     hand("fill-cells", "cell=A1", "-500\t\t10^3\nb\t[struck: c]\td")
     hand("expect", "cell=B2", "--value", "c")
     hand("click", "cell=A1")

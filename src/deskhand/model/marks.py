@@ -27,8 +27,11 @@ def as_written(text: str) -> str:
 
 def stretches(text: str) -> list[str]:
     """The same, cut at each mark."""
-    pieces = (it for it in _MARK.split(text) if it is not None)
-    return [_SPELT.sub(lambda it: chr(int(it[1], 16)), piece) for piece in pieces]
+    return [unspelt(it) for it in _MARK.split(text) if it is not None]
+
+
+def unspelt(text: str) -> str:
+    return _SPELT.sub(lambda it: chr(int(it[1], 16)), text)
 
 
 def is_power(before: str, raised: str) -> bool:

@@ -7,9 +7,10 @@ from itertools import groupby
 from deskhand.backends.seam.documents import Body, Change, Part, Value
 from deskhand.engine.session import policy
 from deskhand.engine.session.call import Call
+from deskhand.model import marks
 from deskhand.model.documents import Span
 from deskhand.model.errors import DeskhandError
-from deskhand.model.marks import OWN_WORDS
+from deskhand.model.names import folded
 from deskhand.model.native import Frame, Node
 
 # So many marks before a stretch are looked at for one that reaches into it.
@@ -74,6 +75,14 @@ async def as_seen(body: Body, spans: Sequence[Span]) -> list[str]:
     return [_as_seen(body.text, it, generated) for it in spans]
 
 
+async def marked_as(body: Body, spans: Sequence[Span], phrase: str) -> list[Span]:
+    """Those that have the phrase's marks, and not only its words."""
+    if len(marks.stretches(phrase)) == 1:
+        return list(spans)
+    wanted, seen = folded(marks.unspelt(phrase)), await as_seen(body, spans)
+    return [span for span, text in zip(spans, seen, strict=True) if wanted in folded(text)]
+
+
 def _labelled(body: Body, parts: Iterable[Part], generated: Sequence[Change]) -> str:
     lines: list[str] = []
     last = None
@@ -92,7 +101,7 @@ def _as_seen(text: str, span: Span, generated: Sequence[Change]) -> str:
     # Each with its place, its turn there, and where the text goes on after it.
     inserts: list[tuple[int, int, str, int]] = []
     for (start, stop), shown in generated[max(first - _MOST_NESTED, 0) : end]:
-        opening, wraps, closing = shown.partition(OWN_WORDS)
+        opening, wraps, closing = shown.partition(marks.OWN_WORDS)
         if wraps and (low := max(start, span.start)) < (high := min(stop, span.end)):
             inserts += (low, len(text) - high + 1, opening, low), (high, -1 - low, closing, high)
         elif not wraps and start >= span.start:

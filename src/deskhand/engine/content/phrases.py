@@ -22,9 +22,9 @@ def literal(secrets: Secrets, text: str, phrase: str, *, across_lines: bool = Fa
     """A no-break space is a space. `across_lines`, so is a line break, if nothing else matches."""
     words = [re.escape(it).replace("\\\n", "\r?\n") for it in re.split(_SPACES, phrase)]
     found = _spans(secrets, text, re.compile(_SPACES.join(words)).finditer)
-    if not found and across_lines and len(words) > 1:
-        found = _spans(secrets, text, re.compile(r"\s+".join(words)).finditer)
-    return found
+    if found or not across_lines or len(words) == 1:
+        return found
+    return _spans(secrets, text, re.compile(r"\s+".join(words)).finditer)
 
 
 def as_copied(secrets: Secrets, text: str, phrase: str) -> list[Span]:
@@ -46,12 +46,6 @@ def stands_alone(text: str, span: Span) -> bool:
 
 def loose(secrets: Secrets, text: str, phrase: str) -> list[Span]:
     return _spans(secrets, text, lambda seen: names.occurrences(seen, phrase))
-
-
-def loose_or_copied(secrets: Secrets, text: str, phrase: str) -> list[Span]:
-    """Of a document whose marks are in no search."""
-    found, plain = loose(secrets, text, phrase), marks.as_written(phrase)
-    return found if found or plain == phrase else loose(secrets, text, plain)
 
 
 def near(secrets: Secrets, text: str, phrase: str) -> list[Span]:

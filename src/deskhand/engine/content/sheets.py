@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from deskhand.backends.seam.sheets import Workbook
 from deskhand.engine.content import islands, phrases
 from deskhand.engine.session.call import Call
+from deskhand.model import marks
 from deskhand.model.blocks import MOST_CELLS
 from deskhand.model.cells import Area, cell_name, enclosing
 from deskhand.model.documents import Match, Span
@@ -116,14 +117,15 @@ async def matches(
 ) -> tuple[list[Match], int, list[str]]:
     """The first cells that hold the words, how many do, and notes on what was not searched."""
     secrets, shown = call.session.secrets, book.on_screen()
+    is_marked = len(marks.stretches(words)) > 1
     found: list[Match] = []
     total = 0
     areas, notes = await _readable(book, table)
     for used in areas:
-        cells = [cell for row in await read(call, book, used, marked=False) for cell in row]
+        cells = [cell for row in await read(call, book, used, marked=is_marked) for cell in row]
         joined, index, passed, last = _BETWEEN_CELLS.join(cells), 0, 0, -1
         prefix = "" if shown and used.sheet == shown.sheet else f"{used.sheet}."
-        for span in phrases.loose_or_copied(secrets, joined, words):
+        for span in phrases.loose(secrets, joined, words):
             index, passed = index + joined.count(_BETWEEN_CELLS, passed, span.start), span.start
             if index != last and len(found) < most:
                 row, column = divmod(index, len(used.columns))

@@ -7,8 +7,10 @@ from deskhand.engine.content import bodies, phrases, sheets
 from deskhand.engine.find import matching
 from deskhand.engine.find.finder import Finder
 from deskhand.engine.tree.view import Gap, View, without_pages
-from deskhand.model.documents import Match
+from deskhand.model import marks
+from deskhand.model.documents import Match, Span
 from deskhand.model.native import Node
+from deskhand.model.secrets import Secrets
 from deskhand.model.selectors import WORDS, Selector
 
 _LONG = 200
@@ -55,8 +57,7 @@ async def of(
         body = Body(node.value or "") if is_read else await bodies.of(call, view.frame, node)
         gaps = without_pages(gaps, node)
         gaps += [Gap(body.lack, node)] if body.lack else []
-        search = phrases.loose_or_copied if node.is_paged else phrases.loose
-        if spans := search(call.session.secrets, body.text, terms[WORDS]):
+        if spans := await _spans_in(call.session.secrets, body, terms[WORDS]):
             ref = call.shown(view, [node])[0].ref
             matches += await phrases.matches(call, ref, body, spans[: most - len(matches)])
             count += len(spans)
@@ -69,6 +70,14 @@ async def of(
             ref = call.shown(view, [first])[0].ref
             matches.append(Match(ref, phrases.excerpt(secrets.blanked(words), span)))
     return Occurrences(nodes, matches, count, gaps, notes)
+
+
+async def _spans_in(secrets: Secrets, body: Body, words: str) -> list[Span]:
+    """The words may have been copied from `text`, with its marks."""
+    found, plain = phrases.loose(secrets, body.text, words), marks.as_written(words)
+    if found or plain == words:
+        return found
+    return await bodies.marked_as(body, phrases.loose(secrets, body.text, plain), words)
 
 
 def _is_long(node: Node) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any
 
@@ -39,8 +40,10 @@ class Slides(Text):
         return {**super().describe(), "page": page, "hidden_pages": self._hidden}
 
     def generated(self, spans: list[Span]) -> Sequence[tuple[Span, str]]:
-        starts = {start for start, end in spans if start < end}
-        filled = (it for it in reporting(self.parts) if it.start in starts and it.text is not None)
+        starts = [it.start for it in self.parts]
+        wanted = {bisect_right(starts, start) - 1 for start, end in spans if start < end}
+        parts = (self.parts[it] for it in reporting(sorted(wanted)))
+        filled = (it for it in parts if it.text is not None)
         return sorted(mark for it in filled for mark in marks.in_shape(it, self.string))
 
     def page_count(self) -> int:

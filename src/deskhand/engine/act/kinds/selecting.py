@@ -49,7 +49,9 @@ async def occurrences(act: Act, body: Body, phrase: str, *, across_lines: bool) 
     if found := phrases.literal(secrets, body.text, phrase, across_lines=across_lines):
         return found
     if act.node.is_paged or act.node.shares_text:
-        if found := phrases.as_copied(secrets, body.text, phrase):
+        if found := await bodies.marked_as(
+            body, phrases.as_copied(secrets, body.text, phrase), phrase
+        ):
             return found
     near = phrases.near(secrets, body.text, phrase)
     candidates = await phrases.matches(act.call, act.call.ref(act.view, act.node), body, near)
