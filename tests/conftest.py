@@ -65,9 +65,7 @@ USUAL = {
     "test_enter_after_a_number_sends_its_form",
     "test_a_scrolled_away_button_is_brought_into_view",
     "test_a_dialog_is_read_accepted_and_cancelled",
-    "test_nothing_is_pressed_under_a_backdrop",
     "test_text_gives_each_line_as_it_shows_whether_in_view_or_not",
-    "test_a_shop_as_pages_build_it",
 }
 
 

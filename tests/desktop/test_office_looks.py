@@ -89,6 +89,7 @@ def test_a_slide_has_marks_rows_and_the_words_of_its_master(desktop, hand, open_
     assert "\n3^10 each on the 1st: [struck: $4] $2 net\n" in hand("text", "role=document")["text"]
 
 
+@pytest.mark.slow
 def test_calc_gives_the_sign_of_a_red_number_and_marks_that_can_be_written_back(
     desktop, hand, open_file
 ):

@@ -242,6 +242,7 @@ def test_a_sheet_of_over_a_million_cells_is_read_as_far_as_can_be(desktop, hand,
     assert hand("text", "role=table", "--timeout", "120s")["complete"] is False
 
 
+@pytest.mark.slow
 def test_rows_behind_a_filter_and_cells_behind_a_chart(desktop, hand, open_file):
     open_file("soffice", documents.ledger(desktop.home, 6))
     hand("click", "cell=A1")

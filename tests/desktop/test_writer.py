@@ -173,6 +173,7 @@ def test_a_table_is_read_whole_after_a_row_and_a_column_are_inserted(desktop, ha
     assert hand("table")["rows"][::3] == [["", "a1", "b1"], ["", "a3", "b3"]]
 
 
+@pytest.mark.slow
 def test_keys_for_a_paragraph_do_not_go_to_a_toolbars_field(desktop, hand, open_file, save):
     path = open_file("soffice", documents.report(desktop.home, 3, protected=False))
     hand("focus", "role=combobox name='Font Name'")
@@ -227,6 +228,7 @@ def long_table(desktop):
     return rows, documents.flat(desktop.home / "long.fodt", "text", f"<text:p/>{table}")
 
 
+@pytest.mark.slow
 def test_a_table_over_several_pages_is_read_and_filled_by_its_own_addresses(
     desktop, hand, open_file, save
 ):
@@ -319,6 +321,7 @@ def test_a_page_begins_with_its_own_rows_where_a_heading_is_repeated(desktop, ha
     assert list(chain(*pages)) == list(chain(*rows))
 
 
+@pytest.mark.slow
 def test_a_toolbar_that_lags_is_not_taken_for_the_new_selection(desktop, hand, open_file):
     open_file("soffice", documents.report(desktop.home, 12, protected=False))
     hand("select-text", "mark0001")
@@ -332,6 +335,7 @@ def test_a_toolbar_that_lags_is_not_taken_for_the_new_selection(desktop, hand, o
     hand.fails("usage", "fill", "role=spinbutton name=Left", "one inch")
 
 
+@pytest.mark.slow
 def test_a_drop_down_for_paragraphs_that_differ_is_blank(hand, desktop, open_file):
     double = (
         '<style:style style:name="D" style:family="paragraph">'
