@@ -20,6 +20,10 @@ def unstruck(text: str) -> str:
     return _STRUCK.sub(r"\1", text)
 
 
+def are_in(text: str) -> bool:
+    return bool(_MARK.search(text))
+
+
 def as_written(text: str) -> str:
     """Words that were copied from an answer, without its marks and spelt-out characters."""
     return "".join(stretches(text))

@@ -77,7 +77,7 @@ async def as_seen(body: Body, spans: Sequence[Span]) -> list[str]:
 
 async def marked_as(body: Body, spans: Sequence[Span], phrase: str) -> list[Span]:
     """Those that have the phrase's marks, and not only its words."""
-    if len(marks.stretches(phrase)) == 1:
+    if not marks.are_in(phrase):
         return list(spans)
     wanted, seen = folded(marks.unspelt(phrase)), await as_seen(body, spans)
     return [span for span, text in zip(spans, seen, strict=True) if wanted in folded(text)]

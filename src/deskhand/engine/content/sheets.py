@@ -117,7 +117,7 @@ async def matches(
 ) -> tuple[list[Match], int, list[str]]:
     """The first cells that hold the words, how many do, and notes on what was not searched."""
     secrets, shown = call.session.secrets, book.on_screen()
-    is_marked = len(marks.stretches(words)) > 1
+    is_marked = marks.are_in(words)
     found: list[Match] = []
     total = 0
     areas, notes = await _readable(book, table)

@@ -74,7 +74,7 @@ class Slides(Text):
 
     def write(self, stretch: Remote, span: Span, new: str) -> None:
         if (part := self.part_of(span)).kind == "footer":
-            part.anchor.FooterText = with_change(part.anchor.FooterText, part, span, new)
+            part.anchor.FooterText = with_change(part.anchor.FooterText, part.start, span, new)
             return
         super().write(stretch, span, new)
         if part.start == part.end and part.anchor.ShapeType.endswith("OutlinerShape"):

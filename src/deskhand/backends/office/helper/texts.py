@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from deskhand.backends.office.helper import common, writing
 from deskhand.backends.office.helper.common import RefusalError, Remote, each, reporting
 from deskhand.backends.office.helper.windows import Window
+from deskhand.model import utf16
 
 # A cursor's move takes a 16-bit number.
 _LONGEST_MOVE = 30_000
@@ -101,7 +102,7 @@ class Text:
         cursor = part.text.createTextCursor()
         cursor.gotoStart(False)
         for passed, expands in ((self.string[part.start : span[0]], False), (wanted, True)):
-            units = writing.units(passed)
+            units = utf16.units(passed)
             for done in range(0, units, _LONGEST_MOVE):
                 cursor.goRight(min(units - done, _LONGEST_MOVE), expands)
         if cursor.String != wanted:
@@ -140,9 +141,9 @@ class Text:
         )
 
 
-def with_change(old: str, part: Part, span: Span, new: str) -> str:
-    """The text of a part that can be set only as a whole."""
-    return old[: span[0] - part.start] + new + old[span[1] - part.start :]
+def with_change(old: str, start: int, span: Span, new: str) -> str:
+    """Of a text that can be set only as a whole, and begins at `start` of the string."""
+    return old[: span[0] - start] + new + old[span[1] - start :]
 
 
 def made_by_app() -> RefusalError:

@@ -223,14 +223,13 @@ class Writer(Text):
 
     def write(self, stretch: Remote, span: Span, new: str) -> None:
         if (part := self.part_of(span)).kind == "comment":
-            part.anchor.Content = with_change(part.anchor.Content, part, span, new)
+            part.anchor.Content = with_change(part.anchor.Content, part.start, span, new)
             return
         if not self._is_searched(span):
             super().write(stretch, span, new)
             return
         if held := self._inputs.get(span[0]) or self._whole_input(stretch, span):
-            old = held.field.Content
-            held.field.Content = old[: span[0] - held.start] + new + old[span[1] - held.start :]
+            held.field.Content = with_change(held.field.Content, held.start, span, new)
             held.field.update()
             return
         control = writer_controls.around(stretch)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from deskhand.backends.office.helper.common import Remote
+from deskhand.model.utf16 import units
 
 
 def put(stretch: Remote, new: str, from_inside: bool) -> None:
@@ -18,10 +19,6 @@ def put(stretch: Remote, new: str, from_inside: bool) -> None:
         rest = written.Text.createTextCursorByRange(written.End)
         rest.goLeft(units(new[new.index(" ", 1) :]), True)
         rest.CharEscapement, rest.CharEscapementHeight = 0, 100
-
-
-def units(words: str) -> int:
-    return len(words.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def _behind_first(stretch: Remote, old: str, new: str) -> Remote:

@@ -60,11 +60,11 @@ async def _tap_in_menu(act: Act, item: Node) -> bool:
     opened_at = act.delivery.sent_at if act.delivery.count else act.call.session.last_opening_at
     opened, popups = act.watch.scene, act.frame.popups
     opened.give_refs()
+    # The pointer lights the item up, whether the click is taken or not.
+    old = {it.ref: content(it, "selected") for it in opened.elements.get(act.frame.key, ())}
     await tap(act, item)
 
     async def is_taken() -> bool:
-        # The pointer lights the item up, whether the click is taken or not.
-        old = {it.ref: content(it, "selected") for it in opened.elements.get(act.frame.key, ())}
         news = act.watch.scene.since(opened)
         changed = any(content(it, "selected") != old.get(it.ref) for it in news.changed)
         if changed or news.added or news.removed or act.frame.popups != popups:

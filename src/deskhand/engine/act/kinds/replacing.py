@@ -51,7 +51,7 @@ async def replace(act: Act, old: str, new: str, nth: int | None, every: bool, wo
 def _unmarked(act: Act, text: str, old: str, change: Change) -> list[Change]:
     """If the old text was given as an answer spells it, then so was the new."""
     (start, end), new = change
-    if (plain := marks.as_written(old)) == old or text[start:end].split() == old.split():
+    if text[start:end].split() == old.split() or (plain := marks.as_written(old)) == old:
         return [change]
     olds, news = marks.stretches(old), marks.stretches(new)
     if len(olds) != len(news) or any(it and not was for was, it in zip(olds, news, strict=True)):
