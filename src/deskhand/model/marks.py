@@ -1,5 +1,8 @@
 """How plain text says what is only drawn: that words are struck out, or figures raised."""
 
+# LibreOffice's own Python imports this too, and may be older.
+from __future__ import annotations
+
 import re
 
 # In a mark, this stands for the words that it is put around.
