@@ -98,6 +98,7 @@ def test_calc_gives_the_sign_of_a_red_number_and_marks_that_can_be_written_back(
     assert hand("find", "10^3")["matches"][0]["cell"] == "C1"
     hand("fill-cells", "cell=A1", "-500\t\t10^3\nb\t[struck: c]\td")
     hand("expect", "cell=B2", "--value", "c")
+    assert hand("table", "--range", "C1")["rows"] == [["10^3"]]
     hand("click", "cell=A1")
     hand("press", "ctrl+1", "--expect", "Format Code")
     hand("fill", "role=textbox name~=Format", "0.00;[RED]0.00")

@@ -16,7 +16,7 @@ from deskhand.engine.act.kinds.choose import one_named
 from deskhand.engine.act.kinds.focus import take_focus, takes_text
 from deskhand.engine.content import bodies, sheets
 from deskhand.engine.tree import pruning
-from deskhand.model import numbers, roles
+from deskhand.model import marks, numbers, roles
 from deskhand.model.blocks import MOST_CELLS
 from deskhand.model.cells import Area
 from deskhand.model.documents import Span
@@ -88,7 +88,11 @@ async def write(act: Act, area: Area, rows: list[list[str]]) -> Goal:
 
 def _meant(text: str, shown: str, entered: str) -> str:
     """A cell that is given back as `table` has spelt it out keeps what it holds."""
-    return entered if _SPELT_OUT.search(text) and text in (shown, escape(shown)) else text
+    if not _SPELT_OUT.search(text) or text not in (shown, escape(shown)):
+        return text
+    # A write drops the formats inside a text, so there its marks must go on saying what they did.
+    has_runs = entered[:1] == "'" and shown not in (entered[1:], marks.struck(entered[1:]))
+    return f"'{shown}" if has_runs and marks.are_in(shown) else entered
 
 
 def _workbook(act: Act) -> Workbook:
